@@ -1,0 +1,18 @@
+import { distance } from 'fastest-levenshtein';
+
+/** The candidates that a word could be a slip for, nearest first. */
+export function nearest(word: string, candidates: Iterable<string>, limit = 3): string[] {
+  const tolerated = Math.max(2, Math.floor(word.length / 3));
+  return [...new Set(candidates)]
+    .map((candidate) => ({ candidate, edits: distance(word.toLowerCase(), candidate.toLowerCase()) }))
+    .filter(({ edits }) => edits <= tolerated)
+    .sort((a, b) => a.edits - b.edits)
+    .slice(0, limit)
+    .map(({ candidate }) => candidate);
+}
+
+/** A fix that names the nearest candidate, if one is near. */
+export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+  const [best] = nearest(word, candidates, 1);
+  return best === undefined ? undefined : `did you mean "${best}"?`;
+}
