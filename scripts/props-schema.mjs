@@ -1,0 +1,58 @@
+import { relative } from 'node:path';
+import { filesUnder, jsonText, textOf } from './files.mjs';
+
+const VALIDATED = /@validated\b(?:(?!\*\/)[\s\S])*\*\/\s*export (?:interface|type) (\w+)/g;
+
+/** Nothing inside free-form data can be wrong, so validation need not walk it. */
+const FREE_FORM = { JsonValue: {}, JsonObject: { type: 'object' } };
+
+function validatedNames(path) {
+  return [...textOf(path).matchAll(VALIDATED)].map(([, name]) => name);
+}
+
+const sources = () => filesUnder('lib', /\.ts$/).filter((path) => validatedNames(path).length > 0);
+
+/** The definitions of the types tagged `@validated` in some files and of all they refer to, and the files read. */
+export async function definitionsOf(paths) {
+  if (paths.length === 0) return { definitions: {}, read: [] };
+  const { createFormatter, createParser, DEFAULT_CONFIG, SchemaGenerator, ts } = await import(
+    'ts-json-schema-generator'
+  );
+  const config = { ...DEFAULT_CONFIG, extraTags: ['secret', 'validated'], skipTypeCheck: true };
+  const program = ts.createProgram(paths, {
+    strict: true,
+    types: [],
+    lib: ['lib.es5.d.ts'],
+    module: ts.ModuleKind.Node16,
+  });
+  const read = new Set();
+  const parser = createParser(program, config, (chain) =>
+    chain.addNodeParser({
+      supportsNode(node) {
+        const file = node.getSourceFile()?.fileName;
+        if (file && !file.includes('node_modules')) read.add(relative('.', file));
+        return false;
+      },
+    }),
+  );
+  const names = paths.flatMap(validatedNames);
+  const roots = paths
+    .flatMap((path) => program.getSourceFile(path).statements)
+    .filter((statement) => names.includes(statement.name?.text));
+  const generator = new SchemaGenerator(program, parser, createFormatter(config), config);
+  const entries = Object.entries(generator.createSchemaFromNodes(roots).definitions)
+    .map(([name, schema]) => [name, FREE_FORM[name] ?? schema])
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  return { definitions: Object.fromEntries(entries), read: [...read] };
+}
+
+/** lib/core/props.schema.json, from the props interfaces. */
+export const propsSchema = {
+  name: 'props-schema',
+  inputs: sources,
+  async run() {
+    const { definitions, read } = await definitionsOf(sources());
+    const schema = { $schema: 'http://json-schema.org/draft-07/schema#', definitions };
+    return { files: { 'lib/core/props.schema.json': jsonText(schema) }, alsoRead: read };
+  },
+};
