@@ -1,0 +1,106 @@
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Reporter } from '../core/diagnostics';
+import type { KubernetesObject } from '../core/kubernetes';
+import { displayPath } from '../core/user-files';
+import { parseYamlValues, YAML_LIMITS } from '../core/yaml-reader';
+
+type Outcome = { readonly objects: readonly KubernetesObject[] } | { readonly problem: string; readonly fix: string };
+
+const PROGRAMS = [
+  ['kustomize', 'build'],
+  ['kubectl', 'kustomize'],
+] as const;
+export const KUSTOMIZATION_FILES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+/** kustomize's errors quote literals, patches and whole objects, so only parts that hold no value are passed on. */
+const SAFE_CAUSES = new RegExp(
+  [
+    /(?:lstat|open) [^\s:]+: no such file or directory/,
+    /yaml: line \d+: [a-z ':-]+(?=$| in File: )(?: in File: \S+)?/,
+    /unknown field "\w+"/,
+    /already registered id: \S+/,
+    /no matches for Id [^\s;]+/,
+    /must specify --enable-helm/,
+    /external plugins disabled/,
+    /unable to find one of 'kustomization\.yaml'.* in directory '[^']*'/,
+    /security; file '[^']*' is not in or below '[^']*'/,
+    /failed to run '\S*git fetch/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'm',
+);
+
+/** Clusters share their folders, and a build takes longer than a whole cluster. */
+const built = new Map<string, Outcome>();
+
+/**
+ * The objects of a kustomize folder, which may use files outside itself, or `undefined` after reporting why not.
+ * A folder is built once in a process.
+ */
+export function buildKustomizeFolder(folder: string, report: Reporter): readonly KubernetesObject[] | undefined {
+  const path = resolve(folder);
+  return once(path, report, () => {
+    if (KUSTOMIZATION_FILES.some((name) => existsSync(join(path, name)))) {
+      return run([path, '--load-restrictor', 'LoadRestrictionsNone'], `kustomize build ${displayPath(path)}`);
+    }
+    const problem = `${displayPath(path)} ${existsSync(path) ? 'holds no kustomization.yaml' : 'does not exist'}`;
+    return { problem, fix: 'name a folder that holds a kustomization.yaml' };
+  });
+}
+
+/** As `buildKustomizeFolder`, for the folder `entry` of a tree in memory, given by relative path. */
+export function buildKustomizeFiles(
+  files: ReadonlyMap<string, string | Uint8Array>,
+  entry: string,
+  report: Reporter,
+): readonly KubernetesObject[] | undefined {
+  const hash = createHash('sha256').update(entry);
+  for (const [path, content] of files) hash.update(`\0${path}\0${content.length}\0`).update(content);
+  return once(hash.digest('hex'), report, () => {
+    const root = mkdtempSync(join(tmpdir(), 'flotilla-'));
+    try {
+      for (const [path, content] of files) {
+        // Joining to "/" first keeps a path with ".." inside the root.
+        const file = join(root, join('/', path));
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileSync(file, content);
+      }
+      const outcome = run([join(root, entry)], 'kustomize build');
+      return 'problem' in outcome ? { ...outcome, problem: outcome.problem.replaceAll(`${root}/`, '') } : outcome;
+    } finally {
+      rmSync(root, { recursive: true });
+    }
+  });
+}
+
+function once(key: string, report: Reporter, build: () => Outcome): readonly KubernetesObject[] | undefined {
+  const outcome = built.get(key) ?? build();
+  built.set(key, outcome);
+  if ('objects' in outcome) return outcome.objects;
+  report.error(outcome.problem, outcome.fix);
+  return undefined;
+}
+
+function run(args: readonly string[], shownCommand: string): Outcome {
+  for (const [program, verb] of PROGRAMS) {
+    const options = { encoding: 'utf8', maxBuffer: YAML_LIMITS.bytes, env: process.env } as const;
+    const { status, stdout, stderr, error } = spawnSync(program, [verb, ...args], options);
+    const code = (error as NodeJS.ErrnoException | undefined)?.code;
+    if (code === 'ENOENT') continue;
+    if (code === 'ENOBUFS') {
+      return { problem: `builds to more than ${YAML_LIMITS.bytes / 2 ** 20} MiB`, fix: 'split the folder' };
+    }
+    if (status === 0) return { objects: parseYamlValues(stdout, shownCommand) as KubernetesObject[] };
+    const cause = code ?? SAFE_CAUSES.exec(stderr)?.[0];
+    return {
+      problem: `kustomize cannot build it${cause ? `: ${cause}` : ''}`,
+      fix: `run "${shownCommand}" for its whole message, which is not shown here because it may quote a secret`,
+    };
+  }
+  return { problem: 'needs kustomize or kubectl, and neither is on the PATH', fix: 'install either one' };
+}
