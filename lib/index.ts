@@ -1,3 +1,18 @@
+export { ClusterChart } from './cluster/cluster-chart';
+export type { ClusterChartProps } from './cluster/props';
+export type { AddonProps } from './core/addon';
+export type { ChartOverride, ReleaseOverrides } from './core/chart-facts';
+export type { CommonProps } from './core/common-props';
 export { ConfigError, type Diagnostic } from './core/diagnostics';
+export type { Inventory } from './core/inventory';
 export type { JsonObject, JsonValue } from './core/json';
 export type { KubernetesObject } from './core/kubernetes';
+export { Manifest } from './core/manifest';
+export type { UnitProps } from './core/model';
+export { Release, type ReleaseProps } from './core/release';
+export type { ExternalSecretRef, SecretRef, SecretReference } from './core/secret-props';
+export type { Services } from './core/services';
+export { Unit } from './core/unit';
+export { WebEndpoint, type WebEndpointProps } from './core/web-endpoint';
+export { FleetApp } from './delivery/fleet-app';
+export type { FleetAppProps } from './delivery/fleet-app-props';

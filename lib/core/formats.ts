@@ -81,6 +81,10 @@ export const FORMATS = {
     expected: `${CRON_EXPECTED}, which may follow CRON_TZ=<zone>`,
     test: (text) => isCron(text.replace(/^(CRON_)?TZ=\S+ +/, '')),
   },
+  registry: {
+    expected: 'a registry host with an optional port and path and no scheme, such as mirror.example.com/cache',
+    test: (text) => /^[A-Za-z0-9][A-Za-z0-9.-]*(:\d+)?(\/[a-z0-9._-]+)*\/?$/.test(text),
+  },
   url: {
     expected: 'a URL with a scheme and a host, such as https://example.com/path',
     test: (text) => /^[a-z][a-z0-9+.-]*:\/\/[^\s/]\S*$/i.test(text) && URL.canParse(text),

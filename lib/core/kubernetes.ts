@@ -1,3 +1,4 @@
+import type { k8s } from 'cdk8s-plus-28';
 import type { JsonValue } from './json';
 
 export type StringMap = { readonly [key: string]: string };
@@ -39,9 +40,21 @@ export function describeObject({ kind, metadata }: KubernetesObject): string {
   return `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`;
 }
 
-export function isDnsLabel(name: string): boolean {
-  return /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name);
-}
-
 /** Namespaces that every cluster has, which we never create or own. */
 export const BUILT_IN_NAMESPACES: readonly string[] = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
+
+export const FLUX_NAMESPACE = 'flux-system';
+
+/** The annotation that keeps Flux from deleting an object that has left the tree. */
+export const NEVER_PRUNE: StringMap = { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' };
+
+/** The annotation that keeps Helm from deleting an object, which even a retried install would do. */
+export const KEEP_ON_UNINSTALL: StringMap = { 'helm.sh/resource-policy': 'keep' };
+
+/** cdk8s-plus's classes for the built-in kinds, loaded on first use because they are slow to load. */
+export function kube(): typeof k8s {
+  classes ??= require('cdk8s-plus-28/lib/imports/k8s') as typeof k8s;
+  return classes;
+}
+
+let classes: typeof k8s | undefined;

@@ -1,0 +1,32 @@
+import { Command, CommanderError } from 'commander';
+import { ConfigError } from '../core/diagnostics';
+import { conclude, EXIT, type Exit } from './exit';
+import { synthCommand } from './synth';
+
+/** Each loads what does its work only when it runs, which keeps the start of every other short. */
+const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
+  synthCommand,
+  // One line per command.
+];
+
+/** Runs the command line, and gives its exit status. */
+export async function run(args: readonly string[]): Promise<number> {
+  let status: number = EXIT.done;
+  const program = new Command('flotilla')
+    .description('Turns cluster configuration into a GitOps tree per cluster.')
+    .showHelpAfterError('(add --help for the options)')
+    .exitOverride();
+  for (const addCommand of COMMANDS) {
+    addCommand(program, (given) => {
+      status = given;
+    });
+  }
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badUsage;
+    if (error instanceof ConfigError) return conclude(error.diagnostics);
+    return conclude([{ severity: 'error', message: error instanceof Error ? error.message : String(error) }]);
+  }
+}

@@ -1,0 +1,28 @@
+import { type Command, Option } from 'commander';
+import type { FleetAppProps } from '../delivery/fleet-app-props';
+import type { Exit } from './exit';
+import { repeatable } from './options';
+
+interface SynthOptions extends Omit<FleetAppProps, 'outdir' | 'clusters'> {
+  readonly out?: string;
+  readonly cluster?: readonly string[];
+}
+
+export function synthCommand(program: Command, exit: Exit): void {
+  program
+    .command('synth')
+    .description('write a tree per cluster, from files or, with no path, from the app of cdk8s.yaml')
+    .option('--out <folder>', 'the output folder (default: dist)')
+    .option('--cluster <name>', 'build only this cluster and leave the others as they are (repeatable)', repeatable)
+    .addOption(new Option('--delivery <engine>', 'the GitOps engine (default: flux)').choices(['flux']))
+    .option('--check', 'write nothing, and fail if the tree is stale')
+    .option('--strict', 'make warnings errors')
+    .option('--git-path <path>', 'where the output folder is in the repository (default: dist)')
+    .option('--git-url <url>', "the repository's URL, when flux bootstrap has not made a source for it")
+    .option('--image-registry <prefix>', 'pull every image from this mirror')
+    .option('--chart-repository <url>', 'take every chart from this repository')
+    .action(({ out, cluster, ...flags }: SynthOptions) => {
+      const { synthApp } = require('./synth-app') as typeof import('./synth-app');
+      exit(synthApp({ ...flags, outdir: out, clusters: cluster }));
+    });
+}

@@ -1,0 +1,37 @@
+import type { Construct } from 'constructs';
+import type { AddonRules } from '../core/addon';
+import type { FieldPath, Reporter } from '../core/diagnostics';
+import type { Services } from '../core/services';
+import type { ClusterChartProps } from './props';
+
+/** A field of a cluster's props that is set, and the addon that it stands for. */
+export interface Part {
+  readonly path: FieldPath;
+  check(report: Reporter): void;
+  describe(): Services | undefined;
+  build(scope: Construct): Construct;
+}
+
+interface AddonClass<Config> {
+  readonly rules: AddonRules<Config>;
+  new (scope: Construct, id: string, props: Config): Construct;
+}
+
+export function part<Config>(path: FieldPath, config: Config | undefined, addon: AddonClass<Config>): Part[] {
+  if (config === undefined) return [];
+  return [
+    {
+      path,
+      check: (report) => addon.rules.check?.(config, report),
+      describe: () => addon.rules.describe?.(config),
+      build: (scope) => new addon(scope, 'Default', config),
+    },
+  ];
+}
+
+/** The addons that a cluster's props ask for. The props may not have passed their schema yet. */
+export function partsOf(_props: ClusterChartProps): Part[] {
+  return [
+    // One line per addon: ...part(['modules', 'ingress'], props.modules?.ingress, IngressModule),
+  ];
+}

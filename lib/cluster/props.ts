@@ -1,0 +1,51 @@
+import type { CommonProps } from '../core/common-props';
+import type { StringMap } from '../core/kubernetes';
+import type { Services } from '../core/services';
+
+/** The KFD modules. One that is left out is off. */
+export interface ClusterModules {
+  // One line per module.
+  readonly none?: undefined;
+}
+
+/**
+ * One cluster. The fields are those of a furyctl.yaml's `spec.distribution`.
+ * @validated
+ */
+export interface ClusterChartProps {
+  /**
+   * What selectors choose the cluster by. They are not put on its objects.
+   * @default - none
+   */
+  readonly labels?: StringMap;
+  /**
+   * The cluster's Kubernetes version, such as `1.33`. A chart that cannot run on it is an error.
+   * @default - not checked
+   * @pattern ^v?1\.[0-9]+(\.[0-9]+([-+].*)?)?$
+   */
+  readonly kubernetesVersion?: string;
+  /**
+   * The KFD version that a config was written for. It chooses no component; it suggests the Kubernetes version.
+   * @default - none
+   */
+  readonly distributionVersion?: string;
+  /**
+   * APIs that the cluster has without us, as `group` or `group/Kind`.
+   * @default - only those of Kubernetes and Flux
+   */
+  readonly apis?: readonly string[];
+  /** @default - no placement, the default StorageClass, no mirror */
+  readonly common?: CommonProps;
+  /** @default - none */
+  readonly modules?: ClusterModules;
+  /**
+   * Software that you run yourself. Each part wins over what a module offers.
+   * @default - what the modules offer
+   */
+  readonly services?: Services;
+  /**
+   * Outside `FleetApp`, whether a literal secret may be written into the chart's file.
+   * @default false
+   */
+  readonly allowLiteralSecrets?: boolean;
+}

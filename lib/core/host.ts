@@ -1,0 +1,35 @@
+import type { Construct } from 'constructs';
+import type { CommonProps } from './common-props';
+import type { Locator } from './diagnostics';
+
+/** The Flux source that holds the tree, and the tree's path in it. */
+export interface TreeSource {
+  readonly kind: 'GitRepository' | 'OCIRepository';
+  readonly name: string;
+  /** With no leading or trailing slash; empty for the root. */
+  readonly path: string;
+}
+
+/** The app that turns charts into a tree. It collects diagnostics and takes literal secrets, which a stock App cannot. */
+export interface ClusterHost {
+  readonly source: TreeSource;
+  /** Laid over every cluster's `common`. */
+  readonly common: CommonProps;
+  /** Has a cluster built when its turn comes, so that one at a time is in memory. */
+  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator): void;
+}
+
+const hosts = new WeakMap<Construct, ClusterHost>();
+
+export function registerHost(app: Construct & ClusterHost): void {
+  hosts.set(app, app);
+}
+
+export function hostOf(scope: Construct): ClusterHost | undefined {
+  return hosts.get(scope.node.root);
+}
+
+/** Where one of a cluster's folders is in the source, as Flux wants the path written. */
+export function pathInSource(source: TreeSource, ...steps: readonly string[]): string {
+  return ['.', source.path, ...steps].filter(Boolean).join('/');
+}

@@ -1,0 +1,123 @@
+import type { ChartFacts } from './chart-facts';
+import type { Reporter } from './diagnostics';
+import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
+import type { JsonObject } from './json';
+import type { KubernetesObject } from './kubernetes';
+
+/** Content by relative path, with forward slashes. */
+export type FileSet = ReadonlyMap<string, string | Uint8Array>;
+
+/** What a change does, by dotted path of the setting. */
+export type Guarded = { readonly [path: string]: string };
+
+/** APIs are written as a group (`cert-manager.io`) or a group and kind (`networking.k8s.io/Ingress`, `/Pod`). */
+export interface UnitProps {
+  /**
+   * Units that must be ready first. What the objects' APIs, webhooks and namespaces call for is added by itself.
+   * @default - none
+   */
+  readonly dependsOn?: readonly string[];
+  /**
+   * Units to wait for if they exist and do not wait for this one.
+   * @default - none
+   */
+  readonly after?: readonly string[];
+  /**
+   * APIs that exist once the unit is ready, beyond those of its charts and plain CRDs.
+   * @default - none
+   */
+  readonly provides?: readonly string[];
+  /**
+   * APIs that the unit needs, beyond those of its objects.
+   * @default - none
+   */
+  readonly needs?: readonly string[];
+  /**
+   * APIs whose objects should wait for this unit, because it admits them; `*` is all of the users' own.
+   * @default - none
+   */
+  readonly admits?: readonly string[];
+  /**
+   * What would be lost with the unit, such as "the stored logs". Such a unit is never pruned.
+   * @default - nothing
+   */
+  readonly holdsData?: string;
+  /**
+   * Whether the unit stays on the cluster when it leaves the tree.
+   * @default - true if it holds data, is the pod network or has CRDs that would be deleted with it
+   */
+  readonly keep?: boolean;
+  /**
+   * Whether a chart or operator in it makes volume claims.
+   * @default - true if a plain object does
+   */
+  readonly claimsStorage?: boolean;
+  /**
+   * Whether it brings a StorageClass, and so goes before every unit with claims.
+   * @default - true if it holds a StorageClass object
+   */
+  readonly providesStorage?: boolean;
+  /**
+   * Whether it is the pod network, which goes before every workload.
+   * @default false
+   */
+  readonly network?: boolean;
+  /**
+   * Whether the content is the user's own. Policies then apply to it.
+   * @default - false in a module or fleet plugin, true elsewhere
+   */
+  readonly foreign?: boolean;
+  /**
+   * Whether plain Secrets with data are written into the tree, and so into git.
+   * @default false
+   */
+  readonly commitSecrets?: boolean;
+  /**
+   * Laid over the `spec` of the unit's Flux Kustomization.
+   * @default - none
+   */
+  readonly kustomization?: JsonObject;
+}
+
+export interface UnitInfo extends UnitProps {
+  readonly name: string;
+  /** Reports at the config that made the unit. */
+  readonly report: Reporter;
+  /** Encrypted files, which go into the unit's folder byte for byte. */
+  readonly sopsFiles: Map<string, string | Uint8Array>;
+}
+
+export interface ReleaseInfo extends ChartFacts {
+  readonly chart: string;
+  readonly repository?: string;
+}
+
+/** One object on its way to the tree. */
+export interface Entry {
+  readonly object: KubernetesObject;
+  readonly unit: UnitInfo;
+  /** On a HelmRelease that a `Release` made. */
+  readonly release?: ReleaseInfo;
+  readonly guarded?: Guarded;
+}
+
+/** A change to a cluster's final objects, such as the user's patches. */
+export type Transform = (entries: readonly Entry[]) => readonly Entry[];
+
+export interface UnitModel extends UnitRecord {
+  readonly info: UnitInfo;
+  readonly entries: readonly Entry[];
+}
+
+/** A cluster's final objects: all that a delivery needs. */
+export interface ClusterModel {
+  readonly name: string;
+  /** In an order in which they install. */
+  readonly units: readonly UnitModel[];
+  readonly releases: readonly ReleaseRecord[];
+  readonly inventory: Omit<Inventory, 'delivery'>;
+  /** Never to be written into the tree. */
+  readonly literalSecrets: readonly KubernetesObject[];
+  readonly localCharts: ReadonlyMap<string, FileSet>;
+  readonly report: Reporter;
+}

@@ -1,0 +1,134 @@
+import type { Chart } from 'cdk8s';
+import { ChartState } from './chart-state';
+import { divertSecrets } from './divert-secrets';
+import { collectEntries } from './entries';
+import { environmentOf } from './environment';
+import { mirrorsOf } from './images';
+import { type GuardRecord, INVENTORY_FORMAT, type ReleaseRecord } from './inventory';
+import { deepMerge, stringAt, valueAt } from './json';
+import { apiOf, type KubernetesObject } from './kubernetes';
+import { kubernetesVersionOf } from './kubernetes-version';
+import type { ClusterModel, Entry, UnitInfo, UnitModel } from './model';
+import { NAMESPACES_UNIT } from './namespaces';
+import { orderUnits } from './ordering';
+import { checkOwners } from './ownership';
+import { traitsOf } from './unit-traits';
+
+/** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
+export function resolveCluster(chart: Chart): ClusterModel {
+  const state = ChartState.of(chart);
+  const environment = environmentOf(chart);
+  const patched = state.transforms.reduce<readonly Entry[]>((all, transform) => transform(all), collectEntries(chart));
+  const entries = divertSecrets(chart, joinNamespaces(patched));
+  checkOwners(entries);
+  const units = unitsOf(state, entries);
+  const releases = units.flatMap((unit) => unit.entries.flatMap(releaseRecord));
+  const mirrors = mirrorsOf(environment.common);
+  return {
+    name: chart.node.id,
+    units,
+    releases,
+    literalSecrets: byKey(state.literalSecrets),
+    localCharts: state.localCharts,
+    report: environment.report,
+    inventory: {
+      formatVersion: INVENTORY_FORMAT,
+      cluster: chart.node.id,
+      labels: environment.labels,
+      kubernetesVersion: kubernetesVersionOf(environment),
+      apis: environment.apis,
+      imageMirrors: mirrors.length > 0 ? mirrors : undefined,
+      units: units.map(({ info: _info, entries: _entries, ...record }) => record),
+      releases,
+      secrets: byKey(state.secrets),
+      images: byKey(state.images),
+      endpoints: state.endpoints.toSorted((a, b) => compare(a.name, b.name)),
+      guards: [...state.guards, ...entries.flatMap(guardRecords)].sort((a, b) => compare(a.name, b.name)),
+      runtimeObjects: state.runtimeObjects.toSorted((a, b) => compare(`${a.kind} ${a.name}`, `${b.kind} ${b.name}`)),
+    },
+  };
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+function byKey<T>(map: ReadonlyMap<string, T>): T[] {
+  return [...map].sort(([a], [b]) => compare(a, b)).map(([, value]) => value);
+}
+
+/** A user's own Namespace object for a namespace that we make too is folded into ours, so that it has one owner. */
+function joinNamespaces(entries: readonly Entry[]): readonly Entry[] {
+  const namespaces = entries.filter(({ object }) => apiOf(object) === '/Namespace');
+  const ours = new Map(
+    namespaces.filter(({ unit }) => unit.name === NAMESPACES_UNIT).map((entry) => [entry.object.metadata.name, entry]),
+  );
+  const joined = namespaces.filter((entry) => ours.has(entry.object.metadata.name));
+  for (const { object, unit } of joined) {
+    const entry = ours.get(object.metadata.name);
+    if (entry && unit.name !== NAMESPACES_UNIT) {
+      ours.set(object.metadata.name, { ...entry, object: deepMerge(entry.object, object) as KubernetesObject });
+    }
+  }
+  return [...byKey(ours), ...entries.filter((entry) => !joined.includes(entry))];
+}
+
+function unitsOf(state: ChartState, entries: readonly Entry[]): UnitModel[] {
+  const members = new Map<UnitInfo, Entry[]>([...state.units.values()].map((info) => [info, []]));
+  for (const entry of entries) {
+    const list = members.get(entry.unit) ?? [];
+    members.set(entry.unit, list);
+    list.push(entry);
+  }
+  // A unit that patches have emptied goes, unless another names it.
+  const named = new Set([...members.keys()].flatMap((info) => info.dependsOn ?? []));
+  const { order, edges } = orderUnits(
+    [...members]
+      .filter(([info, list]) => list.length > 0 || info.sopsFiles.size > 0 || named.has(info.name))
+      .sort(([a], [b]) => compare(a.name, b.name))
+      .map(([info, list]) => traitsOf(info, list)),
+  );
+  return order.map((unit) => {
+    const { info } = unit;
+    const provides = [...unit.provides, ...unit.defines].sort();
+    const holdsData = info.holdsData ?? (unit.holdsClaims ? 'the volumes of its claims' : undefined);
+    return {
+      name: info.name,
+      dependsOn: [...(edges.get(unit) ?? [])].map((earlier) => earlier.info.name).sort(),
+      provides: provides.length > 0 ? provides : undefined,
+      holdsData,
+      kept: (info.keep ?? (holdsData !== undefined || info.network || unit.ownsCrds)) || undefined,
+      network: info.network || undefined,
+      foreign: info.foreign || undefined,
+      info,
+      entries: unit.entries,
+    };
+  });
+}
+
+function releaseRecord({ object, unit, release }: Entry): ReleaseRecord[] {
+  if (apiOf(object) !== 'helm.toolkit.fluxcd.io/HelmRelease') return [];
+  const { name, namespace = 'default' } = object.metadata;
+  const target = stringAt(object, 'spec', 'targetNamespace');
+  return [
+    {
+      unit: unit.name,
+      name,
+      namespace,
+      releaseName: stringAt(object, 'spec', 'releaseName') ?? (target ? `${target}-${name}` : name),
+      chart: release?.chart ?? stringAt(object, 'spec', 'chart', 'spec', 'chart') ?? name,
+      version: stringAt(object, 'spec', 'chart', 'spec', 'version'),
+      repository: release?.repository,
+    },
+  ];
+}
+
+/** Read from the final object, so that a change by extra values or a patch counts too. */
+function guardRecords({ object, unit, guarded = {} }: Entry): GuardRecord[] {
+  return Object.entries(guarded).map(([path, consequence]) => ({
+    unit: unit.name,
+    name: `${object.kind} ${object.metadata.name} ${path.replace(/^spec\.(values\.)?/, '')}`,
+    value: valueAt(object, ...path.split('.')) ?? null,
+    consequence,
+  }));
+}

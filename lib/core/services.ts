@@ -1,0 +1,107 @@
+import type { StringMap } from './kubernetes';
+import type { SecretReference } from './secret-props';
+
+/**
+ * What a cluster offers its modules. Each module describes its own part; set a part yourself to build on software that
+ * you run, such as your own ingress controller or Prometheus.
+ */
+export interface Services {
+  /** @default - no UI gets an Ingress */
+  readonly ingress?: IngressService;
+  /** @default - UIs are open */
+  readonly auth?: AuthService;
+  /** @default - no monitor, rule or dashboard is made */
+  readonly metrics?: MetricsService;
+  /** @default - Grafana gets no log data source */
+  readonly logs?: LogsService;
+  /** @default - Grafana gets no trace data source */
+  readonly traces?: TracesService;
+}
+
+/** The controllers whose way of asking for a password we know. */
+export type IngressController = 'nginx' | 'other';
+
+export interface IngressService {
+  /**
+   * UIs are served at `<name>.<baseDomain>`.
+   * @format hostname
+   */
+  readonly baseDomain: string;
+  /** The class of the UIs' Ingresses. */
+  readonly ingressClass: string;
+  /**
+   * The class of what must be reached from outside: the login pages.
+   * @default - `ingressClass`
+   */
+  readonly externalClass?: string;
+  /**
+   * The controller behind each class. Basic auth on a class that is not listed is an error.
+   * @default - none is known
+   */
+  readonly controllers?: { readonly [ingressClass: string]: IngressController };
+  /**
+   * The ClusterIssuer that signs each host's certificate.
+   * @default - no certificate is asked for
+   */
+  readonly clusterIssuer?: string;
+  /**
+   * Whether hosts are served over TLS; with no issuer, by the controller's default certificate.
+   * @default - true when there is an issuer
+   */
+  readonly tls?: boolean;
+  /**
+   * Added to every Ingress.
+   * @default - none
+   */
+  readonly annotations?: StringMap;
+}
+
+export interface BasicAuthCredentials {
+  readonly username: string;
+  readonly password: string;
+}
+
+export type AuthService =
+  | { readonly type: 'none' }
+  | {
+      readonly type: 'basicAuth';
+      /**
+       * A referenced Secret holds an htpasswd file under `auth`.
+       * @secret
+       */
+      readonly credentials?: BasicAuthCredentials | SecretReference;
+    }
+  | {
+      readonly type: 'sso';
+      /** The host at which the proxy signs users in. */
+      readonly host: string;
+      /** The proxy's Service, which takes a protected host's traffic. */
+      readonly namespace: string;
+      readonly service: string;
+      readonly port: number;
+    };
+
+/** The Prometheus operator's kinds exist, and something reads them. */
+export interface MetricsService {
+  /**
+   * The labels that Grafana's sidecar looks for on a dashboard's ConfigMap.
+   * @default - no dashboard is made
+   */
+  readonly dashboardLabels?: StringMap;
+  /**
+   * A Prometheus-compatible query endpoint.
+   * @default - metrics cannot be queried in this cluster
+   * @format url
+   */
+  readonly queryUrl?: string;
+}
+
+export interface LogsService {
+  /** @format url */
+  readonly lokiUrl: string;
+}
+
+export interface TracesService {
+  /** @format url */
+  readonly tempoUrl: string;
+}

@@ -1,0 +1,211 @@
+import { Construct } from 'constructs';
+import { HTPASSWD_SECRET } from './basic-auth';
+import { ChartState } from './chart-state';
+import { Reporter } from './diagnostics';
+import { environmentOf } from './environment';
+import type { EndpointRecord } from './inventory';
+import type { JsonObject } from './json';
+import { kube, type StringMap } from './kubernetes';
+import { ensureNamespace } from './namespaces';
+import { useSecret } from './secrets';
+import type { AuthService, IngressService } from './services';
+import { freeId, Unit } from './unit';
+
+/** A user's changes to one UI's Ingress. An empty string is the same as no value. */
+export interface IngressOverride {
+  /**
+   * Serves the UI with no login in front of it.
+   * @default false
+   */
+  readonly disableAuth?: boolean;
+  /**
+   * @default - the UI's name under the base domain
+   * @pattern ^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+   */
+  readonly host?: string;
+  /** @default - the cluster's class for UIs */
+  readonly ingressClass?: string;
+}
+
+export interface WebEndpointProps {
+  /** The namespace of the Service. */
+  readonly namespace: string;
+  readonly service: string;
+  readonly port: number;
+  /** @default - the endpoint's name */
+  readonly ingressName?: string;
+  /** @default - the endpoint's name under the base domain */
+  readonly host?: string;
+  /** @default - none */
+  readonly override?: IngressOverride;
+  /**
+   * The UI asks for a login by itself, so nothing is put in front of it.
+   * @default false
+   */
+  readonly ownLogin?: boolean;
+  /**
+   * It must be reachable from outside, as a login page must.
+   * @default false
+   */
+  readonly external?: boolean;
+  /**
+   * Its name in the directory of UIs.
+   * @default - it is not listed
+   */
+  readonly title?: string;
+  /** @default - none */
+  readonly icon?: string;
+  /**
+   * The key under which users give its route's policy to the SSO proxy.
+   * @default - any signed-in user may pass
+   */
+  readonly policyKey?: string;
+  /**
+   * More fields for its route in the SSO proxy, such as `allow_websockets`.
+   * @default - none
+   */
+  readonly routeOptions?: JsonObject;
+}
+
+/** A protected host that the SSO proxy is to serve. */
+export interface SsoRoute extends Pick<WebEndpointProps, 'policyKey' | 'routeOptions'> {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** The host that a UI has or would have; `undefined` with no ingress. */
+export function endpointHost(scope: Construct, name: string, override?: IngressOverride): string | undefined {
+  const { ingress } = environmentOf(scope).services;
+  return ingress && (override?.host || `${name}.${ingress.baseDomain}`);
+}
+
+/** The routes of a chart's endpoints. Read them inside `later`: modules are built in any order. */
+export function ssoRoutes(scope: Construct): SsoRoute[] {
+  return ChartState.of(scope)
+    .slot(routes)
+    .toSorted((a, b) => (a.from < b.from ? -1 : 1));
+}
+
+function routes(): SsoRoute[] {
+  return [];
+}
+
+/** A UI's way in: Ingress, TLS, login and directory entry. Where the login cannot be enforced, that is an error. */
+export class WebEndpoint extends Construct {
+  /** Absent on a cluster with no ingress, where the endpoint makes nothing. */
+  readonly host?: string;
+
+  constructor(
+    scope: Construct,
+    name: string,
+    private readonly props: WebEndpointProps,
+  ) {
+    super(scope, freeId(scope, `endpoint-${name}`));
+    const { ingress, auth: clusterAuth } = environmentOf(this).services;
+    if (!ingress) return;
+    const { override = {}, ownLogin } = props;
+    const host = override.host || props.host || `${name}.${ingress.baseDomain}`;
+    this.host = host;
+    const auth: AuthService = (!ownLogin && !override.disableAuth && clusterAuth) || { type: 'none' };
+    const ingressClass = override.ingressClass || (props.external && ingress.externalClass) || ingress.ingressClass;
+    const tls = ingress.tls ?? ingress.clusterIssuer !== undefined;
+    const url = `${tls ? 'https' : 'http'}://${host}`;
+    const backend = auth.type === 'sso' ? auth : props;
+    const state = ChartState.of(this);
+    const access: EndpointRecord['access'] = ownLogin ? 'own-login' : auth.type === 'none' ? 'open' : auth.type;
+    state.endpoints.push({ name, url, access });
+    if (auth.type === 'sso') {
+      const to = `http://${props.service}.${props.namespace}.svc.cluster.local:${props.port}`;
+      state
+        .slot(routes)
+        .push({ from: `https://${host}`, to, policyKey: props.policyKey, routeOptions: props.routeOptions });
+    }
+
+    // Flux applies before it prunes, and nginx refuses a host that it has. With the SSO Ingress in another unit, the
+    // old unit is pruned whatever becomes of the new one, which then passes on its next try.
+    const unit = new Unit(this, auth.type === 'sso' ? `${name}-sso-ingress` : `${name}-ingress`, {
+      needs: ingress.clusterIssuer === undefined ? [] : ['cert-manager.io/Certificate'],
+    });
+    ensureNamespace(unit, backend.namespace);
+    unit.add(
+      kube().KubeIngress.manifest({
+        metadata: {
+          name: auth.type === 'sso' ? name : (props.ingressName ?? name),
+          namespace: backend.namespace,
+          annotations: {
+            ...ingress.annotations,
+            ...(ingress.clusterIssuer && { 'cert-manager.io/cluster-issuer': ingress.clusterIssuer }),
+            ...this.directoryAnnotations(),
+            ...(auth.type === 'basicAuth' && this.basicAuthAnnotations(name, auth, ingress, ingressClass)),
+          },
+        },
+        spec: {
+          ingressClassName: ingressClass,
+          tls: tls ? [{ hosts: [host], secretName: ingress.clusterIssuer && `${name}-tls` }] : undefined,
+          rules: [
+            {
+              host,
+              http: {
+                paths: [
+                  {
+                    path: '/',
+                    pathType: 'Prefix',
+                    backend: { service: { name: backend.service, port: { number: backend.port } } },
+                  },
+                ],
+              },
+            },
+          ],
+        },
+      }),
+    );
+    if (ingress.clusterIssuer)
+      unit.makesAtRunTime({ kind: 'Secret', namespace: backend.namespace, name: `${name}-tls` });
+  }
+
+  private directoryAnnotations(): StringMap {
+    const { title, icon, namespace } = this.props;
+    if (title === undefined) return {};
+    return {
+      'forecastle.stakater.com/expose': 'true',
+      'forecastle.stakater.com/appName': title,
+      'forecastle.stakater.com/group': namespace,
+      ...(icon && { 'forecastle.stakater.com/icon': icon }),
+    };
+  }
+
+  private basicAuthAnnotations(
+    name: string,
+    { credentials }: AuthService & { type: 'basicAuth' },
+    { controllers = {} }: IngressService,
+    ingressClass: string,
+  ): StringMap {
+    const { report } = environmentOf(this);
+    if (controllers[ingressClass] !== 'nginx') {
+      report.error(
+        `basic auth cannot be enforced for ${name} on ingress class "${ingressClass}", whose controller we do not know`,
+        'use one of our classes or SSO, name the controller in services.ingress.controllers, or set disableAuth',
+      );
+    }
+    // The credential is the auth module's, not that of the module whose UI this is.
+    const field = new Reporter((diagnostic) => report.forward(diagnostic)).at(
+      'modules',
+      'auth',
+      'provider',
+      'basicAuth',
+    );
+    const { namespace } = this.props;
+    const secret = useSecret(this, {
+      namespace,
+      name: 'basic-auth',
+      format: HTPASSWD_SECRET,
+      source: credentials,
+      report: field,
+    });
+    return {
+      'nginx.ingress.kubernetes.io/auth-type': 'basic',
+      'nginx.ingress.kubernetes.io/auth-secret': secret.name,
+      'nginx.ingress.kubernetes.io/auth-realm': 'Authentication Required',
+    };
+  }
+}

@@ -1,0 +1,35 @@
+import type { TreeSource } from '../core/host';
+import type { Inventory } from '../core/inventory';
+import type { ClusterModel, FileSet } from '../core/model';
+
+/** Takes a whole top-level folder of the output at a time. */
+export interface FolderSink {
+  write(folder: string, files: FileSet): void;
+}
+
+export interface DeliverySettings {
+  readonly source: TreeSource;
+  /** Where the source is, when Flux does not have it already. */
+  readonly url?: string;
+}
+
+/** Turns clusters' final objects into the files that one GitOps engine reads. */
+export interface Delivery {
+  add(cluster: ClusterModel, sink: FolderSink): void;
+  /** Writes what several clusters share. */
+  finish?(sink: FolderSink): void;
+}
+
+/** One record a line, so that a change to the inventory is a short diff. */
+export function inventoryText(inventory: Inventory): string {
+  const fields = Object.entries(inventory)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => {
+      const text =
+        Array.isArray(value) && value.length > 0
+          ? `[\n${value.map((item) => `    ${JSON.stringify(item)}`).join(',\n')}\n  ]`
+          : JSON.stringify(value);
+      return `  "${key}": ${text}`;
+    });
+  return `{\n${fields.join(',\n')}\n}\n`;
+}

@@ -1,0 +1,60 @@
+/**
+ * How clusters become a tree. A flag of `flotilla synth` wins over the prop of the same name.
+ * @validated
+ */
+export interface FleetAppProps {
+  /** @default - CDK8S_OUTDIR, or else `dist` */
+  readonly outdir?: string;
+  /**
+   * The GitOps engine that the tree is for.
+   * @default 'flux'
+   */
+  readonly delivery?: 'flux';
+  /**
+   * Where the output folder is in the repository; `.` for its root.
+   * @default 'dist'
+   */
+  readonly gitPath?: string;
+  /**
+   * The repository's URL, when `flux bootstrap` has not made a source for it.
+   * @default - the source exists
+   * @format url
+   */
+  readonly gitUrl?: string;
+  /**
+   * The name of the Flux source, in `flux-system`, that holds the tree.
+   * @default 'flux-system'
+   * @format dns-label
+   */
+  readonly sourceName?: string;
+  /**
+   * Every cluster's `common.registry`.
+   * @default - each cluster's own
+   * @format registry
+   */
+  readonly imageRegistry?: string;
+  /**
+   * Every cluster's `common.chartRepository`.
+   * @default - each cluster's own
+   * @format url
+   */
+  readonly chartRepository?: string;
+  /**
+   * The only clusters to build. The folders of the others are left as they are.
+   * @default - all
+   */
+  readonly clusters?: readonly string[];
+  /**
+   * Writes nothing, and fails if the tree on disk is not what would be written.
+   * @default false
+   */
+  readonly check?: boolean;
+  /**
+   * Makes warnings errors.
+   * @default false
+   */
+  readonly strict?: boolean;
+}
+
+/** The variable in which `flotilla synth` hands its flags, as JSON, to the app that it runs. */
+export const FLAGS_VARIABLE = 'FLOTILLA_SYNTH_FLAGS';

@@ -1,0 +1,164 @@
+import { App, Chart } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { definedOf } from '../core/addon';
+import { ChartState } from '../core/chart-state';
+import type { CommonProps } from '../core/common-props';
+import {
+  ConfigError,
+  type Diagnostic,
+  formatDiagnostics,
+  formatPath,
+  isError,
+  type Locator,
+  Reporter,
+} from '../core/diagnostics';
+import { ConfigScope, environmentOf } from '../core/environment';
+import { FORMATS, isDnsLabel } from '../core/formats';
+import { type ClusterHost, registerHost, type TreeSource } from '../core/host';
+import { FLUX_NAMESPACE } from '../core/kubernetes';
+import type { ClusterModel } from '../core/model';
+import { resolveCluster } from '../core/resolve-cluster';
+import { didYouMean } from '../core/suggest';
+import { validateProps } from '../core/validation';
+import type { Delivery, FolderSink } from './delivery';
+import { FLAGS_VARIABLE, type FleetAppProps } from './fleet-app-props';
+import { FluxDelivery } from './flux-delivery';
+import { secretFiles } from './secret-files';
+import { writeTree } from './write-tree';
+
+/** Where a run's files go. */
+export interface Sinks {
+  readonly tree: FolderSink;
+  readonly secrets: FolderSink;
+  /** Called for each cluster that is good. */
+  readonly onCluster?: (cluster: ClusterModel, done: number, total: number) => void;
+}
+
+interface PendingCluster {
+  readonly name: string;
+  /** Gives the construct that holds the cluster's chart. */
+  readonly build: () => Construct;
+}
+
+/** The cdk8s app that writes a tree per cluster. Each chart in it is one cluster, named by its id. */
+export class FleetApp extends App implements ClusterHost {
+  /** @internal */
+  readonly source: TreeSource;
+  /** @internal */
+  readonly common: CommonProps;
+  /** @internal */
+  readonly report: Reporter;
+  private readonly props: FleetAppProps;
+  private readonly diagnostics: Diagnostic[] = [];
+  private readonly deferred: PendingCluster[] = [];
+
+  constructor(ownProps: FleetAppProps = {}) {
+    const props: FleetAppProps = { ...ownProps, ...JSON.parse(process.env[FLAGS_VARIABLE] ?? '{}') };
+    super({ outdir: props.outdir });
+    this.report = new Reporter((diagnostic) => this.diagnostics.push(diagnostic));
+    this.props = validateProps('FleetAppProps', props, this.report) ? props : {};
+    const steps = (this.props.gitPath ?? 'dist').split('/').filter((step) => step !== '' && step !== '.');
+    if (steps.includes('..')) this.report.at('gitPath').error('must stay inside the repository');
+    this.source = { kind: 'GitRepository', name: this.props.sourceName ?? FLUX_NAMESPACE, path: steps.join('/') };
+    this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
+    registerHost(this);
+  }
+
+  /** Has `build` make a cluster's chart in the given scope when its turn comes, so that one at a time is in memory. */
+  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator): void {
+    this.deferred.push({
+      name,
+      build: () => {
+        const report = new Reporter(() => {}, locate ?? ((path) => ({ field: formatPath(path) })));
+        const scope = new ConfigScope(this, 'cluster being built', report);
+        build(scope);
+        return scope;
+      },
+    });
+  }
+
+  /** Writes the tree, or on any error leaves the old one as it is and sets the exit status to 1. */
+  override synth(): void {
+    const diagnostics = writeTree(this.outdir, this.props, (sinks) => this.deliver(sinks));
+    if (diagnostics.length > 0) console.error(formatDiagnostics(diagnostics));
+    if (diagnostics.some(isError)) process.exitCode = 1;
+  }
+
+  /**
+   * Builds each cluster, hands its files over and drops it. After an error it goes on checking, but hands over no more.
+   * @internal
+   */
+  deliver({ tree, secrets, onCluster }: Sinks): Diagnostic[] {
+    const delivery: Delivery = new FluxDelivery({ source: this.source, url: this.props.gitUrl });
+    const clusters = this.chosenClusters();
+    let failed = this.diagnostics.some(isError);
+    for (const [index, { name, build }] of clusters.entries()) {
+      const found = this.withCluster(name, build, (cluster) => {
+        delivery.add(cluster, failed ? { write() {} } : tree);
+        if (!failed) secrets.write(cluster.name, secretFiles(cluster));
+        onCluster?.(cluster, index + 1, clusters.length);
+      });
+      this.diagnostics.push(...found);
+      failed ||= found.some(isError);
+    }
+    if (!failed) delivery.finish?.(tree);
+    return this.diagnostics.map((one) =>
+      this.props.strict && one.severity === 'warning' ? { ...one, severity: 'error' } : one,
+    );
+  }
+
+  private chosenClusters(): PendingCluster[] {
+    const charts = topCharts(this).map((chart) => ({ name: chart.node.id, build: () => chart }));
+    const all = new Map<string, PendingCluster>();
+    for (const cluster of [...charts, ...this.deferred]) {
+      const name = JSON.stringify(cluster.name);
+      if (!isDnsLabel(cluster.name))
+        this.report.error(`the cluster name ${name} must be ${FORMATS['dns-label'].expected}`);
+      else if (all.has(cluster.name)) this.report.error(`two clusters are named ${name}`, 'rename one');
+      else all.set(cluster.name, cluster);
+    }
+    const wanted = this.props.clusters;
+    for (const name of wanted?.filter((one) => !all.has(one)) ?? []) {
+      this.report.error(`there is no cluster ${JSON.stringify(name)}`, didYouMean(name, all.keys()));
+    }
+    if (all.size === 0 && !this.diagnostics.some(isError))
+      this.report.error('there is no cluster to write', 'add a ClusterChart or a Fleet to the app');
+    return [...all.values()].filter(({ name }) => wanted?.includes(name) ?? true);
+  }
+
+  private withCluster(
+    name: string,
+    build: () => Construct,
+    use: (cluster: ClusterModel) => void,
+  ): readonly Diagnostic[] {
+    try {
+      const [chart, ...others] = topCharts(build());
+      if (chart?.node.id !== name || others.length > 0) {
+        return [
+          {
+            severity: 'error',
+            cluster: name,
+            message: `its build function must make one chart, with the id "${name}"`,
+          },
+        ];
+      }
+      const { diagnostics } = ChartState.of(chart);
+      for (const construct of chart.node.findAll()) {
+        for (const problem of construct.node.validate())
+          environmentOf(chart).report.error(`${construct.node.path}: ${problem}`);
+      }
+      const cluster = diagnostics.some(isError) ? undefined : resolveCluster(chart);
+      if (cluster && !diagnostics.some(isError)) use(cluster);
+      return diagnostics;
+    } catch (error) {
+      if (error instanceof ConfigError) return error.diagnostics.map((one) => ({ cluster: name, ...one }));
+      throw error;
+    } finally {
+      this.node.tryRemoveChild('cluster being built');
+    }
+  }
+}
+
+function topCharts(scope: Construct): Chart[] {
+  return Chart.isChart(scope) ? [scope] : scope.node.children.flatMap(topCharts);
+}

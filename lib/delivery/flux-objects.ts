@@ -1,0 +1,47 @@
+import { Kustomization } from '../../imports/kustomize.toolkit.fluxcd.io';
+import { pathInSource, type TreeSource } from '../core/host';
+import { deepMerge } from '../core/json';
+import { FLUX_NAMESPACE, type KubernetesObject } from '../core/kubernetes';
+import type { UnitModel } from '../core/model';
+import { toYaml } from '../core/yaml-writer';
+
+/** The Secret in Flux's namespace that holds the cluster's age key. */
+export const SOPS_KEY_SECRET = 'sops-age';
+
+const TIMING = { interval: '10m', retryInterval: '1m', timeout: '5m' };
+
+/** The Flux Kustomization that applies a unit's folder once the units before it are ready. */
+export function unitKustomization(cluster: string, unit: UnitModel, source: TreeSource): KubernetesObject {
+  const object: KubernetesObject = Kustomization.manifest({
+    metadata: { name: unit.name, namespace: FLUX_NAMESPACE },
+    spec: {
+      ...TIMING,
+      path: pathInSource(source, cluster, 'units', unit.name),
+      sourceRef: { kind: source.kind, name: source.name },
+      prune: !unit.kept,
+      wait: true,
+      dependsOn: unit.dependsOn.length > 0 ? unit.dependsOn.map((name) => ({ name })) : undefined,
+      decryption: unit.info.sopsFiles.size > 0 ? { provider: 'sops', secretRef: { name: SOPS_KEY_SECRET } } : undefined,
+    },
+  });
+  const spec = unit.info.kustomization;
+  return spec ? (deepMerge(object, { spec }) as KubernetesObject) : object;
+}
+
+/** The one Kustomization that the user applies. It does not wait, so a stuck unit never holds back the next commit. */
+export function rootKustomization(cluster: string, source: TreeSource): KubernetesObject {
+  return Kustomization.manifest({
+    metadata: { name: 'flotilla', namespace: FLUX_NAMESPACE },
+    spec: {
+      ...TIMING,
+      path: pathInSource(source, cluster, 'flux'),
+      sourceRef: { kind: source.kind, name: source.name },
+      prune: true,
+    },
+  });
+}
+
+/** The text of a folder's kustomization.yaml. */
+export function kustomizationFile(resources: readonly string[]): string {
+  return toYaml({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources });
+}

@@ -1,0 +1,17 @@
+import type { ClusterModel, FileSet } from '../core/model';
+import { toYaml, toYamlDocuments } from '../core/yaml-writer';
+import { namespacesNamed } from './bootstrap';
+
+/** A cluster's folder of literal Secrets. `kubectl apply -f` takes files by name, so the Namespaces sort first. */
+export function secretFiles(cluster: ClusterModel): FileSet {
+  const files = new Map<string, string>();
+  const namespaces = namespacesNamed(
+    cluster,
+    cluster.literalSecrets.map(({ metadata }) => metadata.namespace),
+  );
+  if (namespaces.length > 0) files.set('namespaces.yaml', toYamlDocuments(namespaces));
+  for (const secret of cluster.literalSecrets) {
+    files.set(`secret_${secret.metadata.namespace}_${secret.metadata.name}.yaml`, toYaml(secret));
+  }
+  return files;
+}

@@ -1,0 +1,71 @@
+import { tmpdir } from 'node:os';
+import { basename, dirname, resolve } from 'node:path';
+import { type Diagnostic, isError } from '../core/diagnostics';
+import type { FolderSink } from './delivery';
+import type { Sinks } from './fleet-app';
+import type { FleetAppProps } from './fleet-app-props';
+import { OutputFolder } from './output-folder';
+import { showProgress } from './progress';
+
+const STALE_SHOWN = 5;
+
+/** The folder beside the output that takes literal Secrets. */
+export function secretsFolderOf(outdir: string): string {
+  return `${resolve(outdir)}.secrets`;
+}
+
+class OutputError extends Error {}
+
+/** Runs a delivery against the disk, and keeps its result only if it had no error. */
+export function writeTree(outdir: string, props: FleetAppProps, deliver: (sinks: Sinks) => Diagnostic[]): Diagnostic[] {
+  const opened: OutputFolder[] = [];
+  const onDisk = <T>(root: string, action: () => T): T => {
+    try {
+      return action();
+    } catch (error) {
+      throw new OutputError(`cannot write ${root}: ${(error as Error).message}`);
+    }
+  };
+  const open = (root: string, secret: boolean): FolderSink => {
+    const folder = onDisk(root, () => new OutputFolder(root, { secret, dryRun: props.check }));
+    opened.push(folder);
+    return { write: (name, files) => onDisk(root, () => folder.write(name, files)) };
+  };
+  const progress = showProgress(process.stderr);
+  try {
+    const tree = open(outdir, false);
+    // --check must work with the secrets unset, and nobody would clean up beside a temporary folder.
+    const secrets = props.check || isTemporary(outdir) ? { write() {} } : open(secretsFolderOf(outdir), true);
+    const diagnostics = deliver({ tree, secrets, onCluster: (_, done, total) => progress.update(done, total) });
+    if (diagnostics.some(isError)) return diagnostics;
+    for (const folder of opened) if (!props.clusters) onDisk(folder.root, () => folder.removeOthers());
+    if (props.check)
+      return [
+        ...diagnostics,
+        ...staleError(
+          outdir,
+          opened.flatMap((folder) => folder.stale),
+        ),
+      ];
+    for (const folder of opened.toReversed()) onDisk(folder.root, () => folder.commit());
+    return diagnostics;
+  } catch (error) {
+    if (error instanceof OutputError) return [{ severity: 'error', message: error.message }];
+    throw error;
+  } finally {
+    progress.clear();
+    for (const folder of opened) folder.abort();
+  }
+}
+
+/** Whether this is a folder that cdk8s made for `--stdout` or for a test. */
+function isTemporary(outdir: string): boolean {
+  return dirname(resolve(outdir)) === resolve(tmpdir()) && /^cdk8s[-.]/.test(basename(outdir));
+}
+
+function staleError(outdir: string, paths: readonly string[]): Diagnostic[] {
+  if (paths.length === 0) return [];
+  const more = paths.length > STALE_SHOWN ? ` and ${paths.length - STALE_SHOWN} more` : '';
+  const message = `${outdir} is stale: ${paths.slice(0, STALE_SHOWN).join(', ')}${more}`;
+  return [{ severity: 'error', message, fix: 'run flotilla synth, and commit the result' }];
+}

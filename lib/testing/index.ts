@@ -1,0 +1,2 @@
+export { synthApp, synthCluster, synthConstruct, synthOne } from './synth';
+export type { SynthesizedCluster } from './synthesized-cluster';

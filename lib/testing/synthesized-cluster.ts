@@ -1,0 +1,67 @@
+import type { Diagnostic } from '../core/diagnostics';
+import type { Inventory } from '../core/inventory';
+import { type JsonObject, mapAt } from '../core/json';
+import { describeObject, type KubernetesObject } from '../core/kubernetes';
+import type { ClusterModel, FileSet } from '../core/model';
+import { nearest } from '../core/suggest';
+
+/** One cluster, synthesized in memory. */
+export class SynthesizedCluster {
+  readonly name: string;
+  /** Unit after unit, in install order. No literal secret is among them. */
+  readonly objects: readonly KubernetesObject[];
+  readonly inventory: Omit<Inventory, 'delivery'>;
+
+  /** @internal */
+  constructor(
+    /** @internal */
+    readonly model: ClusterModel,
+    /** The whole tree, by path under the output folder. */
+    readonly files: FileSet,
+    /** The warnings and advisories. */
+    readonly diagnostics: readonly Diagnostic[],
+  ) {
+    this.name = model.name;
+    this.objects = model.units.flatMap((unit) => unit.entries.map(({ object }) => object));
+    this.inventory = model.inventory;
+  }
+
+  get warnings(): Diagnostic[] {
+    return this.diagnostics.filter(({ severity }) => severity === 'warning');
+  }
+
+  /** The objects of a kind. */
+  all(kind: string): KubernetesObject[] {
+    return this.objects.filter((object) => object.kind === kind);
+  }
+
+  /** The one object of a kind and name. It throws if there is none, or more than one. */
+  find(kind: string, name: string, namespace?: string): KubernetesObject {
+    const ofKind = this.all(kind);
+    const found = ofKind.filter(
+      ({ metadata }) => metadata.name === name && (namespace ?? metadata.namespace) === metadata.namespace,
+    );
+    if (found.length > 1) throw new Error(`Name a namespace: there are ${found.map(describeObject).join(' and ')}`);
+    if (found[0]) return found[0];
+    const names = ofKind.map(({ metadata }) => metadata.name);
+    const near = nearest(name, names);
+    throw new Error(
+      `Cluster ${this.name} has no ${kind} ${name}; it has ${(near.length > 0 ? near : names).join(', ') || 'none'}`,
+    );
+  }
+
+  /** The chart values of a HelmRelease. */
+  values(release: string, namespace?: string): JsonObject {
+    return mapAt(this.find('HelmRelease', release, namespace), 'spec', 'values');
+  }
+
+  /** A unit's objects, and the units that it waits for. */
+  unit(name: string): { readonly dependsOn: readonly string[]; readonly objects: readonly KubernetesObject[] } {
+    const unit = this.model.units.find((one) => one.name === name);
+    if (!unit)
+      throw new Error(
+        `Cluster ${this.name} has no unit ${name}; it has ${this.model.units.map((one) => one.name).join(', ')}`,
+      );
+    return { dependsOn: unit.dependsOn, objects: unit.entries.map(({ object }) => object) };
+  }
+}
