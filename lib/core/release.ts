@@ -5,7 +5,8 @@ import { fluxSourceOf } from './chart-source';
 import { environmentOf } from './environment';
 import { isDnsLabel, isDnsSubdomain } from './formats';
 import { mirrorValues, usePullSecrets } from './images';
-import { deepMerge, type JsonObject } from './json';
+import { deepMerge, type JsonObject, listAt } from './json';
+import { KEEP_CRDS } from './keep-crds';
 import { type KubernetesObject, NEVER_PRUNE } from './kubernetes';
 import { checkKubernetesVersion } from './kubernetes-version';
 import { Manifest } from './manifest';
@@ -84,7 +85,9 @@ export class Release extends Construct {
         values: Object.keys(values).length > 0 ? values : undefined,
       },
     });
-    new Manifest(this, 'Resource', deepMerge(release, { spec: props.spec }) as KubernetesObject, {
+    const postRenderers = props.templatesCrds ? [KEEP_CRDS, ...listAt(props.spec, 'postRenderers')] : undefined;
+    const object = deepMerge(release, { spec: props.spec }, { spec: { postRenderers } });
+    new Manifest(this, 'Resource', object as KubernetesObject, {
       guarded:
         props.guarded &&
         Object.fromEntries(Object.entries(props.guarded).map(([path, why]) => [`spec.values.${path}`, why])),

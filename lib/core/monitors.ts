@@ -1,0 +1,61 @@
+import type { Construct } from 'constructs';
+import { PodMonitor, PrometheusRule, ServiceMonitor } from '../../imports/monitoring.coreos.com';
+import { environmentOf } from './environment';
+import type { KubernetesObject, StringMap } from './kubernetes';
+import { Unit } from './unit';
+
+/** Where a program serves its metrics. */
+export interface Scrape {
+  readonly name: string;
+  /** Whether the labels and the port's name are those of Services or of pods. */
+  readonly of: 'services' | 'pods';
+  readonly labels: StringMap;
+  readonly port: string;
+  /** @default '/metrics' */
+  readonly path?: string;
+  /** @default - the monitor's own */
+  readonly targetNamespace?: string;
+}
+
+export interface Alert {
+  readonly name: string;
+  readonly expr: string;
+  readonly for?: string;
+  readonly severity: 'warning' | 'critical';
+  readonly summary: string;
+}
+
+export interface Monitors {
+  readonly namespace: string;
+  readonly scrapes: readonly Scrape[];
+  /** @default - none */
+  readonly alerts?: readonly Alert[];
+}
+
+/**
+ * Has a component scraped, if the cluster has metrics. The unit `<name>-monitors` is a leaf, whereas a chart's own
+ * monitor switch would make its release wait for Prometheus.
+ */
+export function addMonitors(scope: Construct, name: string, { namespace, scrapes, alerts = [] }: Monitors): void {
+  if (!environmentOf(scope).services.metrics) return;
+  const unit = new Unit(scope, `${name}-monitors`).add(...scrapes.map((scrape) => monitorOf(scrape, namespace)));
+  if (alerts.length === 0) return;
+  const rules = alerts.map(({ name: alert, severity, summary, ...rule }) => ({
+    ...rule,
+    alert,
+    labels: { severity },
+    annotations: { summary },
+  }));
+  unit.add(PrometheusRule.manifest({ metadata: { name, namespace }, spec: { groups: [{ name, rules }] } }));
+}
+
+function monitorOf({ name, of, labels, port, path, targetNamespace }: Scrape, namespace: string): KubernetesObject {
+  const metadata = { name, namespace };
+  const targets = {
+    selector: { matchLabels: labels },
+    namespaceSelector: targetNamespace === undefined ? undefined : { matchNames: [targetNamespace] },
+  };
+  return of === 'pods'
+    ? PodMonitor.manifest({ metadata, spec: { ...targets, podMetricsEndpoints: [{ port, path }] } })
+    : ServiceMonitor.manifest({ metadata, spec: { ...targets, endpoints: [{ port, path }] } });
+}
