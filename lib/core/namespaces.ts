@@ -46,7 +46,8 @@ function requests(): Map<string, NamespaceMetadata> {
   return new Map();
 }
 
-/** The namespaces of Kubernetes, Flux and all that we install. Read it inside `later`: modules are built in any order. */
-export function systemNamespaces(scope: Construct): string[] {
-  return [...new Set(['kube-system', FLUX_NAMESPACE, ...ChartState.of(scope).systemNamespaces])].sort();
+/** The namespaces of Kubernetes, Flux and all that we install, and some more. It is made by `later`. */
+export function exemptNamespaces(scope: Construct, additional: readonly string[] = []): readonly string[] {
+  const { systemNamespaces } = ChartState.of(scope);
+  return later(() => [...new Set(['kube-system', FLUX_NAMESPACE, ...systemNamespaces, ...additional])].sort());
 }

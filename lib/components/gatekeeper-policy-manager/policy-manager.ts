@@ -1,0 +1,37 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { Placement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
+import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
+import { POLICY_MANAGER, POLICY_MANAGER_CHART, POLICY_MANAGER_FACTS } from './chart';
+
+export interface PolicyManagerOptions {
+  readonly placement: Placement;
+  readonly overrides?: ReleaseOverrides;
+  readonly ingress?: IngressOverride;
+}
+
+/** The UI that shows Gatekeeper's constraints and their violations. */
+export class GatekeeperPolicyManager extends Construct {
+  constructor(scope: Construct, { placement, overrides, ingress }: PolicyManagerOptions) {
+    super(scope, POLICY_MANAGER);
+    const namespace = GATEKEEPER_NAMESPACE;
+    new Release(new Unit(this, POLICY_MANAGER, { after: ['gatekeeper'] }), POLICY_MANAGER, {
+      ...POLICY_MANAGER_FACTS,
+      namespace,
+      chart: POLICY_MANAGER_CHART,
+      values: placement,
+      overrides,
+    });
+    new WebEndpoint(this, 'gpm', {
+      namespace,
+      service: POLICY_MANAGER,
+      port: 80,
+      override: ingress,
+      title: 'Gatekeeper Policy Manager',
+      policyKey: 'gatekeeperPolicyManager',
+    });
+  }
+}

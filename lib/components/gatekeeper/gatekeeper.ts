@@ -1,0 +1,57 @@
+import { Construct } from 'constructs';
+import { Config } from '../../../imports/config.gatekeeper.sh';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { deepMerge } from '../../core/json';
+import type { KubernetesObject } from '../../core/kubernetes';
+import { addMonitors } from '../../core/monitors';
+import { ensureNamespace, exemptNamespaces } from '../../core/namespaces';
+import type { Placement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { GATEKEEPER_CHART, GATEKEEPER_FACTS, GATEKEEPER_NAMESPACE } from './chart';
+import { constraints, constraintTemplates, SYNCED_KINDS } from './policies';
+import { gatekeeperValues } from './values';
+
+export interface GatekeeperOptions {
+  readonly placement: Placement;
+  readonly overrides?: ReleaseOverrides;
+  /** Beside the namespaces of all that we install. */
+  readonly excludedNamespaces: readonly string[];
+  /** What the default constraints do with a violation; absent for no default policies. */
+  readonly enforcementAction?: string;
+}
+
+/** Gatekeeper, in the three steps in which its kinds come to exist: the engine, the templates, the constraints. */
+export class Gatekeeper extends Construct {
+  constructor(scope: Construct, { placement, overrides, excludedNamespaces, enforcementAction }: GatekeeperOptions) {
+    super(scope, 'gatekeeper');
+    const namespace = GATEKEEPER_NAMESPACE;
+    ensureNamespace(this, namespace, { labels: { 'admission.gatekeeper.sh/ignore': 'no-self-managing' } });
+    new Release(new Unit(this, 'gatekeeper'), 'gatekeeper', {
+      ...GATEKEEPER_FACTS,
+      namespace,
+      chart: GATEKEEPER_CHART,
+      values: gatekeeperValues(placement),
+      overrides,
+    });
+
+    const exempt = exemptNamespaces(this, excludedNamespaces);
+    const config = Config.manifest({
+      metadata: { name: 'config', namespace },
+      spec: { sync: { syncOnly: SYNCED_KINDS } },
+    });
+    // Exempt namespaces are still synced, so that no Ingress can take the host of one of ours.
+    const match = [{ excludedNamespaces: exempt, processes: ['audit', 'mutation-webhook', 'webhook'] }];
+    new Unit(this, 'gatekeeper-config', { admits: ['*'] }).add(deepMerge(config, { spec: { match } }) as KubernetesObject);
+    if (enforcementAction !== undefined) {
+      new Unit(this, 'gatekeeper-templates').add(...constraintTemplates());
+      new Unit(this, 'gatekeeper-constraints', { after: ['gatekeeper-config'], admits: ['*'] }).add(
+        ...constraints(enforcementAction, exempt),
+      );
+    }
+    addMonitors(this, 'gatekeeper', {
+      namespace,
+      scrapes: [{ name: 'gatekeeper', of: 'pods', labels: { 'gatekeeper.sh/system': 'yes' }, port: 'metrics' }],
+    });
+  }
+}

@@ -1,0 +1,58 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { addMonitors } from '../../core/monitors';
+import { exemptNamespaces } from '../../core/namespaces';
+import type { Placement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, POLICIES_CHART } from './chart';
+import { CHART_POLICIES, ownPolicies } from './policies';
+import { kyvernoValues, policiesValues } from './values';
+
+export interface KyvernoOptions {
+  readonly placement: Placement;
+  readonly overrides?: ReleaseOverrides;
+  /** Beside the namespaces of all that we install. */
+  readonly excludedNamespaces: readonly string[];
+}
+
+/** The Kyverno engine, with no policy. */
+export class Kyverno extends Construct {
+  constructor(scope: Construct, { placement, overrides, excludedNamespaces }: KyvernoOptions) {
+    super(scope, 'kyverno');
+    const namespace = KYVERNO_NAMESPACE;
+    new Release(new Unit(this, 'kyverno', { admits: ['*'] }), 'kyverno', {
+      ...KYVERNO_FACTS,
+      namespace,
+      chart: KYVERNO_CHART,
+      values: kyvernoValues(placement, exemptNamespaces(this, excludedNamespaces)),
+      overrides,
+    });
+    const labels = { 'app.kubernetes.io/part-of': 'kyverno' };
+    addMonitors(this, 'kyverno', {
+      namespace,
+      scrapes: [{ name: 'kyverno', of: 'services', labels, port: 'metrics-port' }],
+    });
+  }
+}
+
+export interface DefaultPoliciesOptions extends Omit<KyvernoOptions, 'placement'> {
+  readonly action: 'Audit' | 'Enforce';
+}
+
+/** KFD's default set of Kyverno policies. */
+export class KyvernoDefaultPolicies extends Construct {
+  constructor(scope: Construct, { action, overrides, excludedNamespaces }: DefaultPoliciesOptions) {
+    super(scope, 'kyverno-policies');
+    const exempt = exemptNamespaces(this, excludedNamespaces);
+    const unit = new Unit(this, 'kyverno-policies', { admits: ['*'] }).add(...ownPolicies(action, exempt));
+    new Release(unit, 'kyverno-policies', {
+      namespace: KYVERNO_NAMESPACE,
+      chart: POLICIES_CHART,
+      needs: ['policies.kyverno.io'],
+      renders: { ValidatingPolicy: CHART_POLICIES },
+      values: policiesValues(CHART_POLICIES, action, exempt),
+      overrides,
+    });
+  }
+}

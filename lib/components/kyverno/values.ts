@@ -1,0 +1,25 @@
+import type { JsonObject } from '../../core/json';
+import type { Placement } from '../../core/placement';
+
+export function kyvernoValues(placement: Placement, exempt: readonly string[]): JsonObject {
+  const matchExpressions = [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: exempt }];
+  return {
+    global: placement,
+    admissionController: { replicas: 3 },
+    backgroundController: { replicas: 2 },
+    cleanupController: { replicas: 2 },
+    reportsController: { replicas: 2 },
+    // Exempt at the webhook, these namespaces are safe from users' own policies and from Kyverno being down.
+    config: { webhooks: { namespaceSelector: { matchExpressions } } },
+  };
+}
+
+export function policiesValues(names: readonly string[], action: string, exempt: readonly string[]): JsonObject {
+  return {
+    podSecurityStandard: 'custom',
+    podSecurityPolicies: names,
+    validationFailureAction: action,
+    // Background scans pass no webhook, and would report our own pods.
+    vpolExclude: { excludeNamespaces: exempt },
+  };
+}
