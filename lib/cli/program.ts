@@ -1,11 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { ConfigError } from '../core/diagnostics';
 import { conclude, EXIT, type Exit } from './exit';
+import { explainCommand } from './explain';
 import { synthCommand } from './synth';
 
 /** Each loads what does its work only when it runs, which keeps the start of every other short. */
 const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   synthCommand,
+  explainCommand,
   // One line per command.
 ];
 

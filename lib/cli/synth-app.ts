@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { type Diagnostic, Reporter } from '../core/diagnostics';
 import { stringAt } from '../core/json';
 import { readYamlFile } from '../core/yaml-reader';
-import { FLAGS_VARIABLE, type FleetAppProps } from '../delivery/fleet-app-props';
+import { FLAGS_VARIABLE, type Flags } from '../delivery/fleet-app-props';
 import { conclude, EXIT } from './exit';
 
 const CONFIG = 'cdk8s.yaml';
 
 /** Runs the app of cdk8s.yaml as `cdk8s synth` does, but with our flags and without erasing the output first. */
-export function synthApp(flags: FleetAppProps): number {
+export function synthApp(flags: Flags): number {
   if (!existsSync(CONFIG)) {
     const fix = 'name a file to read, or run flotilla init';
     return conclude([{ severity: 'error', message: `no path is given, and this folder has no ${CONFIG}`, fix }]);

@@ -2,6 +2,7 @@ import type { Construct } from 'constructs';
 import type { AddonRules } from '../core/addon';
 import type { FieldPath, Reporter } from '../core/diagnostics';
 import type { Services } from '../core/services';
+import { PolicyModule } from '../modules/policy/policy-module';
 import type { ClusterChartProps } from './props';
 
 /** A field of a cluster's props that is set, and the addon that it stands for. */
@@ -30,8 +31,6 @@ export function part<Config>(path: FieldPath, config: Config | undefined, addon:
 }
 
 /** The addons that a cluster's props ask for. The props may not have passed their schema yet. */
-export function partsOf(_props: ClusterChartProps): Part[] {
-  return [
-    // One line per addon: ...part(['modules', 'ingress'], props.modules?.ingress, IngressModule),
-  ];
+export function partsOf(props: ClusterChartProps): Part[] {
+  return [...part(['modules', 'policy'], props.modules?.policy, PolicyModule)];
 }

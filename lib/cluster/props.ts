@@ -1,11 +1,13 @@
 import type { CommonProps } from '../core/common-props';
 import type { StringMap } from '../core/kubernetes';
 import type { Services } from '../core/services';
+import type { PolicyConfig } from '../modules/policy/props';
 
 /** The KFD modules. One that is left out is off. */
 export interface ClusterModules {
   // One line per module.
-  readonly none?: undefined;
+  /** @default - no admission policies */
+  readonly policy?: PolicyConfig;
 }
 
 /**

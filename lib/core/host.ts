@@ -1,6 +1,7 @@
 import type { Construct } from 'constructs';
 import type { CommonProps } from './common-props';
-import type { Locator } from './diagnostics';
+import type { Locator, Reporter } from './diagnostics';
+import type { Origin } from './origin';
 
 /** The Flux source that holds the tree, and the tree's path in it. */
 export interface TreeSource {
@@ -10,13 +11,18 @@ export interface TreeSource {
   readonly path: string;
 }
 
+/** Says where the values at or below a dotted path of a cluster's props came from. */
+export type Explain = (field: string) => Origin[];
+
 /** The app that turns charts into a tree. It collects diagnostics and takes literal secrets, which a stock App cannot. */
 export interface ClusterHost {
   readonly source: TreeSource;
   /** Laid over every cluster's `common`. */
   readonly common: CommonProps;
+  /** For what is wrong outside any one cluster. */
+  readonly report: Reporter;
   /** Has a cluster built when its turn comes, so that one at a time is in memory. */
-  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator): void;
+  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void;
 }
 
 const hosts = new WeakMap<Construct, ClusterHost>();

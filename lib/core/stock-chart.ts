@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { ChartState } from './chart-state';
-import { ConfigError, formatDiagnostics, isError } from './diagnostics';
+import { ConfigError, type Diagnostic, formatDiagnostics, isError } from './diagnostics';
 import { collectEntries } from './entries';
 import { apiOf, describeObject, groupOf } from './kubernetes';
 import { checkOwners } from './ownership';
@@ -9,7 +9,10 @@ const printed = new Set<string>();
 
 /** Outside `FleetApp` nobody collects diagnostics: warnings are printed, once each, and errors are thrown. */
 export function flushDiagnostics(scope: Construct): void {
-  const diagnostics = ChartState.of(scope).diagnostics.splice(0);
+  raise(ChartState.of(scope).diagnostics.splice(0));
+}
+
+export function raise(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics.filter((one) => !isError(one))) {
     const text = formatDiagnostics([diagnostic]);
     if (!printed.has(text)) console.warn(text);

@@ -56,5 +56,11 @@ export interface FleetAppProps {
   readonly strict?: boolean;
 }
 
+/** What the command line asks of the app that it runs. */
+export interface Flags extends FleetAppProps {
+  /** Asks for the origins of a cluster's values in place of a tree. */
+  readonly explain?: { readonly cluster: string; readonly field: string };
+}
+
 /** The variable in which `flotilla synth` hands its flags, as JSON, to the app that it runs. */
 export const FLAGS_VARIABLE = 'FLOTILLA_SYNTH_FLAGS';

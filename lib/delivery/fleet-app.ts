@@ -14,14 +14,15 @@ import {
 } from '../core/diagnostics';
 import { ConfigScope, environmentOf } from '../core/environment';
 import { FORMATS, isDnsLabel } from '../core/formats';
-import { type ClusterHost, registerHost, type TreeSource } from '../core/host';
+import { type ClusterHost, type Explain, registerHost, type TreeSource } from '../core/host';
 import { FLUX_NAMESPACE } from '../core/kubernetes';
 import type { ClusterModel } from '../core/model';
+import { formatOrigins } from '../core/origin';
 import { resolveCluster } from '../core/resolve-cluster';
 import { didYouMean } from '../core/suggest';
 import { validateProps } from '../core/validation';
 import type { Delivery, FolderSink } from './delivery';
-import { FLAGS_VARIABLE, type FleetAppProps } from './fleet-app-props';
+import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';
 import { FluxDelivery } from './flux-delivery';
 import { secretFiles } from './secret-files';
 import { writeTree } from './write-tree';
@@ -38,6 +39,7 @@ interface PendingCluster {
   readonly name: string;
   /** Gives the construct that holds the cluster's chart. */
   readonly build: () => Construct;
+  readonly explain?: Explain;
 }
 
 /** The cdk8s app that writes a tree per cluster. Each chart in it is one cluster, named by its id. */
@@ -49,12 +51,15 @@ export class FleetApp extends App implements ClusterHost {
   /** @internal */
   readonly report: Reporter;
   private readonly props: FleetAppProps;
+  private readonly question: Flags['explain'];
   private readonly diagnostics: Diagnostic[] = [];
   private readonly deferred: PendingCluster[] = [];
 
   constructor(ownProps: FleetAppProps = {}) {
-    const props: FleetAppProps = { ...ownProps, ...JSON.parse(process.env[FLAGS_VARIABLE] ?? '{}') };
+    const { explain, ...flags }: Flags = JSON.parse(process.env[FLAGS_VARIABLE] ?? '{}');
+    const props = { ...ownProps, ...flags };
     super({ outdir: props.outdir });
+    this.question = explain;
     this.report = new Reporter((diagnostic) => this.diagnostics.push(diagnostic));
     this.props = validateProps('FleetAppProps', props, this.report) ? props : {};
     const steps = (this.props.gitPath ?? 'dist').split('/').filter((step) => step !== '' && step !== '.');
@@ -65,9 +70,10 @@ export class FleetApp extends App implements ClusterHost {
   }
 
   /** Has `build` make a cluster's chart in the given scope when its turn comes, so that one at a time is in memory. */
-  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator): void {
+  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void {
     this.deferred.push({
       name,
+      explain,
       build: () => {
         const report = new Reporter(() => {}, locate ?? ((path) => ({ field: formatPath(path) })));
         const scope = new ConfigScope(this, 'cluster being built', report);
@@ -79,7 +85,9 @@ export class FleetApp extends App implements ClusterHost {
 
   /** Writes the tree, or on any error leaves the old one as it is and sets the exit status to 1. */
   override synth(): void {
-    const diagnostics = writeTree(this.outdir, this.props, (sinks) => this.deliver(sinks));
+    const diagnostics = this.question
+      ? this.answer(this.question)
+      : writeTree(this.outdir, this.props, (sinks) => this.deliver(sinks));
     if (diagnostics.length > 0) console.error(formatDiagnostics(diagnostics));
     if (diagnostics.some(isError)) process.exitCode = 1;
   }
@@ -90,7 +98,7 @@ export class FleetApp extends App implements ClusterHost {
    */
   deliver({ tree, secrets, onCluster }: Sinks): Diagnostic[] {
     const delivery: Delivery = new FluxDelivery({ source: this.source, url: this.props.gitUrl });
-    const clusters = this.chosenClusters();
+    const clusters = this.chosenClusters(this.props.clusters);
     let failed = this.diagnostics.some(isError);
     for (const [index, { name, build }] of clusters.entries()) {
       const found = this.withCluster(name, build, (cluster) => {
@@ -107,7 +115,16 @@ export class FleetApp extends App implements ClusterHost {
     );
   }
 
-  private chosenClusters(): PendingCluster[] {
+  private answer({ cluster, field }: NonNullable<Flags['explain']>): Diagnostic[] {
+    for (const { explain } of this.chosenClusters([cluster])) {
+      const origins = explain?.(field);
+      if (!origins) this.report.error(`cluster ${cluster} is not made by a Fleet, so it has no layers`);
+      else console.log(origins.length > 0 ? formatOrigins(origins) : `no layer sets ${field || 'anything'}`);
+    }
+    return this.diagnostics;
+  }
+
+  private chosenClusters(wanted: readonly string[] | undefined): PendingCluster[] {
     const charts = topCharts(this).map((chart) => ({ name: chart.node.id, build: () => chart }));
     const all = new Map<string, PendingCluster>();
     for (const cluster of [...charts, ...this.deferred]) {
@@ -117,7 +134,6 @@ export class FleetApp extends App implements ClusterHost {
       else if (all.has(cluster.name)) this.report.error(`two clusters are named ${name}`, 'rename one');
       else all.set(cluster.name, cluster);
     }
-    const wanted = this.props.clusters;
     for (const name of wanted?.filter((one) => !all.has(one)) ?? []) {
       this.report.error(`there is no cluster ${JSON.stringify(name)}`, didYouMean(name, all.keys()));
     }

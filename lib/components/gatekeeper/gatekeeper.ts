@@ -42,7 +42,9 @@ export class Gatekeeper extends Construct {
     });
     // Exempt namespaces are still synced, so that no Ingress can take the host of one of ours.
     const match = [{ excludedNamespaces: exempt, processes: ['audit', 'mutation-webhook', 'webhook'] }];
-    new Unit(this, 'gatekeeper-config', { admits: ['*'] }).add(deepMerge(config, { spec: { match } }) as KubernetesObject);
+    new Unit(this, 'gatekeeper-config', { admits: ['*'] }).add(
+      deepMerge(config, { spec: { match } }) as KubernetesObject,
+    );
     if (enforcementAction !== undefined) {
       new Unit(this, 'gatekeeper-templates').add(...constraintTemplates());
       new Unit(this, 'gatekeeper-constraints', { after: ['gatekeeper-config'], admits: ['*'] }).add(

@@ -18,7 +18,9 @@ export const CHART_POLICIES: readonly string[] = [
 
 function matching(group: string, resource: string): ValidatingPolicySpec['matchConstraints'] {
   return {
-    resourceRules: [{ apiGroups: [group], apiVersions: ['v1'], operations: ['CREATE', 'UPDATE'], resources: [resource] }],
+    resourceRules: [
+      { apiGroups: [group], apiVersions: ['v1'], operations: ['CREATE', 'UPDATE'], resources: [resource] },
+    ],
   };
 }
 

@@ -3,8 +3,8 @@ import { Gatekeeper } from '../../components/gatekeeper/gatekeeper';
 import { GatekeeperPolicyManager } from '../../components/gatekeeper-policy-manager/policy-manager';
 import { Kyverno, KyvernoDefaultPolicies } from '../../components/kyverno/kyverno';
 import { Addon, type AddonRules } from '../../core/addon';
+import { checkIngressKeys } from '../../core/ingress-keys';
 import { resolvePlacement } from '../../core/placement';
-import { checkIngressKeys } from '../../core/web-endpoint';
 import type { PolicyConfig, PolicyModuleProps } from './props';
 
 /** Gatekeeper or Kyverno, with a default set of policies from which all that Flotilla installs is exempt. */

@@ -1,0 +1,94 @@
+import { Construct } from 'constructs';
+import { ClusterChart } from '../cluster/cluster-chart';
+import { ConfigError, type Diagnostic, formatPath, Reporter } from '../core/diagnostics';
+import { ConfigScope } from '../core/environment';
+import { hostOf } from '../core/host';
+import { isJsonObject } from '../core/json';
+import type { Origin } from '../core/origin';
+import { selects } from '../core/selectors';
+import { raise } from '../core/stock-chart';
+import { didYouMean } from '../core/suggest';
+import { validateProps } from '../core/validation';
+import { LayerStack, type NamedLayer } from './layers';
+import type { ClusterInfo, FleetCluster, FleetProps, Layer } from './props';
+
+/** Many clusters, each made from layers: the defaults, the groups that select it, and its own props. */
+export class Fleet extends Construct {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: FleetProps,
+  ) {
+    super(scope, id);
+    const host = hostOf(this);
+    const found: Diagnostic[] = [];
+    const report = new Reporter(
+      (diagnostic) => found.push(diagnostic),
+      (path) => ({ source: this.node.path, field: formatPath(path) }),
+    );
+    const good = validateProps('FleetOutline', props, report) && this.checkGroups(report);
+    if (host) for (const diagnostic of found) host.report.forward(diagnostic);
+    else raise(found);
+    if (!good) return;
+
+    for (const cluster of props.clusters) {
+      const build = (parent: Construct): void => this.buildCluster(parent, cluster);
+      if (host) host.addCluster(cluster.name, build, undefined, (field) => this.explain(cluster.name, field));
+      else build(this);
+    }
+  }
+
+  /** Which layer gave a cluster each value at or below a dotted path, such as `modules.monitoring`. */
+  explain(clusterName: string, field = ''): Origin[] {
+    const cluster = this.props.clusters.find(({ name }) => name === clusterName);
+    if (cluster) return this.layersOf(cluster).explain(field);
+    const fix = didYouMean(
+      clusterName,
+      this.props.clusters.map(({ name }) => name),
+    );
+    throw new ConfigError([{ severity: 'error', message: `there is no cluster ${JSON.stringify(clusterName)}`, fix }]);
+  }
+
+  private buildCluster(parent: Construct, cluster: FleetCluster): void {
+    const layers = this.layersOf(cluster);
+    const scope = new ConfigScope(parent, `${cluster.name} layers`, new Reporter(() => {}, layers.locate));
+    const chart = new ClusterChart(scope, cluster.name, { ...layers.props, labels: cluster.labels });
+    this.props.extend?.(chart, infoOf(cluster));
+  }
+
+  private layersOf(cluster: FleetCluster): LayerStack {
+    const info = infoOf(cluster);
+    const { defaults, groups = [] } = this.props;
+    return new LayerStack([
+      ...computed('defaults', defaults, info),
+      ...groups
+        .filter(({ selector }) => selects(selector, info.labels))
+        .flatMap(({ name, props }) => computed(`group ${name}`, props, info)),
+      ...computed('own props', cluster.props, info),
+    ]);
+  }
+
+  private checkGroups(report: Reporter): boolean {
+    const { clusters, groups = [] } = this.props;
+    const twice = groups.findIndex(({ name }, index) => groups.findIndex((other) => other.name === name) < index);
+    if (twice >= 0) report.at('groups', twice, 'name').error('is the name of an earlier group too', 'rename one');
+    for (const [index, { name, selector }] of groups.entries()) {
+      if (clusters.some(({ labels = {} }) => selects(selector, labels))) continue;
+      report.at('groups', index, 'selector').warn(`selects no cluster, so group ${name} has no effect`);
+    }
+    return twice < 0;
+  }
+}
+
+function infoOf({ name, labels = {} }: FleetCluster): ClusterInfo {
+  return { name, labels };
+}
+
+function computed(name: string, layer: Layer | undefined, cluster: ClusterInfo): NamedLayer[] {
+  if (layer === undefined) return [];
+  const props: unknown = typeof layer === 'function' ? layer(cluster) : layer;
+  if (isJsonObject(props)) return [{ name, props }];
+  throw new ConfigError([
+    { severity: 'error', source: name, message: 'must be a map of props, or a function that returns one' },
+  ]);
+}

@@ -1,0 +1,73 @@
+import type { ClusterChart } from '../cluster/cluster-chart';
+import type { ClusterChartProps } from '../cluster/props';
+import type { JsonValue } from '../core/json';
+import type { StringMap } from '../core/kubernetes';
+import type { LabelSelector } from '../core/selectors';
+
+/** Every field optional at every depth, and `null` to take away what an earlier layer set. Lists stay whole. */
+export type DeepPartial<T> = [JsonValue] extends [T]
+  ? T
+  : T extends readonly unknown[]
+    ? T
+    : T extends object
+      ? { readonly [Key in keyof T]?: DeepPartial<T[Key]> | null }
+      : T;
+
+/** What a computed layer knows of a cluster. */
+export interface ClusterInfo {
+  readonly name: string;
+  readonly labels: StringMap;
+}
+
+/** Part of a cluster's props. */
+export type LayerProps = DeepPartial<Omit<ClusterChartProps, 'labels'>>;
+
+/** Part of a cluster's props, or a function that computes it for each cluster. */
+export type Layer = LayerProps | ((cluster: ClusterInfo) => LayerProps);
+
+export interface FleetCluster<L = Layer> {
+  /** @format dns-label */
+  readonly name: string;
+  /**
+   * What groups and bundles choose the cluster by.
+   * @default - none
+   */
+  readonly labels?: StringMap;
+  /**
+   * The last layer.
+   * @default - none
+   */
+  readonly props?: L;
+}
+
+export interface FleetGroup<L = Layer> {
+  /** Names the layer in messages. */
+  readonly name: string;
+  readonly selector: LabelSelector;
+  readonly props: L;
+}
+
+export interface FleetProps<L = Layer, Extend = (chart: ClusterChart, cluster: ClusterInfo) => void> {
+  readonly clusters: readonly FleetCluster<L>[];
+  /**
+   * The first layer of every cluster.
+   * @default - none
+   */
+  readonly defaults?: L;
+  /**
+   * Layers for the clusters that they select. A later group wins over an earlier one.
+   * @default - none
+   */
+  readonly groups?: readonly FleetGroup<L>[];
+  /**
+   * Adds constructs of your own to each cluster's chart, when that is built.
+   * @default - none
+   */
+  readonly extend?: Extend;
+}
+
+/**
+ * A fleet's props with the layers left open: those are checked once they are merged.
+ * @validated
+ */
+export interface FleetOutline extends FleetProps<unknown, unknown> {}
