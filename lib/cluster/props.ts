@@ -1,13 +1,19 @@
 import type { CommonProps } from '../core/common-props';
 import type { StringMap } from '../core/kubernetes';
 import type { Services } from '../core/services';
+import type { LoggingConfig } from '../modules/logging/props';
+import type { MonitoringConfig } from '../modules/monitoring/props';
 import type { PolicyConfig } from '../modules/policy/props';
+import type { TracingConfig } from '../modules/tracing/props';
 
 /** The KFD modules. One that is left out is off. */
 export interface ClusterModules {
   // One line per module.
   /** @default - no admission policies */
   readonly policy?: PolicyConfig;
+  readonly monitoring?: MonitoringConfig;
+  readonly logging?: LoggingConfig;
+  readonly tracing?: TracingConfig;
 }
 
 /**

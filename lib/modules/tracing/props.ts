@@ -1,0 +1,36 @@
+import type { MinioConfig, ObjectStorageChoice } from '../../components/object-storage/props';
+import type { AddonProps } from '../../core/addon';
+import type { PackageProps } from '../../core/package-props';
+import type { PlacementOverrides } from '../../core/placement';
+import type { IngressOverride } from '../../core/web-endpoint';
+
+export interface TempoConfig extends ObjectStorageChoice, PackageProps {
+  /**
+   * The age at which traces are deleted, such as `720h` or `30d`.
+   * @default '720h'
+   */
+  readonly retentionTime?: string;
+}
+
+export interface TracingIngresses {
+  readonly minio?: IngressOverride;
+}
+
+export interface TracingOverrides extends PlacementOverrides {
+  /** @default - each UI under its name in the base domain */
+  readonly ingresses?: TracingIngresses;
+}
+
+/** A store for traces. A block that the type does not use is ignored. */
+export interface TracingConfig {
+  readonly type: 'none' | 'tempo';
+  /** @default - the cluster's placement and hosts */
+  readonly overrides?: TracingOverrides;
+  /** For the type `tempo`. */
+  readonly tempo?: TempoConfig;
+  /** For the backend `minio`. */
+  readonly minio?: MinioConfig;
+}
+
+/** @validated */
+export interface TracingModuleProps extends TracingConfig, AddonProps {}
