@@ -1,13 +1,22 @@
 import type { CommonProps } from '../core/common-props';
 import type { StringMap } from '../core/kubernetes';
 import type { Services } from '../core/services';
+import type { AuthConfig } from '../modules/auth/props';
+import type { IngressConfig } from '../modules/ingress/props';
 import type { LoggingConfig } from '../modules/logging/props';
 import type { MonitoringConfig } from '../modules/monitoring/props';
+import type { NetworkingConfig } from '../modules/networking/props';
 import type { PolicyConfig } from '../modules/policy/props';
 import type { TracingConfig } from '../modules/tracing/props';
 
 /** The KFD modules. One that is left out is off. */
 export interface ClusterModules {
+  /** @default - the cluster has its own pod network */
+  readonly networking?: NetworkingConfig;
+  /** @default - no ingress controller, no cert-manager, and no Ingress for any UI */
+  readonly ingress?: IngressConfig;
+  /** @default - UIs are open */
+  readonly auth?: AuthConfig;
   // One line per module.
   /** @default - no admission policies */
   readonly policy?: PolicyConfig;

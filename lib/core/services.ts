@@ -19,9 +19,28 @@ export interface Services {
 }
 
 /** The controllers whose way of asking for a password we know. */
-export type IngressController = 'nginx' | 'other';
+export type IngressController = 'nginx' | 'haproxy' | 'other';
 
-export interface IngressService {
+/** What the Ingresses of one class get. */
+export interface IngressClassSettings {
+  /**
+   * The ClusterIssuer that signs each host's certificate.
+   * @default - no certificate is asked for
+   */
+  readonly clusterIssuer?: string;
+  /**
+   * Whether hosts are served over TLS; with no issuer, by the controller's default certificate.
+   * @default - true when there is an issuer
+   */
+  readonly tls?: boolean;
+  /**
+   * Added to every Ingress.
+   * @default - none
+   */
+  readonly annotations?: StringMap;
+}
+
+export interface IngressService extends IngressClassSettings {
   /**
    * UIs are served at `<name>.<baseDomain>`.
    * @format hostname
@@ -40,20 +59,15 @@ export interface IngressService {
    */
   readonly controllers?: { readonly [ingressClass: string]: IngressController };
   /**
-   * The ClusterIssuer that signs each host's certificate.
-   * @default - no certificate is asked for
+   * Settings that take the place of `clusterIssuer`, `tls` and `annotations` for a class.
+   * @default - every class has the same
    */
-  readonly clusterIssuer?: string;
+  readonly classes?: { readonly [ingressClass: string]: IngressClassSettings };
   /**
-   * Whether hosts are served over TLS; with no issuer, by the controller's default certificate.
-   * @default - true when there is an issuer
-   */
-  readonly tls?: boolean;
-  /**
-   * Added to every Ingress.
+   * Where the controllers run whose logs get a flow of their own.
    * @default - none
    */
-  readonly annotations?: StringMap;
+  readonly controllerNamespaces?: { readonly nginx?: string; readonly haproxy?: string };
 }
 
 export interface BasicAuthCredentials {

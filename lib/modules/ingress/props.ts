@@ -1,0 +1,144 @@
+import type { AddonProps } from '../../core/addon';
+import type { JsonObject } from '../../core/json';
+import type { StringMap } from '../../core/kubernetes';
+import type { PackageProps } from '../../core/package-props';
+import type { PlacementOverrides } from '../../core/placement';
+import type { SecretReference } from '../../core/secret-props';
+import type { IngressController } from '../../core/services';
+import type { IngressOverride } from '../../core/web-endpoint';
+
+/** A certificate as PEM text, not base64. */
+export interface TlsCertificate {
+  readonly cert: string;
+  readonly key: string;
+  /**
+   * The authority that signed it.
+   * @default - none
+   */
+  readonly ca?: string;
+}
+
+export interface IngressTlsConfig {
+  /** Where hosts get their certificates: one each from cert-manager, one for all from `secret`, or none. */
+  readonly provider: 'certManager' | 'secret' | 'none';
+  /**
+   * For the provider `secret`, and otherwise ignored. A referenced Secret has the keys `tls.crt` and `tls.key`.
+   * @default - a Secret that you make, which the inventory lists
+   * @secret
+   */
+  readonly secret?: TlsCertificate | SecretReference;
+}
+
+export interface ControllerValues {
+  /** Chart values that win over those that both controllers share. */
+  readonly values: JsonObject;
+}
+
+export interface IngressControllerConfig extends PackageProps {
+  /** One controller, or two: one for what the world may reach, and one for the rest. */
+  readonly type: 'none' | 'single' | 'dual';
+  /** @default - the provider `certManager` */
+  readonly tls?: IngressTlsConfig;
+  /**
+   * For the external controller of the type `dual`, and otherwise ignored.
+   * @default - none
+   */
+  readonly external?: ControllerValues;
+  /**
+   * For the internal controller of the type `dual`, and otherwise ignored.
+   * @default - none
+   */
+  readonly internal?: ControllerValues;
+}
+
+/** An ingress controller that you run yourself. Its hosts get their certificates as `nginx.tls` says. */
+export interface OwnControllerConfig {
+  readonly enabled: boolean;
+  /** Its IngressClass. Required when it is the only controller. */
+  readonly ingressClass?: string;
+  /**
+   * Added to each of our Ingresses of that class.
+   * @default - none
+   */
+  readonly commonAnnotations?: StringMap;
+  /**
+   * What it is: ingress-nginx, HAProxy Technologies' controller, or another. Basic auth works on the first two alone.
+   * @default 'other'
+   */
+  readonly controller?: IngressController;
+}
+
+/** An ACME issuer. It takes exactly one of `type` and `solvers`. */
+export interface ClusterIssuerConfig {
+  /** @format dns-subdomain */
+  readonly name: string;
+  /**
+   * The contact of the ACME account.
+   * @format email
+   */
+  readonly email: string;
+  /** Proves each host by answering over HTTP, so the host must be reachable from the internet. */
+  readonly type?: 'http01';
+  /** cert-manager's own solvers, such as `dns01`. The Secrets that they name are listed as required. */
+  readonly solvers?: readonly JsonObject[];
+  /**
+   * The ACME directory.
+   * @default - Let's Encrypt's production service
+   * @format url
+   */
+  readonly server?: string;
+}
+
+export interface CertManagerConfig extends PackageProps {
+  /** Required when a controller has the TLS provider `certManager`. */
+  readonly clusterIssuer?: ClusterIssuerConfig;
+}
+
+export interface IngressOverrides extends PlacementOverrides {
+  /** @default - none */
+  readonly ingresses?: {
+    /** Changes to the Ingress of the directory of UIs. */
+    readonly forecastle?: IngressOverride;
+  };
+}
+
+/** Ingress controllers, certificates, and the directory of UIs. */
+export interface IngressConfig {
+  /**
+   * UIs are served at `<name>.<baseDomain>`.
+   * @format hostname
+   */
+  readonly baseDomain: string;
+  /**
+   * HAProxy Technologies' controller.
+   * @default - the type `none`
+   */
+  readonly haproxy?: IngressControllerConfig;
+  /**
+   * ingress-nginx, which its makers have retired.
+   * @default - the type `none`
+   */
+  readonly nginx?: IngressControllerConfig;
+  /** @default - none */
+  readonly byoic?: OwnControllerConfig;
+  /**
+   * What serves the UIs: `nginx`, `haproxy`, or the name of an IngressClass.
+   * @default - nginx, else HAProxy, else your own controller
+   */
+  readonly infrastructureIngressController?: string;
+  /** @default - cert-manager with no issuer */
+  readonly certManager?: CertManagerConfig;
+  /**
+   * The directory of UIs, which is installed whenever something serves them.
+   * @default - our chart and values
+   */
+  readonly forecastle?: PackageProps;
+  /**
+   * Placement and Ingresses for the whole module.
+   * @default - the cluster's placement
+   */
+  readonly overrides?: IngressOverrides;
+}
+
+/** @validated */
+export interface IngressModuleProps extends IngressConfig, AddonProps {}

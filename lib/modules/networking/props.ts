@@ -1,0 +1,69 @@
+import type { AddonProps } from '../../core/addon';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { PackageProps } from '../../core/package-props';
+import type { PlacementOverrides } from '../../core/placement';
+import type { IngressOverride } from '../../core/web-endpoint';
+
+export interface TigeraOperatorConfig extends PackageProps {
+  /**
+   * The addresses that pods get. It cannot be changed on a running cluster.
+   * @default - kubeadm's pod range, or else 192.168.0.0/16
+   * @format ipv4-cidr
+   */
+  readonly podCidr?: string;
+  /**
+   * The prefix length of the blocks that nodes take from `podCidr`, from 20 to 32. It needs `podCidr`.
+   * @default 26
+   * @asType integer
+   */
+  readonly blockSize?: number;
+  /**
+   * Whether to run Whisker, the UI for network flows.
+   * @default true
+   */
+  readonly whisker?: boolean;
+  /**
+   * The chart and values of Calico's CRDs.
+   * @default - the repository and version of the operator's chart
+   */
+  readonly crds?: ReleaseOverrides;
+}
+
+export interface CiliumConfig extends PackageProps {
+  /**
+   * The addresses that pods get. It cannot be changed on a running cluster.
+   * @format ipv4-cidr
+   */
+  readonly podCidr: string;
+  /** The prefix length of each node's share of `podCidr`, such as 24. */
+  readonly maskSize: string | number;
+}
+
+export interface NetworkingOverrides extends PlacementOverrides {
+  /**
+   * Changes to the Ingresses of the flow UIs, under the keys `hubble` and `whisker`.
+   * @default - none
+   */
+  readonly ingresses?: { readonly [key: string]: IngressOverride };
+}
+
+/** The pod network. */
+export interface NetworkingConfig {
+  /** The network plugin; `none` for a cluster that has its own. It cannot be changed on a running cluster. */
+  readonly type: 'none' | 'calico' | 'cilium';
+  /**
+   * For the type `calico`, and otherwise ignored.
+   * @default - every default of the block
+   */
+  readonly tigeraOperator?: TigeraOperatorConfig;
+  /** Required for the type `cilium`, and otherwise ignored. */
+  readonly cilium?: CiliumConfig;
+  /**
+   * Placement and Ingresses for the whole module. The agents run on every node whatever it says.
+   * @default - the cluster's placement
+   */
+  readonly overrides?: NetworkingOverrides;
+}
+
+/** @validated */
+export interface NetworkingModuleProps extends NetworkingConfig, AddonProps {}
