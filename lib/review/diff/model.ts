@@ -1,0 +1,38 @@
+import type { JsonValue } from '../../core/json';
+
+/** Stands for the unit in `CLUSTER/UNIT` when a whole cluster is meant, and for any name in `--allow-destroy`. */
+export const ANY = '*';
+
+/** One difference between two versions of a cluster. */
+export type Change = {
+  readonly action: 'added' | 'removed' | 'changed';
+  /** Such as `cluster`, `unit loki`, `release monitoring/grafana` or `Ingress monitoring/grafana`. */
+  readonly subject: string;
+  readonly unit?: string;
+  /** In the object or, for a release, in its chart values. */
+  readonly field?: string;
+  readonly before?: JsonValue;
+  readonly after?: JsonValue;
+};
+
+/** A change that loses data, leaves something running unmanaged, or cannot be made in place. */
+export type Destruction = {
+  readonly unit: string;
+  readonly change: string;
+  /** What would be lost or left running. */
+  readonly consequence: string;
+  readonly cleanUp: readonly string[];
+};
+
+/** What several clusters have in common. In its text, `<cluster>` stands for each one's name. */
+export type Grouped<T> = T & { readonly clusters: readonly string[] };
+
+/** The result of `flotilla diff`, and its JSON form. */
+export type TreeDiff = {
+  readonly formatVersion: 1;
+  /** How many clusters either tree has. */
+  readonly clusters: number;
+  /** Those of most clusters first. */
+  readonly changes: readonly Grouped<Change>[];
+  readonly destructive: readonly Grouped<Destruction & { readonly allowed: boolean }>[];
+};

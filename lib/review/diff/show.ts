@@ -1,0 +1,33 @@
+import type { JsonValue } from '../../core/json';
+import type { Change } from './model';
+
+const LONGEST_VALUE = 100;
+const CLUSTERS_NAMED = 3;
+
+/** A value on one line. Text is quoted where it could be taken for another type or hide where it ends. */
+export function showValue(value: JsonValue | undefined, skip = 0): string {
+  if (value === undefined) return '(unset)';
+  const plain = typeof value === 'string' && /^[\w./<][\w./:@<>=+-]*$/.test(value) && !/^([\d.]+|true|false|null)$/.test(value);
+  const text = plain ? value : JSON.stringify(value);
+  if (text.length <= LONGEST_VALUE) return text;
+  const end = skip + LONGEST_VALUE;
+  return `${skip > 0 ? '...' : ''}${text.slice(skip, end)}${end < text.length ? '...' : ''}`;
+}
+
+export function showChange({ action, subject, field, before, after }: Change): string {
+  const name = field === undefined ? subject : `${subject} ${field}`;
+  if (before === undefined && after === undefined) return `${name} ${action}`;
+  if (action !== 'changed') return `${name} ${action}: ${showValue(before === undefined ? after : before)}`;
+  // Two long values are cut around the first place in which they differ.
+  const [a, b] = [JSON.stringify(before), JSON.stringify(after)];
+  const skip = Math.max(0, a.split('').findIndex((character, index) => character !== b[index]) - LONGEST_VALUE / 2);
+  return `${name} ${showValue(before, skip)} -> ${showValue(after, skip)}`;
+}
+
+export function showClusters(names: readonly string[]): string {
+  return names.length > CLUSTERS_NAMED ? `${names.length} clusters` : names.join(', ');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
