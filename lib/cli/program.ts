@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { ConfigError } from '../core/diagnostics';
+import { diffCommand } from './diff';
 import { conclude, EXIT, type Exit } from './exit';
 import { explainCommand } from './explain';
 import { synthCommand } from './synth';
@@ -7,6 +8,7 @@ import { synthCommand } from './synth';
 /** Each loads what does its work only when it runs, which keeps the start of every other short. */
 const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   synthCommand,
+  diffCommand,
   explainCommand,
   // One line per command.
 ];

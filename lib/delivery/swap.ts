@@ -41,8 +41,13 @@ export class Swap {
     }
     if (this.interrupted) this.finish();
     this.discard();
-    this.put('pid', String(process.pid));
-    this.put('.gitignore', '*\n');
+    try {
+      this.put('.gitignore', '*\n');
+      this.put('pid', String(process.pid));
+    } catch (error) {
+      this.discard();
+      throw error;
+    }
   }
 
   stage(path: string, content: string | Uint8Array): void {

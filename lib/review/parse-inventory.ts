@@ -16,7 +16,10 @@ export function parseInventory(text: string, source: string): Inventory {
   }
   if (!isJsonObject(value) || typeof value.formatVersion !== 'number') throw refuse('has no formatVersion');
   if (value.formatVersion > INVENTORY_FORMAT) {
-    throw refuse(`has format ${value.formatVersion}, and this release reads up to ${INVENTORY_FORMAT}`, 'upgrade flotilla');
+    throw refuse(
+      `has format ${value.formatVersion}, and this release reads up to ${INVENTORY_FORMAT}`,
+      'upgrade flotilla',
+    );
   }
   const broken = LISTS.find((key) => !Array.isArray(value[key]) || !value[key].every(isJsonObject));
   if (broken) throw refuse(`has no list of ${broken}`);

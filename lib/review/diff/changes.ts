@@ -17,7 +17,11 @@ export function changesOf(
   const delivery = { action: 'changed', subject: 'delivery', before: old.delivery, after: fresh.delivery } as const;
   return [
     ...(old.delivery === fresh.delivery ? [] : [delivery]),
-    ...compare(before.units, after.units, () => true).map(([unit, action]) => ({ action, subject: `unit ${unit}`, unit })),
+    ...compare(before.units, after.units, () => true).map(([unit, action]) => ({
+      action,
+      subject: `unit ${unit}`,
+      unit,
+    })),
     ...compare(requiredSecrets(old.secrets), requiredSecrets(fresh.secrets), Object.is).map(([subject, action]) => ({
       action,
       subject,

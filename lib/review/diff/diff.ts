@@ -23,7 +23,10 @@ export function diffTrees(
   const [old, fresh] = [storedClusters(before), storedClusters(after)];
   const names = [...new Set([...old.keys(), ...fresh.keys()])].sort();
   if (names.length === 0) {
-    report.error(`neither ${before.label} nor ${after.label} holds a cluster`, 'name folders that flotilla synth wrote');
+    report.error(
+      `neither ${before.label} nor ${after.label} holds a cluster`,
+      'name folders that flotilla synth wrote',
+    );
   }
   const changes = new Grouping<Change>();
   const destructive = new Grouping<Destruction & { allowed: boolean }>();
@@ -52,7 +55,8 @@ function diffCluster(
   after: StoredCluster | undefined,
 ): { changes: Change[]; destructions: Destruction[] } {
   if (!before) return { changes: [{ action: 'added', subject: 'cluster' }], destructions: [] };
-  if (!after) return { changes: [{ action: 'removed', subject: 'cluster' }], destructions: [clusterLoss(before.inventory)] };
+  if (!after)
+    return { changes: [{ action: 'removed', subject: 'cluster' }], destructions: [clusterLoss(before.inventory)] };
   const objects = new Map(
     [...after.units].flatMap(([unit, documents]) => {
       const old = before.units.get(unit);

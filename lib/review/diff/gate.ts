@@ -128,7 +128,9 @@ function releaseLosses(unit: UnitRecord, before: Inventory, after: Inventory): D
 
 function cleanUpOf(unit: UnitRecord, releases: readonly ReleaseRecord[], delivery: Inventory['delivery']): string[] {
   const uninstall = ({ namespace, name, releaseName }: ReleaseRecord): string =>
-    delivery === 'flux' ? `kubectl -n ${namespace} delete helmrelease ${name}` : `helm -n ${namespace} uninstall ${releaseName}`;
+    delivery === 'flux'
+      ? `kubectl -n ${namespace} delete helmrelease ${name}`
+      : `helm -n ${namespace} uninstall ${releaseName}`;
   const label = delivery === 'flux' ? ` (label kustomize.toolkit.fluxcd.io/name=${unit.name})` : '';
   const namespaces = [...new Set(releases.map(({ namespace }) => namespace))];
   return [

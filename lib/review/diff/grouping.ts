@@ -27,7 +27,12 @@ export class Grouping<T extends object> {
       // A cluster may be named like a word of the change, which then is no mention of it.
       const same = this.byText.get(exact);
       const alike = this.byText.get(general);
-      const group = same?.uniform && same.exact === exact ? same : alike?.general === general && !isFixed(alike) ? alike : undefined;
+      const group =
+        same?.uniform && same.exact === exact
+          ? same
+          : alike?.general === general && !isFixed(alike)
+            ? alike
+            : undefined;
       if (group) {
         group.uniform &&= group.exact === exact;
         if (group.clusters.at(-1) !== cluster) group.clusters.push(cluster);

@@ -35,7 +35,7 @@ export function objectChanges(before: readonly string[], after: readonly string[
 function parse(documents: readonly string[], source: string): Map<string, KubernetesObject> {
   try {
     // No source positions are needed here, and this parser is many times faster than the one that keeps them.
-    const values = documents.flatMap((text) => loadAll(text, undefined, { schema: CORE_SCHEMA }));
+    const values = documents.flatMap((text) => loadAll(text, { schema: CORE_SCHEMA }));
     const objects = values.filter(
       (value): value is KubernetesObject =>
         stringAt(value, 'apiVersion') !== undefined && stringAt(value, 'metadata', 'name') !== undefined,

@@ -7,7 +7,8 @@ const CLUSTERS_NAMED = 3;
 /** A value on one line. Text is quoted where it could be taken for another type or hide where it ends. */
 export function showValue(value: JsonValue | undefined, skip = 0): string {
   if (value === undefined) return '(unset)';
-  const plain = typeof value === 'string' && /^[\w./<][\w./:@<>=+-]*$/.test(value) && !/^([\d.]+|true|false|null)$/.test(value);
+  const plain =
+    typeof value === 'string' && /^[\w./<][\w./:@<>=+-]*$/.test(value) && !/^([\d.]+|true|false|null)$/.test(value);
   const text = plain ? value : JSON.stringify(value);
   if (text.length <= LONGEST_VALUE) return text;
   const end = skip + LONGEST_VALUE;

@@ -42,7 +42,9 @@ export function treeOnDisk(root: string): StoredTree {
 /** A folder as it is in a commit of the repository around it. It is empty if the commit does not have it. */
 export function treeInGit(ref: string, folder: string): StoredTree {
   const git = gitIn(folder, ref);
-  const commit = git(['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`]).toString().trim();
+  const commit = git(['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])
+    .toString()
+    .trim();
   const blobs = new Map<string, string>();
   const folders = new Map<string, Set<string>>();
   for (const line of git(['ls-tree', '-r', '-z', commit]).toString().split('\0')) {

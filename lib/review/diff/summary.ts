@@ -32,8 +32,7 @@ export function summarize({ clusters, changes, destructive }: TreeDiff, lines: n
         ? `No changes on ${counted(clusters, 'cluster')}.`
         : `${counted(changes.length, 'change')} on ${touched} of ${counted(clusters, 'cluster')}${gate}.`,
     changes: shown.map((change) => ({ clusters: showClusters(change.clusters), text: showChange(change) })),
-    omitted:
-      shown.length < changes.length ? `and ${changes.length - shown.length} more, which --all shows` : undefined,
+    omitted: shown.length < changes.length ? `and ${changes.length - shown.length} more, which --all shows` : undefined,
     destructive: destructive.map(({ clusters: names, unit, change, consequence, cleanUp, allowed }) => ({
       clusters: showClusters(names),
       text: change,

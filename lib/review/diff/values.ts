@@ -29,7 +29,11 @@ export function fieldChanges(before: Side, after: Side, path: readonly string[] 
   return [{ path, before, after }];
 }
 
-function listChanges(before: readonly JsonValue[], after: readonly JsonValue[], path: readonly string[]): FieldChange[] {
+function listChanges(
+  before: readonly JsonValue[],
+  after: readonly JsonValue[],
+  path: readonly string[],
+): FieldChange[] {
   const [old, fresh] = [keyed(before), keyed(after)];
   if (old && fresh) {
     const changes = [...new Set([...old.keys(), ...fresh.keys()])].flatMap((key): FieldChange[] => {

@@ -16,7 +16,10 @@ export function changesVolume({ kind }: KubernetesObject, { path, before, after 
   if (/^storageClass(Name)?$/.test(last)) return true;
   const steps = path.filter((step) => !step.startsWith('['));
   if (steps.at(-1) === 'volumeClaimTemplates') return true;
-  return SIZE_OR_CLASS.test(last) && (kind === 'PersistentVolumeClaim' || steps.slice(0, -1).some((step) => VOLUME.test(step)));
+  return (
+    SIZE_OR_CLASS.test(last) &&
+    (kind === 'PersistentVolumeClaim' || steps.slice(0, -1).some((step) => VOLUME.test(step)))
+  );
 }
 
 function textsOf(value: JsonValue | undefined): string[] {

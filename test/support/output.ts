@@ -1,0 +1,57 @@
+import { FleetApp, type FleetAppProps } from '../../lib';
+import { run } from '../../lib/cli/program';
+import { ConfigError, formatDiagnostics } from '../../lib/core/diagnostics';
+
+function capture() {
+  const printed = { stdout: '', stderr: '' };
+  const into = (stream: keyof typeof printed, end: string) => (text: unknown) => {
+    printed[stream] += `${text}${end}`;
+    return true;
+  };
+  const spies = [
+    jest.spyOn(console, 'log').mockImplementation(into('stdout', '\n')),
+    jest.spyOn(console, 'error').mockImplementation(into('stderr', '\n')),
+    jest.spyOn(process.stdout, 'write').mockImplementation(into('stdout', '')),
+    jest.spyOn(process.stderr, 'write').mockImplementation(into('stderr', '')),
+  ];
+  const end = () => {
+    for (const spy of spies) spy.mockRestore();
+    process.exitCode = undefined;
+  };
+  return { printed, end };
+}
+
+/** Runs the command line in this process. */
+export async function flotilla(...args: string[]) {
+  const { printed, end } = capture();
+  try {
+    const status = await run(args);
+    return { status, ...printed };
+  } finally {
+    end();
+  }
+}
+
+/** Runs an app against the disk, as main.ts would. */
+export function synthTo(outdir: string, build: (app: FleetApp) => void, props: FleetAppProps = {}) {
+  const { printed, end } = capture();
+  try {
+    const app = new FleetApp({ ...props, outdir });
+    build(app);
+    app.synth();
+    return { status: process.exitCode ?? 0, ...printed };
+  } finally {
+    end();
+  }
+}
+
+/** What the user is told about input that is refused. */
+export function refusal(action: () => unknown): string {
+  try {
+    action();
+  } catch (error) {
+    if (error instanceof ConfigError) return formatDiagnostics(error.diagnostics);
+    throw error;
+  }
+  throw new Error('The input was accepted');
+}
