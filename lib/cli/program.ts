@@ -4,12 +4,14 @@ import { diffCommand } from './diff';
 import { conclude, EXIT, type Exit } from './exit';
 import { explainCommand } from './explain';
 import { synthCommand } from './synth';
+import { verifyCommand } from './verify';
 
 /** Each loads what does its work only when it runs, which keeps the start of every other short. */
 const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   synthCommand,
   diffCommand,
   explainCommand,
+  verifyCommand,
   // One line per command.
 ];
 

@@ -1,0 +1,56 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Parser, type ReadEntry } from 'tar';
+import { digest } from './content-cache';
+
+/** A chart's files by their path inside it, with packed subcharts opened. */
+export type ChartFiles = ReadonlyMap<string, Buffer>;
+
+/** A chart on disk, as a folder or an archive. */
+export class LocalChart {
+  readonly files: ChartFiles;
+  /** Changes whenever a file does. */
+  readonly digest: string;
+  private readonly templates: string;
+
+  constructor(readonly path: string) {
+    const entries = statSync(path).isDirectory() ? folderEntries(path, '') : archiveEntries(readFileSync(path), '');
+    this.files = new Map(entries.flatMap(withSubchartOpened).sort(([a], [b]) => (a < b ? -1 : 1)));
+    this.digest = digest([...this.files].map(([name, content]) => `${name} ${digest(content)}\n`).join(''));
+    this.templates = [...this.files.values()].filter((content) => content.includes('Capabilities')).join('\n');
+  }
+
+  /** Whether a template that looks at the cluster's APIs names this group. */
+  asksAbout(group: string): boolean {
+    return this.templates.includes(group);
+  }
+}
+
+type Entry = [path: string, content: Buffer];
+
+function folderEntries(directory: string, prefix: string): Entry[] {
+  return readdirSync(directory).flatMap((name): Entry[] => {
+    const path = join(directory, name);
+    const stats = name === '.git' ? undefined : statSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) return folderEntries(path, `${prefix}${name}/`);
+    return stats?.isFile() ? [[prefix + name, readFileSync(path)]] : [];
+  });
+}
+
+function archiveEntries(archive: Buffer, prefix: string): Entry[] {
+  const entries: Entry[] = [];
+  const onReadEntry = (entry: ReadEntry): void => {
+    const chunks: Buffer[] = [];
+    entry.on('data', (chunk) => chunks.push(chunk));
+    entry.on('end', () => entries.push([entry.path.replace(/^[^/]+\//, prefix), Buffer.concat(chunks)]));
+  };
+  // A damaged archive gives no entries here, and Helm then says what is wrong with it.
+  new Parser({ onReadEntry }).on('error', () => {}).end(archive);
+  return entries;
+}
+
+function withSubchartOpened(entry: Entry): Entry[] {
+  const [path, content] = entry;
+  if (!/(^|\/)charts\/[^/]+\.tgz$/.test(path)) return [entry];
+  return archiveEntries(content, `${path.slice(0, -'.tgz'.length)}/`).flatMap(withSubchartOpened);
+}

@@ -1,0 +1,52 @@
+import { type Diagnostic, formatPath } from '../../core/diagnostics';
+import { mapAt } from '../../core/json';
+import { apiOf, type KubernetesObject } from '../../core/kubernetes';
+import { didYouMean } from '../../core/suggest';
+import { finding, mayBeUnseen, type RenderedCluster } from '../rendered-cluster';
+import { objectsAtRunTime } from '../run-time';
+import { secretReferencesOf } from '../secret-references';
+
+interface AvailableSecret {
+  /** Absent for a required one, which the user puts wherever it is needed. */
+  readonly site?: string;
+  readonly namespace?: string;
+  readonly name: string;
+  /** Empty when they are not known. */
+  readonly keys: readonly string[];
+}
+
+/** Secrets, and keys of them, that something needs and that are neither made nor listed as required. */
+export function checkSecrets(cluster: RenderedCluster): Diagnostic[] {
+  const available: AvailableSecret[] = [
+    ...cluster.tree.inventory.secrets,
+    ...[...cluster.objects, ...objectsAtRunTime(cluster)]
+      .filter(({ object }) => apiOf(object) === '/Secret')
+      .map(({ object, site }) => ({ site, ...object.metadata, keys: keysOf(object) })),
+  ];
+  return cluster.objects.flatMap((user) =>
+    secretReferencesOf(user.object).flatMap(({ namespace, name, key, path }) => {
+      const near = available.filter(
+        (secret) => (secret.site ?? user.site) === user.site && (namespace ?? secret.namespace) === secret.namespace,
+      );
+      const matches = near.filter((secret) => secret.name === name);
+      const address = [namespace, name].filter(Boolean).join('/');
+      const field = formatPath(path);
+      if (matches.length === 0) {
+        if (mayBeUnseen(cluster, user.site, namespace)) return [];
+        const fix =
+          didYouMean(
+            name,
+            near.map((secret) => secret.name),
+          ) ?? 'add the Secret, or give it to a secret field as a reference';
+        return [finding(user, `Secret ${address} is neither made nor listed as required`, { field, fix })];
+      }
+      if (key === undefined || matches.some(({ keys }) => keys.length === 0 || keys.includes(key))) return [];
+      const fix = `use one of: ${matches.flatMap(({ keys }) => keys).join(', ')}`;
+      return [finding(user, `Secret ${address} has no key ${key}`, { field, fix })];
+    }),
+  );
+}
+
+function keysOf(secret: KubernetesObject): string[] {
+  return Object.keys({ ...mapAt(secret, 'data'), ...mapAt(secret, 'stringData') });
+}

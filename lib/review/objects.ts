@@ -1,0 +1,83 @@
+import type { FieldPath } from '../core/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../core/json';
+import { apiOf, type KubernetesObject } from '../core/kubernetes';
+import { parseYamlValues } from '../core/yaml-reader';
+
+export const CRD = 'apiextensions.k8s.io/CustomResourceDefinition';
+export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
+
+/** YAML as Helm and kubectl read it. */
+export function parseAsHelm(text: string, file: string): JsonValue[] {
+  return parseYamlValues(text, file, { yaml11Booleans: true, duplicateKeys: 'allowed' });
+}
+
+/** The Kubernetes objects of a YAML text, with `List`s opened. */
+export function parseObjects(text: string, file: string): KubernetesObject[] {
+  return parseAsHelm(text, file).flatMap(objectsIn);
+}
+
+function objectsIn(value: JsonValue): KubernetesObject[] {
+  const kind = stringAt(value, 'kind');
+  if (!isJsonObject(value) || kind === undefined || stringAt(value, 'apiVersion') === undefined) return [];
+  if (kind.endsWith('List') && 'items' in value) return listAt(value, 'items').flatMap(objectsIn);
+  const name = stringAt(value, 'metadata', 'name') ?? stringAt(value, 'metadata', 'generateName') ?? '';
+  return [{ ...value, metadata: { ...mapAt(value, 'metadata'), name } } as KubernetesObject];
+}
+
+export function isCrd(object: KubernetesObject): boolean {
+  return apiOf(object) === CRD;
+}
+
+/** The kind that a CRD defines, as `group/Kind`. */
+export function definedApi(crd: KubernetesObject): string {
+  return `${stringAt(crd, 'spec', 'group')}/${stringAt(crd, 'spec', 'names', 'kind')}`;
+}
+
+export function servedVersions(crd: KubernetesObject): string[] {
+  return listAt(crd, 'spec', 'versions').flatMap((version) =>
+    isJsonObject(version) && version.served ? [String(version.name)] : [],
+  );
+}
+
+/** Whether a claim, written as `group` or `group/Kind`, includes a `group/Kind`. */
+export function coversApi(claim: string, api: string): boolean {
+  return api === claim || api.startsWith(`${claim}/`);
+}
+
+/** The pod specs of a built-in workload. */
+export function podSpecsOf(object: KubernetesObject): JsonObject[] {
+  if (!/^(\/Pod|\/ReplicationController|(apps|batch)\/\w+)$/.test(apiOf(object))) return [];
+  const holders = [[], ['spec', 'template'], ['spec', 'jobTemplate', 'spec', 'template']];
+  return holders.map((path) => mapAt(object, ...path, 'spec')).filter((spec) => spec.containers);
+}
+
+/** Calls `visit` for every value at any depth, with the map or list that holds it. `path` is reused: copy it to keep it. */
+export function walk(
+  root: JsonValue | undefined,
+  visit: (value: JsonValue, path: FieldPath, holder: JsonValue) => void,
+  path: (string | number)[] = [],
+): void {
+  if (typeof root !== 'object' || root === null) return;
+  for (const [key, value] of Array.isArray(root) ? root.entries() : Object.entries(root)) {
+    if (value === undefined) continue;
+    path.push(key);
+    visit(value, path, root);
+    walk(value, visit, path);
+    path.pop();
+  }
+}
+
+/** The text under each key of a Secret or ConfigMap. */
+export function textsOf(object: KubernetesObject): Record<string, string> {
+  const decode = (value: unknown): string =>
+    object.kind === 'Secret' ? Buffer.from(String(value), 'base64').toString() : String(value);
+  return Object.fromEntries([
+    ...Object.entries(mapAt(object, 'data')).map(([key, value]) => [key, decode(value)]),
+    ...Object.entries(mapAt(object, 'stringData')).map(([key, value]) => [key, String(value)]),
+  ]);
+}
+
+/** The object with a Secret's data as text, so that what is in it can be searched and compared. */
+export function readable(object: KubernetesObject): JsonObject {
+  return apiOf(object) === '/Secret' ? { ...object, stringData: undefined, data: textsOf(object) } : object;
+}

@@ -1,0 +1,74 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { deepMerge, type JsonObject, type JsonValue, listAt, settle, stringAt } from '../core/json';
+import { KEEP_CRDS } from '../core/keep-crds';
+import { KEEP_ON_UNINSTALL, type KubernetesObject } from '../core/kubernetes';
+import { toYaml, toYamlDocuments } from '../core/yaml-writer';
+import type { ContentCache } from './content-cache';
+import { isCrd, parseObjects } from './objects';
+import { run } from './programs';
+
+export interface PostRendered {
+  readonly objects: readonly KubernetesObject[];
+  /** The patches that changed nothing, by their place in `postRenderers`. */
+  readonly idle: readonly { readonly renderer: number; readonly patch: number }[];
+}
+
+/** Applies a HelmRelease's post-renderers with kustomize, a patch at a time, so that each one's effect is seen. */
+export async function postRender(
+  rendered: readonly KubernetesObject[],
+  given: readonly JsonValue[],
+  cache: ContentCache,
+): Promise<PostRendered> {
+  // Our own post-renderer is applied here: it is no fault when it is idle, and CRDs are slow to send through kustomize.
+  const isOurs = (renderer: JsonValue): boolean => isDeepStrictEqual(settle(renderer), settle(KEEP_CRDS));
+  const objects = given.some(isOurs) ? rendered.map((object) => (isCrd(object) ? kept(object) : object)) : rendered;
+  if (given.every(isOurs)) return { objects, idle: [] };
+  const renderers = given.map((renderer) => (isOurs(renderer) ? {} : renderer));
+  const patches = renderers.flatMap((renderer) => listAt(renderer, 'kustomize', 'patches'));
+  // CRDs are most of the text, so they stay out unless a patch could match one.
+  const mayMatchCrd = patches.some((patch) => kindPattern(patch).test('CustomResourceDefinition'));
+  const passed = objects.filter((object) => mayMatchCrd || !isCrd(object));
+  const result = await cache.value(['post-render', passed, renderers], () =>
+    cache.scratch((directory) => applyInTurn(passed, renderers, directory)),
+  );
+  return { ...result, objects: [...objects.filter((object) => !mayMatchCrd && isCrd(object)), ...result.objects] };
+}
+
+function kept(crd: KubernetesObject): KubernetesObject {
+  return deepMerge(crd, { metadata: { annotations: KEEP_ON_UNINSTALL } }) as KubernetesObject;
+}
+
+function kindPattern(patch: JsonValue): RegExp {
+  const kind = stringAt(patch, 'target', 'kind') ?? '';
+  return /^\w+$/.test(kind) ? new RegExp(`^${kind}$`) : /./;
+}
+
+async function applyInTurn(
+  objects: readonly KubernetesObject[],
+  renderers: readonly JsonValue[],
+  directory: string,
+): Promise<PostRendered> {
+  const build = (settings: JsonObject): Promise<string> => {
+    writeFileSync(join(directory, 'kustomization.yaml'), toYaml({ resources: ['rendered.yaml'], ...settings }));
+    return run('kustomize', ['build', directory]);
+  };
+  const idle: { renderer: number; patch: number }[] = [];
+  let text = toYamlDocuments(objects.map((object) => settle(object) ?? null));
+  for (const [renderer, settings] of renderers.entries()) {
+    writeFileSync(join(directory, 'rendered.yaml'), text);
+    const patches = listAt(settings, 'kustomize', 'patches');
+    const images = listAt(settings, 'kustomize', 'images');
+    if (patches.length + images.length === 0) continue;
+    text = await build({});
+    for (const patch of patches.keys()) {
+      // Always from the start: within one build a later patch still finds an object by the name it had before.
+      const patched = await build({ patches: patches.slice(0, patch + 1) });
+      if (patched === text) idle.push({ renderer, patch });
+      text = patched;
+    }
+    if (images.length > 0) text = await build({ patches, images });
+  }
+  return { objects: parseObjects(text, 'the post-rendered chart'), idle };
+}

@@ -1,0 +1,70 @@
+import { deepMerge, isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../core/json';
+import type { KubernetesObject } from '../core/kubernetes';
+import { parseAsHelm, textsOf } from './objects';
+import type { ClusterTree } from './tree';
+
+/** Stands for a single value that only the cluster has. */
+const PLACEHOLDER = 'flotilla-placeholder';
+
+export interface ReleaseValues {
+  readonly values: JsonObject;
+  /** The `valuesFrom` objects whose content the tree does not show, as `Secret name`. */
+  readonly unseen: readonly string[];
+}
+
+/** A HelmRelease's values as Flux merges them: `valuesFrom` in order, then `values`. */
+export function valuesOf(release: KubernetesObject, tree: ClusterTree): ReleaseValues {
+  const documents: JsonObject[] = [];
+  const leaves: [path: string, value: JsonValue][] = [];
+  const unseen: string[] = [];
+  for (const entry of listAt(release, 'spec', 'valuesFrom').filter(isJsonObject)) {
+    const origin = `${entry.kind} ${entry.name}`;
+    const text = textFor(entry, release, tree);
+    const targetPath = stringAt(entry, 'targetPath');
+    if (text === undefined) unseen.push(origin);
+    if (targetPath) leaves.push([targetPath, text === undefined ? PLACEHOLDER : entry.literal ? text : typed(text)]);
+    else if (text !== undefined) documents.push(...parseAsHelm(text, origin).filter(isJsonObject));
+  }
+  const merged = deepMerge(...documents, mapAt(release, 'spec', 'values'));
+  const values = leaves.reduce<JsonValue>((root, [path, value]) => withValue(root, stepsOf(path), value), merged);
+  return { values: values as JsonObject, unseen };
+}
+
+/** A copy with a value set at a path, or removed when it is `undefined`. */
+export function withValue(
+  root: JsonValue | undefined,
+  [step, ...rest]: readonly (string | number)[],
+  value: JsonValue | undefined,
+): JsonValue {
+  if (step === undefined) return value as JsonValue;
+  if (typeof step === 'string') {
+    const map = isJsonObject(root) ? root : {};
+    return { ...map, [step]: withValue(map[step], rest, value) };
+  }
+  const list: JsonValue[] = Array.isArray(root) ? [...root] : [];
+  list[step] = withValue(list[step], rest, value);
+  return Array.from(list, (item) => item ?? null);
+}
+
+function textFor(entry: JsonObject, release: KubernetesObject, tree: ClusterTree): string | undefined {
+  const holder = tree.units
+    .flatMap((unit) => unit.objects)
+    .find(
+      ({ object: { kind, metadata } }) =>
+        kind === entry.kind && metadata.name === entry.name && metadata.namespace === release.metadata.namespace,
+    )?.object;
+  return holder && !holder.sops ? textsOf(holder)[stringAt(entry, 'valuesKey') ?? 'values.yaml'] : undefined;
+}
+
+function stepsOf(targetPath: string): (string | number)[] {
+  return [...targetPath.matchAll(/\[(\d{1,5})\]|(?:\\.|[^.[\\])+/g)].map(([text, index]) =>
+    index === undefined ? text.replace(/\\(.)/g, '$1') : Number(index),
+  );
+}
+
+/** Flux reads a `targetPath` value as `helm --set` would. */
+function typed(text: string): JsonValue {
+  if (/^(["']).*\1$/s.test(text)) return text.slice(1, -1);
+  if (/^\{.*\}$/s.test(text)) return text.slice(1, -1).split(',').map(typed);
+  return /^(true|false|null|0|-?[1-9]\d*)$/.test(text) ? (JSON.parse(text) as JsonValue) : text;
+}

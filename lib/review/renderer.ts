@@ -1,0 +1,184 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { listAt, stringAt, valueAt } from '../core/json';
+import { apiOf, type KubernetesObject } from '../core/kubernetes';
+import { isBuiltInClusterScoped } from './built-in-apis';
+import { LocalChart } from './chart-files';
+import { type ChartSource, chartSourceOf } from './chart-source';
+import { ChartStore, type ChartStoreOptions } from './chart-store';
+import { ContentCache, digest } from './content-cache';
+import { Helm, type RenderRequest } from './helm';
+import { definedApi, HELM_RELEASE, isCrd, servedVersions } from './objects';
+import { postRender } from './post-render';
+import { orRefusal, ProgramError } from './programs';
+import { valuesOf } from './release-values';
+import type { Installed, Outcome, RenderedCluster, RenderedRelease } from './rendered-cluster';
+import type { ClusterTree, TreeUnit } from './tree';
+
+export interface RendererOptions extends ChartStoreOptions {
+  /** A folder for renders and pulled charts. */
+  readonly cache: string;
+  /** For clusters whose inventory names none. Without it Helm assumes the version it was built for. */
+  readonly kubernetesVersion?: string;
+}
+
+/** Turns a cluster's tree into every object that Flux and Helm would put on the cluster. */
+export class Renderer {
+  readonly cache: ContentCache;
+  readonly helm: Helm;
+  private readonly store: ChartStore;
+
+  constructor(private readonly options: RendererOptions) {
+    this.cache = new ContentCache(options.cache);
+    this.helm = new Helm(this.cache);
+    this.store = new ChartStore(this.cache, options);
+  }
+
+  async render(tree: ClusterTree): Promise<RenderedCluster> {
+    const manifests = tree.units.flatMap(manifestsOf);
+    const declared = manifests.filter(({ object }) => apiOf(object) === HELM_RELEASE);
+    const started = new Map<Installed, Promise<RenderedRelease>>();
+    const start = (entry: Installed, waiting: readonly Installed[]): Promise<RenderedRelease> => {
+      const known = started.get(entry);
+      if (known) return known;
+      const earlier = declared
+        .filter((other) => other !== entry && !waiting.includes(other) && waitsFor(entry, other))
+        .map((other) => start(other, [...waiting, entry]));
+      const release = Promise.all(earlier).then((before) => this.renderRelease(entry, before, manifests, tree));
+      started.set(entry, release);
+      return release;
+    };
+    const releases = await Promise.all(declared.map((entry) => start(entry, [])));
+    const objects = [...manifests, ...releases.flatMap((release) => release.objects)];
+    settleNamespaces(objects);
+    return { tree, releases, objects };
+  }
+
+  private async renderRelease(
+    entry: Installed,
+    before: readonly RenderedRelease[],
+    manifests: readonly Installed[],
+    tree: ClusterTree,
+  ): Promise<RenderedRelease> {
+    const { object, unit, file } = entry;
+    const site = siteOf(object) || entry.site;
+    const after = new Set(before.flatMap((other) => [other, ...other.after]));
+    const source = chartSourceOf(object, tree);
+    const { values, unseen } = valuesOf(object, tree);
+    const objects: Installed[] = [];
+    const facts = { ...namesOf(object), entry, site, after, source, values, unseen, objects };
+    const stopped = (outcome: Outcome): RenderedRelease => ({ ...facts, outcome });
+
+    const chart = await this.chartOf(source);
+    if (!(chart instanceof LocalChart)) return stopped(chart);
+    const present = [
+      ...manifests.filter((other) => other.unit === unit || unit.after.has(other.unit.name)),
+      ...[...after].flatMap((other) => other.objects),
+    ];
+    const request: RenderRequest = {
+      chart,
+      releaseName: facts.releaseName,
+      namespace: facts.namespace,
+      values,
+      valuesFiles: listAt(object, 'spec', 'chart', 'spec', 'valuesFiles').map(String),
+      apiVersions: capabilities(present, site, chart),
+      kubernetesVersion: tree.inventory.kubernetesVersion ?? this.options.kubernetesVersion,
+      skipSchemaValidation: valueAt(object, 'spec', 'install', 'disableSchemaValidation') === true,
+    };
+    const render = await this.helm.template(request);
+    if (render instanceof ProgramError) {
+      const reason = `chart ${source.name} does not render`;
+      if (unseen.length === 0) return stopped({ type: 'failed', reason: `${reason}: ${render.message}` });
+      return stopped({ type: 'unchecked', reason: `${reason} without ${unseen.join(' and ')}: ${render.message}` });
+    }
+    // Hooks are left as they are, because no Flux before 2.9 post-renders them.
+    const patched = await orRefusal(postRender(render.templates, listAt(object, 'spec', 'postRenderers'), this.cache));
+    if (patched instanceof ProgramError) {
+      return stopped({ type: 'failed', reason: `a post-renderer fails: ${patched.message}` });
+    }
+    const release = stopped({ type: 'rendered', request, idlePatches: patched.idle });
+    const steps = {
+      crds: stringAt(object, 'spec', 'install', 'crds') === 'Skip' ? [] : render.crds,
+      template: patched.objects,
+      hook: valueAt(object, 'spec', 'install', 'disableHooks') === true ? [] : render.hooks,
+    };
+    for (const step of ['crds', 'template', 'hook'] as const) {
+      objects.push(...steps[step].map((made) => ({ object: made, unit, file, site, step, release })));
+    }
+    return release;
+  }
+
+  private async chartOf(source: ChartSource): Promise<LocalChart | Outcome> {
+    switch (source.type) {
+      case 'missing':
+        return { type: 'failed', reason: `its source, ${source.name}, is not in the tree` };
+      case 'unsupported':
+        return { type: 'unchecked', reason: `a chart cannot be taken from a ${source.name}` };
+      case 'tree':
+        if (existsSync(source.path)) return new LocalChart(resolve(source.path));
+        return { type: 'failed', reason: `its chart, charts/${source.name}, is not in the tree` };
+      default: {
+        const chart = await this.store.get(source);
+        return typeof chart === 'string' ? { type: 'unchecked', reason: chart } : chart;
+      }
+    }
+  }
+}
+
+function manifestsOf(unit: TreeUnit): Installed[] {
+  const site = siteOf(unit.kustomization.object);
+  return unit.objects.map(({ object, file }) => ({ object, file, unit, site, step: 'manifest' }));
+}
+
+function siteOf(object: KubernetesObject): string {
+  const name = stringAt(object, 'spec', 'kubeConfig', 'secretRef', 'name');
+  return name ?? stringAt(object, 'spec', 'kubeConfig', 'configMapRef', 'name') ?? '';
+}
+
+function waitsFor({ object, unit }: Installed, other: Installed): boolean {
+  const { name, namespace } = other.object.metadata;
+  return (
+    unit.after.has(other.unit.name) ||
+    listAt(object, 'spec', 'dependsOn').some(
+      (entry) =>
+        stringAt(entry, 'name') === name && (stringAt(entry, 'namespace') ?? object.metadata.namespace) === namespace,
+    )
+  );
+}
+
+/** Flux's defaults for the names that Helm sees. */
+function namesOf(object: KubernetesObject): { name: string; releaseName: string; namespace: string } {
+  const { name, namespace = 'default' } = object.metadata;
+  const target = stringAt(object, 'spec', 'targetNamespace');
+  const full = stringAt(object, 'spec', 'releaseName') ?? (target ? `${target}-${name}` : name);
+  const releaseName = full.length > 53 ? `${full.slice(0, 40)}-${digest(full).slice(0, 12)}` : full;
+  return { name, releaseName, namespace: target ?? namespace };
+}
+
+/** Only the APIs that the chart asks about, so that clusters which differ elsewhere share the render. */
+function capabilities(present: readonly Installed[], site: string, chart: LocalChart): string[] {
+  const apis = present.flatMap(({ object, site: where }) => {
+    if (where !== site || !isCrd(object)) return [];
+    const [group = '', kind] = definedApi(object).split('/');
+    if (!chart.asksAbout(group)) return [];
+    return servedVersions(object).flatMap((version) => [`${group}/${version}`, `${group}/${version}/${kind}`]);
+  });
+  return [...new Set(apis)].sort();
+}
+
+/** Gives each object the namespace that the API server would: its release's when it names none, none when it cannot have one. */
+function settleNamespaces(objects: readonly Installed[]): void {
+  const clusterScoped = new Set(
+    objects.flatMap(({ object }) =>
+      isCrd(object) && stringAt(object, 'spec', 'scope') === 'Cluster' ? [definedApi(object)] : [],
+    ),
+  );
+  for (const entry of objects) {
+    const { object, release } = entry;
+    const api = apiOf(object);
+    const { namespace: written, ...metadata } = object.metadata;
+    const namespace = isBuiltInClusterScoped(api) || clusterScoped.has(api) ? undefined : written || release?.namespace;
+    if (namespace !== written)
+      entry.object = { ...object, metadata: namespace ? { ...metadata, namespace } : metadata } as KubernetesObject;
+  }
+}

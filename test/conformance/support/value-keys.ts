@@ -1,0 +1,33 @@
+import { mapAt } from '../../../lib/core/json';
+import { LocalChart } from '../../../lib/review/chart-files';
+import { ChartKeys } from '../../../lib/review/chart-keys';
+import { findInFolder } from '../../../lib/review/chart-store';
+import type { SynthesizedCluster } from '../../../lib/testing';
+import { dataPath } from './needs';
+
+const known = new Map<string, ChartKeys>();
+
+/** The data folder's outline of a chart: Chart.yaml, values, schema and the paths that its templates read. */
+export function outlinePath(name: string, version = '*'): string | undefined {
+  return findInFolder(dataPath('upstream/charts'), { name, version });
+}
+
+/**
+ * The value keys of our own releases that the chart's outline does not account for. Without templates nothing can be said
+ * about a key below a map that a template takes whole.
+ */
+export function unknownValueKeys(cluster: SynthesizedCluster): string[] {
+  const releases = cluster.model.units.filter(({ info }) => !info.foreign).flatMap(({ entries }) => entries);
+  return releases.flatMap(({ object, release }) => {
+    if (!release) return [];
+    const { chart, version } = mapAt(object, 'spec', 'chart', 'spec') as any;
+    const path = outlinePath(chart, version);
+    if (!path) return [`${object.metadata.name}: the data folder has no outline of ${chart}-${version}`];
+    const keys = known.get(path) ?? new ChartKeys(new LocalChart(path).files);
+    known.set(path, keys);
+    return keys
+      .suspects(mapAt(object, 'spec', 'values'))
+      .filter(({ belowWholeMap, mentioned }) => !belowWholeMap && !mentioned)
+      .map((suspect) => `${object.metadata.name}: ${suspect.path.join('.')}`);
+  });
+}
