@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ConfigError, Reporter } from '../core/diagnostics';
-import { INVENTORY_FORMAT, type Inventory } from '../core/inventory';
-import { listAt, stringAt, valueAt } from '../core/json';
+import type { Inventory } from '../core/inventory';
+import { listAt, stringAt } from '../core/json';
 import { apiOf, type KubernetesObject } from '../core/kubernetes';
 import { displayPath, readText } from '../core/user-files';
 import { parseAsHelm, parseObjects } from './objects';
+import { parseInventory } from './parse-inventory';
 
 export interface TreeObject {
   readonly object: KubernetesObject;
@@ -63,12 +64,7 @@ export function readClusterTree(directory: string): ClusterTree {
 
 export function readInventory(directory: string): Inventory {
   const path = join(directory, 'inventory.json');
-  const [inventory] = parseAsHelm(textOf(path), displayPath(path));
-  const format = valueAt(inventory, 'formatVersion');
-  if (typeof format !== 'number') refuse(path, 'has no formatVersion, so it is not an inventory', RESYNTHESIZE);
-  if (format > INVENTORY_FORMAT)
-    refuse(path, `has format ${format}, newer than ${INVENTORY_FORMAT}`, 'upgrade flotilla');
-  return inventory as unknown as Inventory;
+  return parseInventory(textOf(path), displayPath(path));
 }
 
 /** The objects of the files and folders that a folder's kustomization.yaml lists. */

@@ -36,6 +36,10 @@ export async function verifyTree(root: string, options: VerifyOptions = {}): Pro
   if (options.charts !== undefined && !statSync(options.charts, { throwIfNoEntry: false })?.isDirectory()) {
     throw new ConfigError([{ severity: 'error', source: options.charts, message: 'is not a folder of charts' }]);
   }
+  if (options.kubernetesVersion !== undefined && !/^v?\d+\.\d+/.test(options.kubernetesVersion)) {
+    const message = `"${options.kubernetesVersion}" is not a Kubernetes version`;
+    throw new ConfigError([{ severity: 'error', message, fix: 'write it as 1.34 or 1.34.3' }]);
+  }
   const cache = options.cache ?? mkdtempSync(join(tmpdir(), 'flotilla-verify-'));
   const renderer = new Renderer({ ...options, cache });
   // A few clusters at a time keep the processors busy and the memory flat.

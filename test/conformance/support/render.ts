@@ -1,12 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { formatDiagnostics } from '../../../lib/core/diagnostics';
 import type { RenderedCluster } from '../../../lib/review/rendered-cluster';
 import { Renderer } from '../../../lib/review/renderer';
 import { readClusterTree } from '../../../lib/review/tree';
 import { checkCluster } from '../../../lib/review/verify';
 import type { SynthesizedCluster } from '../../../lib/testing';
+import { folderWith } from '../../support/folders';
 import { CHARTS } from './needs';
 
 /** That of the API server which .ci/run installs. */
@@ -19,21 +18,8 @@ export const renderer = new Renderer({
   kubernetesVersion: KUBERNETES_VERSION,
 });
 
-const folders: string[] = [];
-afterAll(() => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
-
-/** A new folder with these files in it, which is removed after the test file. */
-export function tempFolder(files: Iterable<readonly [string, string | Uint8Array]> = []): string {
-  const folder = mkdtempSync(join(tmpdir(), 'flotilla-test-'));
-  folders.push(folder);
-  for (const [path, content] of files) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-  return folder;
-}
+export const tempFolder = (files: Iterable<readonly [string, string | Uint8Array]> = []) =>
+  folderWith(Object.fromEntries(files));
 
 /** Writes the whole tree, and gives its root. The cluster's folder is `<root>/<name>`. */
 export function writeTree(cluster: SynthesizedCluster): string {
