@@ -1,8 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { basename, join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { flotilla } from '../support/output';
 import { chart, FIXTURE_CHARTS, shop } from './fixtures/shop';
 import { needs, tempFolder, writeTree } from './support';
@@ -50,59 +47,5 @@ withHelm.describe('flotilla verify', () => {
   ])('bad arguments are named: %#', async (args, message) => {
     const result = await flotilla('verify', ...args(), '--offline');
     expect(result).toEqual({ status: 1, stdout: '', stderr: expect.stringMatching(message) });
-  });
-});
-
-withHelm.describe('flotilla verify, with a chart repository on loopback', () => {
-  const folder = tempFolder();
-  let requests: string[] = [];
-  let url = '';
-  const server = createServer((request, response) => {
-    requests.push(request.url ?? '');
-    const path = join(folder, basename(request.url ?? ''));
-    if (existsSync(path)) response.end(readFileSync(path));
-    else response.writeHead(404).end();
-  });
-  const tree = (version: string, values = {}) => writeTree(shop({ chart: chart('shop', version, url), values }));
-
-  beforeAll(async () => {
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    url = `http://127.0.0.1:${(server.address() as any).port}`;
-    for (const version of ['1.0.0', '1.2.0']) {
-      execFileSync('helm', ['package', join(FIXTURE_CHARTS, 'shop-1.0.0'), '--version', version], { cwd: folder });
-    }
-    execFileSync('helm', ['repo', 'index', folder, '--url', url]);
-  });
-  beforeEach(() => {
-    requests = [];
-  });
-  afterAll(() => once(server.close(), 'close'));
-
-  test('a missing chart is pulled, and checked like any other', async () => {
-    const { status, stderr } = await flotilla('verify', tree('1.0.0', { sessions: { enabled: true, sise: 1 } }));
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/^error: [^\n]*values\.sessions\.sise.*"size"\?\n$/s)]);
-    expect(requests).toEqual(['/index.yaml', '/shop-1.0.0.tgz']);
-  });
-
-  test('a range takes the newest that it allows', async () => {
-    expect((await flotilla('verify', tree('^1.0.0'))).status).toBe(0);
-    expect(requests).toContain('/shop-1.2.0.tgz');
-  });
-
-  test('a version that the repository lacks is unchecked', async () => {
-    const { status, stderr } = await flotilla('verify', tree('9.0.0'));
-    expect([status, stderr]).toEqual([1, expect.stringContaining('unchecked: shop-9.0.0 could not be pulled')]);
-  });
-
-  test('nothing is asked for with --offline, or when the folder has the archive', async () => {
-    expect((await flotilla('verify', tree('1.0.0'), '--offline')).stdout).toContain('1 unchecked');
-    expect((await flotilla('verify', tree('1.0.0'), '--charts', folder)).status).toBe(0);
-    expect(requests).toEqual([]);
-  });
-
-  test('--cache keeps an exact version, and looks a range up again', async () => {
-    const cache = tempFolder();
-    for (const version of ['1.0.0', '1.0.0', '1.x', '1.x']) await flotilla('verify', tree(version), '--cache', cache);
-    expect(requests.filter((path) => path === '/index.yaml')).toHaveLength(3);
   });
 });

@@ -23,7 +23,8 @@ export interface Installation {
  * or else from the data folder. To save time, only the CRDs of kinds that the tree uses are added.
  */
 export async function install(cluster: RenderedCluster, server: ApiServer, fluxFolder = ''): Promise<Installation> {
-  const { units, inventory } = cluster.tree;
+  const { inventory } = cluster.tree;
+  const units = inventory.units.flatMap(({ name }) => cluster.tree.units.filter((unit) => unit.name === name));
   const result: Installation = { problems: [], applied: 0, withoutCrd: [] };
   const objects = [...units.map((unit) => unit.kustomization), ...cluster.objects].map(({ object }) => object);
   const used = [...new Set(objects.map(apiOf))];

@@ -1,6 +1,7 @@
+import { distance } from 'fastest-levenshtein';
 import { mapAt } from '../../../lib/core/json';
 import { LocalChart } from '../../../lib/review/chart-files';
-import { ChartKeys } from '../../../lib/review/chart-keys';
+import { ChartKeys, type Suspect } from '../../../lib/review/chart-keys';
 import { findInFolder } from '../../../lib/review/chart-store';
 import type { SynthesizedCluster } from '../../../lib/testing';
 import { dataPath } from './needs';
@@ -13,8 +14,8 @@ export function outlinePath(name: string, version = '*'): string | undefined {
 }
 
 /**
- * The value keys of our own releases that the chart's outline does not account for. Without templates nothing can be said
- * about a key below a map that a template takes whole.
+ * The value keys of our own releases that the chart's outline does not account for. Without templates, a key below a map
+ * that a template takes whole is suspect only when it is nearly one of the chart's.
  */
 export function unknownValueKeys(cluster: SynthesizedCluster): string[] {
   const releases = cluster.model.units.filter(({ info }) => !info.foreign).flatMap(({ entries }) => entries);
@@ -27,7 +28,12 @@ export function unknownValueKeys(cluster: SynthesizedCluster): string[] {
     known.set(path, keys);
     return keys
       .suspects(mapAt(object, 'spec', 'values'))
-      .filter(({ belowWholeMap, mentioned }) => !belowWholeMap && !mentioned)
+      .filter((suspect) => !suspect.mentioned && (!suspect.belowWholeMap || looksLikeSlip(suspect)))
       .map((suspect) => `${object.metadata.name}: ${suspect.path.join('.')}`);
   });
+}
+
+function looksLikeSlip({ path, siblings }: Suspect): boolean {
+  const key = path.at(-1) ?? '';
+  return siblings.some((sibling) => distance(key, sibling) <= Math.min(2, key.length / 5));
 }
