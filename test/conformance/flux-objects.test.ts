@@ -18,7 +18,8 @@ function everyForm(spec = {}) {
       const unit = new Unit(cluster, name, name === 'git' ? { holdsData: 'the data', dependsOn: ['https'] } : {});
       new Release(unit, name, { namespace: 'apps', chart, templatesCrds: name === 'oci', values: { a: null }, spec });
     }
-    const sealed = 'apiVersion: v1\nkind: Secret\nmetadata: {name: login, namespace: default}\nsops: {version: 3.9.0}\n';
+    const sealed =
+      'apiVersion: v1\nkind: Secret\nmetadata: {name: login, namespace: default}\nsops: {version: 3.9.0}\n';
     new Unit(cluster, 'sealed').info.sopsFiles.set('login.yaml', sealed);
   };
   return synthOne('test', build, { gitUrl: 'https://git.example.com/fleet' });

@@ -40,10 +40,13 @@ needs({ programs: ['helm', 'kustomize'] }).describe('the checks of a component f
     const nodeSelector = { pool: 'infra' };
     const result = await rendered(shop({ values: { nodeSelector } }));
     expect(placementProblems(result, { nodeSelector })).toEqual(['Job shop/shop-migrate lacks the node selector pool']);
-    expect(placementProblems(result, { nodeSelector, tolerations: [{ key: 'infra' }] }, { perNode: ['shop'], unplaced: ['shop-migrate'] })).toEqual([
-      'Deployment shop/shop is confined by pool',
-      'Deployment shop/shop lacks the toleration infra',
-    ]);
+    expect(
+      placementProblems(
+        result,
+        { nodeSelector, tolerations: [{ key: 'infra' }] },
+        { perNode: ['shop'], unplaced: ['shop-migrate'] },
+      ),
+    ).toEqual(['Deployment shop/shop is confined by pool', 'Deployment shop/shop lacks the toleration infra']);
     expect(pullSecretProblems(result, 'login')).toHaveLength(2);
   });
 });
@@ -51,7 +54,9 @@ needs({ programs: ['helm', 'kustomize'] }).describe('the checks of a component f
 needs({ data: true }).test("a chart's outline is enough to find a wrong value key", () => {
   const chart = { repository: 'https://charts.example.com', name: 'cert-manager', version: 'v1.21.1' };
   const values = { replicaCount: 2, replicas: 2, webhook: { replicaCuont: 2 }, podLabels: { team: 'a' } };
-  const cluster = synthConstruct((scope) => new Release(new Unit(scope, 'a', OURS), 'a', { namespace: 'a', chart, values }));
+  const cluster = synthConstruct(
+    (scope) => new Release(new Unit(scope, 'a', OURS), 'a', { namespace: 'a', chart, values }),
+  );
   expect(unknownValueKeys(cluster)).toEqual(['a: replicas', 'a: webhook.replicaCuont']);
 });
 

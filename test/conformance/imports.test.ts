@@ -4,7 +4,9 @@ import { definedApi, parseObjects } from '../../lib/review/objects';
 import { needs, realCrd } from './support';
 
 const FOLDER = join(__dirname, '../../imports/crds');
-const compact: any[] = readdirSync(FOLDER).flatMap((name) => parseObjects(readFileSync(join(FOLDER, name), 'utf8'), name));
+const compact: any[] = readdirSync(FOLDER).flatMap((name) =>
+  parseObjects(readFileSync(join(FOLDER, name), 'utf8'), name),
+);
 
 /** What our schema lets through, or leaves no way to say, that the real one would refuse. */
 function differences(ours: any, real: any, path: string): string[] {
@@ -19,7 +21,9 @@ function differences(ours: any, real: any, path: string): string[] {
   };
   const isOpen = !ours.properties || ours['x-kubernetes-preserve-unknown-fields'];
   return [
-    ...(ours.enum ?? []).filter((value) => real.enum?.includes(value) === false).map((value) => `${path} cannot be ${value}`),
+    ...(ours.enum ?? [])
+      .filter((value) => real.enum?.includes(value) === false)
+      .map((value) => `${path} cannot be ${value}`),
     ...(isOpen ? [] : (real.required ?? []))
       .filter((key) => !ours.properties[key] && real.properties?.[key]?.default === undefined)
       .map((key) => `${path}.${key} is required`),

@@ -33,7 +33,11 @@ const files = new Map([
 const cluster = synthConstruct((scope) => {
   const unit = new Unit(scope, 'awkward');
   unit.add({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'awkward', namespace: 'default' }, data });
-  new Release(unit, 'awkward', { namespace: 'default', chart: { name: 'echo', files }, values: { ...values, removed: null } });
+  new Release(unit, 'awkward', {
+    namespace: 'default',
+    chart: { name: 'echo', files },
+    values: { ...values, removed: null },
+  });
 });
 
 describe('awkward strings and nulls come back unchanged', () => {
@@ -43,7 +47,12 @@ describe('awkward strings and nulls come back unchanged', () => {
       withApiServer(async (server) => {
         const unit = join(writeTree(cluster), 'test/units/awkward');
         await server.apply(await realCrd('helm.toolkit.fluxcd.io/HelmRelease'));
-        const flags = [`--kubeconfig=${server.kubeconfig}`, `--cache-dir=${tempFolder()}`, '--dry-run=server', '-o=json'];
+        const flags = [
+          `--kubeconfig=${server.kubeconfig}`,
+          `--cache-dir=${tempFolder()}`,
+          '--dry-run=server',
+          '-o=json',
+        ];
         const stored = (file: string, input?: Buffer) => {
           const output = execFileSync('kubectl', ['apply', '--server-side', ...flags, '-f', file], { input });
           const byKind = Object.fromEntries(JSON.parse(String(output)).items.map((item) => [item.kind, item]));
@@ -56,7 +65,9 @@ describe('awkward strings and nulls come back unchanged', () => {
   );
 
   needs({ programs: ['helm'] }).test('in a chart, where a null removes the default', async () => {
-    const seen = JSON.parse(Buffer.from((await render(cluster)).find('ConfigMap', 'echo').data.values, 'base64').toString());
+    const seen = JSON.parse(
+      Buffer.from((await render(cluster)).find('ConfigMap', 'echo').data.values, 'base64').toString(),
+    );
     expect(seen).toMatchObject({ texts, keys: values.keys, left: 'default' });
     expect(seen).not.toHaveProperty('removed');
   });

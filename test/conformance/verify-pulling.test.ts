@@ -11,7 +11,6 @@ import { needs, tempFolder, writeTree } from './support';
 
 const withHelm = needs({ programs: ['helm', 'kustomize'] });
 
-
 withHelm.describe('verify pulls from a chart repository on loopback', () => {
   const folder = tempFolder();
   let requests: string[] = [];
@@ -73,7 +72,9 @@ async function expectPulled(source: (host: string) => object, listener: RequestL
   try {
     const cluster = shop({ chart: source(`127.0.0.1:${(server.address() as any).port}`), values: { replica: 1 } });
     // Flux's switch for a registry with no TLS, which a user sets with a patch.
-    const files = [...cluster.files].map(([path, text]) => [path, String(text).replace(/^( +)type: oci$/m, '$&\n$1insecure: true')] as const);
+    const files = [...cluster.files].map(
+      ([path, text]) => [path, String(text).replace(/^( +)type: oci$/m, '$&\n$1insecure: true')] as const,
+    );
     const { stdout, stderr } = await flotilla('verify', tempFolder(files));
     expect(stderr).toContain('values.replica: chart shop does not know');
     expect(stdout).toContain('1 error, 0 warnings, 0 unchecked');
@@ -91,7 +92,10 @@ withHelm.test('verify pulls from a registry on loopback', () => {
     return { mediaType, digest: `sha256:${digest(content)}`, size: content.length };
   };
   const config = publish('application/vnd.cncf.helm.config.v1+json', Buffer.from('{"name":"shop","version":"1.0.0"}'));
-  const layer = publish('application/vnd.cncf.helm.chart.content.v1.tar+gzip', readFileSync(join(cwd, 'shop-1.0.0.tgz')));
+  const layer = publish(
+    'application/vnd.cncf.helm.chart.content.v1.tar+gzip',
+    readFileSync(join(cwd, 'shop-1.0.0.tgz')),
+  );
   const manifest = publish(
     'application/vnd.oci.image.manifest.v1+json',
     Buffer.from(JSON.stringify({ schemaVersion: 2, config, layers: [layer] })),
@@ -102,7 +106,11 @@ withHelm.test('verify pulls from a registry on loopback', () => {
       const name = url === '/v2/charts/shop/manifests/1.0.0' ? manifest.digest : basename(url);
       const found = served.get(name);
       if (!found) return void response.writeHead(404).end();
-      const headers = { 'content-type': found.mediaType, 'content-length': found.content.length, 'docker-content-digest': name };
+      const headers = {
+        'content-type': found.mediaType,
+        'content-length': found.content.length,
+        'docker-content-digest': name,
+      };
       response.writeHead(200, headers).end(found.content);
     },
   );
