@@ -22,6 +22,8 @@ export function externalSecret(
     name,
     typeof content === 'string' ? placeholders[content] : (content.template ?? content.compose(placeholders)),
   ]);
+  const literal = format.moreKeys?.template;
+  const templateFrom = literal === undefined ? undefined : [{ target: 'Data', literal }];
   return {
     apiVersion: 'external-secrets.io/v1',
     kind: 'ExternalSecret',
@@ -29,7 +31,10 @@ export function externalSecret(
     spec: {
       refreshInterval: '1h',
       secretStoreRef: { kind: storeKind, name: store },
-      target: { name: metadata.name, template: { type: format.type ?? 'Opaque', data: Object.fromEntries(templates) } },
+      target: {
+        name: metadata.name,
+        template: { type: format.type ?? 'Opaque', data: Object.fromEntries(templates), templateFrom },
+      },
       data: parts.map((part) => ({
         secretKey: part,
         remoteRef: { key, property: properties[part] ?? (parts.length > 1 ? part : undefined) },

@@ -36,17 +36,21 @@ export interface Monitors {
  * Has a component scraped, if the cluster has metrics. The unit `<name>-monitors` is a leaf, whereas a chart's own
  * monitor switch would make its release wait for Prometheus.
  */
-export function addMonitors(scope: Construct, name: string, { namespace, scrapes, alerts = [] }: Monitors): void {
-  if (!environmentOf(scope).services.metrics) return;
+export function addMonitors(
+  scope: Construct,
+  name: string,
+  { namespace, scrapes, alerts = [] }: Monitors,
+): Unit | undefined {
+  if (!environmentOf(scope).services.metrics) return undefined;
   const unit = new Unit(scope, `${name}-monitors`).add(...scrapes.map((scrape) => monitorOf(scrape, namespace)));
-  if (alerts.length === 0) return;
+  if (alerts.length === 0) return unit;
   const rules = alerts.map(({ name: alert, severity, summary, ...rule }) => ({
     ...rule,
     alert,
     labels: { severity },
     annotations: { summary },
   }));
-  unit.add(PrometheusRule.manifest({ metadata: { name, namespace }, spec: { groups: [{ name, rules }] } }));
+  return unit.add(PrometheusRule.manifest({ metadata: { name, namespace }, spec: { groups: [{ name, rules }] } }));
 }
 
 function monitorOf({ name, of, labels, port, path, targetNamespace }: Scrape, namespace: string): KubernetesObject {

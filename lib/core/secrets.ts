@@ -30,6 +30,12 @@ export interface SecretFormat<Part extends string> {
   readonly parts: Readonly<Record<Part, SecretPart>>;
   /** Each key of the Secret: the part that it holds, or how it is composed. */
   readonly keys: Readonly<Record<string, NoInfer<Part> | ComposedKey<NoInfer<Part>>>>;
+  /** Further keys that the parts decide on, such as one per user. The inventory cannot list them. */
+  readonly moreKeys?: {
+    compose(parts: Readonly<Record<Part, string>>): StringMap;
+    /** The same as a YAML map in External Secrets' template language. */
+    readonly template?: string;
+  };
   /** Whether the consumer can be told other key names. */
   readonly renamable?: boolean;
   /** See `SecretRecord.shared`. */
@@ -181,10 +187,9 @@ function literalData(
     const problem = format.parts[part]?.problem?.(parts[part] ?? '');
     if (problem) report.warn(names.length > 1 ? `its ${part} ${problem}` : problem);
   }
-  return Object.fromEntries(
-    Object.entries(format.keys).map(([key, content]) => [
-      key,
-      typeof content === 'string' ? (parts[content] ?? '') : content.compose(parts),
-    ]),
-  );
+  const documented = Object.entries(format.keys).map(([key, content]) => [
+    key,
+    typeof content === 'string' ? (parts[content] ?? '') : content.compose(parts),
+  ]);
+  return { ...Object.fromEntries(documented), ...format.moreKeys?.compose(parts) };
 }

@@ -1,14 +1,13 @@
 import { Construct } from 'constructs';
-import { HTPASSWD_SECRET } from './basic-auth';
+import { BASIC_AUTH_SCHEMES } from './basic-auth';
 import { ChartState } from './chart-state';
-import { Reporter } from './diagnostics';
-import { environmentOf } from './environment';
+import { environmentOf, reporterFor } from './environment';
 import type { EndpointRecord } from './inventory';
 import type { JsonObject } from './json';
 import { kube, type StringMap } from './kubernetes';
 import { ensureNamespace } from './namespaces';
 import { useSecret } from './secrets';
-import type { AuthService, IngressService } from './services';
+import type { AuthService, IngressController } from './services';
 import { freeId, Unit } from './unit';
 
 /** A user's changes to one UI's Ingress. An empty string is the same as no value. */
@@ -94,6 +93,8 @@ function routes(): SsoRoute[] {
 export class WebEndpoint extends Construct {
   /** Absent on a cluster with no ingress, where the endpoint makes nothing. */
   readonly host?: string;
+  /** The namespace from which the UI's requests come: the SSO proxy's or the controller's. Absent if unknown. */
+  readonly callerNamespace?: string;
 
   constructor(
     scope: Construct,
@@ -108,8 +109,13 @@ export class WebEndpoint extends Construct {
     this.host = host;
     const auth: AuthService = (!ownLogin && !override.disableAuth && clusterAuth) || { type: 'none' };
     const ingressClass = override.ingressClass || (props.external && ingress.externalClass) || ingress.ingressClass;
-    const tls = ingress.tls ?? ingress.clusterIssuer !== undefined;
-    const url = `${tls ? 'https' : 'http'}://${host}`;
+    const controller = ingress.controllers?.[ingressClass] ?? 'other';
+    const settings = ingress.classes?.[ingressClass] ?? ingress;
+    const { clusterIssuer, tls = clusterIssuer !== undefined } = settings;
+    // Single sign-on works over HTTPS alone, which without our TLS something in front has to end.
+    const url = `${tls || clusterAuth?.type === 'sso' ? 'https' : 'http'}://${host}`;
+    if (auth.type === 'sso') this.callerNamespace = auth.namespace;
+    else if (controller !== 'other') this.callerNamespace = ingress.controllerNamespaces?.[controller];
     const backend = auth.type === 'sso' ? auth : props;
     const state = ChartState.of(this);
     const access: EndpointRecord['access'] = ownLogin ? 'own-login' : auth.type === 'none' ? 'open' : auth.type;
@@ -124,7 +130,7 @@ export class WebEndpoint extends Construct {
     // Flux applies before it prunes, and nginx refuses a host that it has. With the SSO Ingress in another unit, the
     // old unit is pruned whatever becomes of the new one, which then passes on its next try.
     const unit = new Unit(this, auth.type === 'sso' ? `${name}-sso-ingress` : `${name}-ingress`, {
-      needs: ingress.clusterIssuer === undefined ? [] : ['cert-manager.io/Certificate'],
+      needs: clusterIssuer === undefined ? [] : ['cert-manager.io/Certificate'],
     });
     ensureNamespace(unit, backend.namespace);
     unit.add(
@@ -133,15 +139,15 @@ export class WebEndpoint extends Construct {
           name: auth.type === 'sso' ? name : (props.ingressName ?? name),
           namespace: backend.namespace,
           annotations: {
-            ...ingress.annotations,
-            ...(ingress.clusterIssuer && { 'cert-manager.io/cluster-issuer': ingress.clusterIssuer }),
+            ...settings.annotations,
+            ...(clusterIssuer && { 'cert-manager.io/cluster-issuer': clusterIssuer }),
             ...this.directoryAnnotations(),
-            ...(auth.type === 'basicAuth' && this.basicAuthAnnotations(name, auth, ingress, ingressClass)),
+            ...(auth.type === 'basicAuth' && this.basicAuthAnnotations(name, auth, controller, ingressClass)),
           },
         },
         spec: {
           ingressClassName: ingressClass,
-          tls: tls ? [{ hosts: [host], secretName: ingress.clusterIssuer && `${name}-tls` }] : undefined,
+          tls: tls ? [{ hosts: [host], secretName: clusterIssuer && `${name}-tls` }] : undefined,
           rules: [
             {
               host,
@@ -159,8 +165,7 @@ export class WebEndpoint extends Construct {
         },
       }),
     );
-    if (ingress.clusterIssuer)
-      unit.makesAtRunTime({ kind: 'Secret', namespace: backend.namespace, name: `${name}-tls` });
+    if (clusterIssuer) unit.makesAtRunTime({ kind: 'Secret', namespace: backend.namespace, name: `${name}-tls` });
   }
 
   private directoryAnnotations(): StringMap {
@@ -177,35 +182,23 @@ export class WebEndpoint extends Construct {
   private basicAuthAnnotations(
     name: string,
     { credentials }: AuthService & { type: 'basicAuth' },
-    { controllers = {} }: IngressService,
+    controller: IngressController,
     ingressClass: string,
   ): StringMap {
     const { report } = environmentOf(this);
-    if (controllers[ingressClass] !== 'nginx') {
+    const scheme = BASIC_AUTH_SCHEMES[controller];
+    if (!scheme) {
       report.error(
         `basic auth cannot be enforced for ${name} on ingress class "${ingressClass}", whose controller we do not know`,
-        'use one of our classes or SSO, name the controller in services.ingress.controllers, or set disableAuth',
+        'use one of our classes or SSO, name the controller (ingress.byoic.controller or services.ingress.controllers), or set disableAuth',
       );
+      return {};
     }
     // The credential is the auth module's, not that of the module whose UI this is.
-    const field = new Reporter((diagnostic) => report.forward(diagnostic)).at(
-      'modules',
-      'auth',
-      'provider',
-      'basicAuth',
-    );
+    const field = reporterFor(ChartState.of(this).chart).at('modules', 'auth', 'provider', 'basicAuth');
+    const { secretName, format } = scheme;
     const { namespace } = this.props;
-    const secret = useSecret(this, {
-      namespace,
-      name: 'basic-auth',
-      format: HTPASSWD_SECRET,
-      source: credentials,
-      report: field,
-    });
-    return {
-      'nginx.ingress.kubernetes.io/auth-type': 'basic',
-      'nginx.ingress.kubernetes.io/auth-secret': secret.name,
-      'nginx.ingress.kubernetes.io/auth-realm': 'Authentication Required',
-    };
+    const secret = useSecret(this, { namespace, name: secretName, format, source: credentials, report: field });
+    return scheme.annotations(secret.name);
   }
 }
