@@ -2,6 +2,9 @@ import type { Construct } from 'constructs';
 import type { AddonRules } from '../core/addon';
 import type { FieldPath, Reporter } from '../core/diagnostics';
 import type { Services } from '../core/services';
+import { AuthModule } from '../modules/auth/auth-module';
+import { IngressModule } from '../modules/ingress/ingress-module';
+import { NetworkingModule } from '../modules/networking/networking-module';
 import { PolicyModule } from '../modules/policy/policy-module';
 import type { ClusterChartProps } from './props';
 
@@ -32,5 +35,10 @@ export function part<Config>(path: FieldPath, config: Config | undefined, addon:
 
 /** The addons that a cluster's props ask for. The props may not have passed their schema yet. */
 export function partsOf(props: ClusterChartProps): Part[] {
-  return [...part(['modules', 'policy'], props.modules?.policy, PolicyModule)];
+  return [
+    ...part(['modules', 'networking'], props.modules?.networking, NetworkingModule),
+    ...part(['modules', 'ingress'], props.modules?.ingress, IngressModule),
+    ...part(['modules', 'auth'], props.modules?.auth, AuthModule),
+    ...part(['modules', 'policy'], props.modules?.policy, PolicyModule),
+  ];
 }

@@ -1,0 +1,128 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { type KubernetesObject, kube } from '../../core/kubernetes';
+import { addMonitors } from '../../core/monitors';
+import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
+import { guardPodNetwork, POD_RANGE_CHANGE } from '../../core/pod-network';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
+import {
+  CALICO_CRDS_CHART,
+  CALICO_CRDS_FACTS,
+  CALICO_NAMESPACE,
+  TIGERA_CHART,
+  TIGERA_NAMESPACE,
+  tigeraFacts,
+} from './chart';
+import { type CalicoSettings, FELIX_METRICS_PORT, TYPHA_METRICS_PORT, tigeraValues } from './values';
+
+const WHISKER_PORT = 8081;
+const FELIX_METRICS = 'calico-felix-metrics';
+const TYPHA_METRICS = 'calico-typha-metrics';
+
+export interface CalicoOptions extends CalicoSettings {
+  readonly overrides?: ReleaseOverrides;
+  readonly crds?: ReleaseOverrides;
+  readonly ingress?: IngressOverride;
+}
+
+/** Calico: its CRDs, and the operator that runs it. */
+export class Calico extends Construct {
+  constructor(scope: Construct, options: CalicoOptions) {
+    super(scope, 'calico');
+    const { overrides, crds, whisker } = options;
+    const namespace = TIGERA_NAMESPACE;
+    for (const name of [namespace, CALICO_NAMESPACE]) ensureNamespace(this, name, { labels: PRIVILEGED_LABELS });
+
+    const { repository, version } = overrides?.chart ?? {};
+    new Release(new Unit(this, 'calico-crds', { network: true }), 'calico-crds', {
+      ...CALICO_CRDS_FACTS,
+      namespace,
+      chart: CALICO_CRDS_CHART,
+      overrides: { values: crds?.values, chart: { repository, version, ...crds?.chart } },
+    });
+
+    const unit = new Unit(this, 'calico', { network: true });
+    guardPodNetwork(unit, 'calico');
+    new Release(unit, 'tigera-operator', {
+      ...tigeraFacts(whisker),
+      namespace,
+      chart: TIGERA_CHART,
+      values: tigeraValues(options),
+      overrides,
+      guarded: { 'installation.calicoNetwork.ipPools': POD_RANGE_CHANGE },
+    });
+    unit.makesAtRunTime({
+      kind: 'Service',
+      namespace: CALICO_NAMESPACE,
+      name: TYPHA_METRICS,
+      ports: [TYPHA_METRICS_PORT],
+    });
+    if (whisker) this.addWhisker(unit, options.ingress);
+    this.addMonitors();
+  }
+
+  private addWhisker(calico: Unit, override: IngressOverride | undefined): void {
+    const namespace = CALICO_NAMESPACE;
+    calico.makesAtRunTime({ kind: 'Service', namespace, name: 'whisker', ports: [WHISKER_PORT] });
+    const { host, callerNamespace } = new WebEndpoint(this, 'whisker', {
+      namespace,
+      service: 'whisker',
+      port: WHISKER_PORT,
+      override,
+      title: 'Calico Whisker',
+      policyKey: 'whisker',
+    });
+    if (host) new Unit(this, 'whisker-access', { after: ['calico'] }).add(whiskerAccess(callerNamespace));
+  }
+
+  /** Not kube-controllers, which the operator's own network policy closes to any Prometheus but Tigera's. */
+  private addMonitors(): void {
+    const namespace = CALICO_NAMESPACE;
+    const labels = { 'k8s-app': FELIX_METRICS };
+    const unit = addMonitors(this, 'calico', {
+      namespace,
+      scrapes: [
+        { name: 'calico-node', of: 'services', labels, port: 'metrics' },
+        { name: 'calico-typha', of: 'services', labels: { 'k8s-app': TYPHA_METRICS }, port: TYPHA_METRICS },
+      ],
+    });
+    // The operator gives Felix's metrics neither a Service nor a named port.
+    unit?.add(
+      kube().KubeService.manifest({
+        metadata: { name: FELIX_METRICS, namespace, labels },
+        spec: {
+          clusterIp: 'None',
+          selector: { 'k8s-app': 'calico-node' },
+          ports: [{ name: 'metrics', port: FELIX_METRICS_PORT }],
+        },
+      }),
+    );
+  }
+}
+
+/**
+ * The operator closes Whisker to all traffic in the tier `calico-system`, which no Kubernetes NetworkPolicy can open.
+ * This is the stored form of the policy, since `projectcalico.org/v3` is served only some time after the release is ready.
+ */
+function whiskerAccess(callerNamespace: string | undefined): KubernetesObject {
+  const tier = 'calico-system';
+  const source = callerNamespace && { namespaceSelector: `projectcalico.org/name == '${callerNamespace}'` };
+  return {
+    apiVersion: 'crd.projectcalico.org/v1',
+    kind: 'NetworkPolicy',
+    metadata: {
+      name: `${tier}.whisker-access`,
+      namespace: CALICO_NAMESPACE,
+      labels: { 'projectcalico.org/tier': tier },
+    },
+    spec: {
+      tier,
+      order: 10,
+      selector: "k8s-app == 'whisker'",
+      types: ['Ingress'],
+      ingress: [{ action: 'Allow', protocol: 'TCP', source, destination: { ports: [WHISKER_PORT] } }],
+    },
+  };
+}

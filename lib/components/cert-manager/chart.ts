@@ -1,0 +1,62 @@
+import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+
+export const CERT_MANAGER_NAMESPACE = 'cert-manager';
+
+const VERSION = 'v1.21.1';
+
+export const CERT_MANAGER_CHART: RepositoryChart = {
+  repository: 'https://charts.jetstack.io',
+  name: 'cert-manager',
+  version: VERSION,
+};
+
+const WORKLOADS = ['cert-manager', 'cert-manager-cainjector', 'cert-manager-webhook'];
+const ROLES = [
+  'cert-manager-cainjector:leaderelection',
+  'cert-manager-webhook:dynamic-serving',
+  'cert-manager:leaderelection',
+];
+const BOUND_CLUSTER_ROLES = [
+  'cert-manager-cainjector',
+  'cert-manager-webhook:subjectaccessreviews',
+  ...[
+    'approve:cert-manager-io',
+    'certificates',
+    'certificatesigningrequests',
+    'challenges',
+    'clusterissuers',
+    'ingress-shim',
+    'issuers',
+    'orders',
+  ].map((name) => `cert-manager-controller-${name}`),
+];
+
+export const CERT_MANAGER_FACTS: ChartFacts = {
+  minKubernetes: '1.22',
+  provides: ['acme.cert-manager.io', 'cert-manager.io'],
+  templatesCrds: true,
+  renders: {
+    ClusterRole: [...BOUND_CLUSTER_ROLES, 'cert-manager-cluster-view', 'cert-manager-edit', 'cert-manager-view'],
+    ClusterRoleBinding: BOUND_CLUSTER_ROLES,
+    CustomResourceDefinition: [
+      'certificaterequests',
+      'certificates',
+      'challenges.acme',
+      'clusterissuers',
+      'issuers',
+      'orders.acme',
+    ].map((name) => `${name}.cert-manager.io`),
+    Deployment: WORKLOADS,
+    MutatingWebhookConfiguration: ['cert-manager-webhook'],
+    Role: ROLES,
+    RoleBinding: ROLES,
+    Service: WORKLOADS,
+    ServiceAccount: WORKLOADS,
+    ValidatingWebhookConfiguration: ['cert-manager-webhook'],
+  },
+  images: ['acmesolver', 'cainjector', 'controller', 'startupapicheck', 'webhook'].map((name) => ({
+    image: `quay.io/jetstack/cert-manager-${name}:${VERSION}`,
+    registryKeys: ['imageRegistry'],
+  })),
+  pullSecretValues: (name) => ({ global: { imagePullSecrets: [{ name }] } }),
+};

@@ -1,0 +1,60 @@
+import type { Construct } from 'constructs';
+import { ClusterIssuer } from '../../../imports/cert-manager.io';
+import { environmentOf } from '../../core/environment';
+import { deepMerge, isJsonObject, type JsonObject, type JsonValue, stringAt } from '../../core/json';
+import type { KubernetesObject } from '../../core/kubernetes';
+import type { Placement } from '../../core/placement';
+import { requireSecret } from '../../core/secrets';
+import { Unit } from '../../core/unit';
+import { CERT_MANAGER_NAMESPACE } from './chart';
+
+const LETS_ENCRYPT = 'https://acme-v02.api.letsencrypt.org/directory';
+
+export interface AcmeIssuer {
+  readonly name: string;
+  readonly email: string;
+  readonly server?: string;
+  /** The user's own; absent for one that answers over HTTP. */
+  readonly solvers?: readonly JsonObject[];
+  /** The class on which challenges are answered; absent for the cluster's default. */
+  readonly ingressClass?: string;
+}
+
+/** The issuer's unit is a leaf: an ACME account that cannot be registered must hold up nothing else. */
+export function addClusterIssuer(scope: Construct, issuer: AcmeIssuer, placement: Placement): void {
+  const { name, email, server = LETS_ENCRYPT } = issuer;
+  const { report, common } = environmentOf(scope);
+  const namespace = CERT_MANAGER_NAMESPACE;
+  // A solver's pod runs beside the Ingress that it proves, so it is that namespace's pull Secret.
+  const imagePullSecrets = common.imagePullSecret ? [{ name: common.imagePullSecret }] : undefined;
+  const pod = { ...placement, imagePullSecrets };
+  const podTemplate = Object.values(pod).some(Boolean) ? { spec: pod } : undefined;
+  const solvers = issuer.solvers ?? [{ http01: { ingress: { ingressClassName: issuer.ingressClass, podTemplate } } }];
+  const account = ClusterIssuer.manifest({
+    metadata: { name },
+    spec: { acme: { email, server, privateKeySecretRef: { name } } },
+  });
+  new Unit(scope, 'cert-manager-config')
+    .add(deepMerge(account, { spec: { acme: { solvers } } }) as KubernetesObject)
+    .makesAtRunTime({ kind: 'Secret', namespace, name });
+  for (const reference of secretRefsIn(solvers)) {
+    requireSecret(scope, {
+      ...reference,
+      namespace,
+      description: "Credentials for the issuer's DNS provider",
+      field: report.at('certManager', 'clusterIssuer', 'solvers').locate().field,
+      from: 'user',
+    });
+  }
+}
+
+/** cert-manager's name for every field that selects a key of a Secret ends in `SecretRef`. */
+function secretRefsIn(value: JsonValue | undefined): { name: string; keys: string[] }[] {
+  if (Array.isArray(value)) return value.flatMap(secretRefsIn);
+  if (!isJsonObject(value)) return [];
+  return Object.entries(value).flatMap(([field, content]) => {
+    const name = stringAt(content, 'name');
+    const key = stringAt(content, 'key');
+    return field.endsWith('SecretRef') && name ? [{ name, keys: key ? [key] : [] }] : secretRefsIn(content);
+  });
+}

@@ -1,0 +1,34 @@
+import type { JsonObject } from '../../core/json';
+import type { Placement } from '../../core/placement';
+
+export interface CiliumSettings {
+  readonly placement: Placement;
+  readonly podCidr: string;
+  readonly maskSize: number;
+}
+
+/** The metrics ports are always open, so that turning monitoring on or off restarts no agent. */
+export function ciliumValues({ placement, podCidr, maskSize }: CiliumSettings): JsonObject {
+  return {
+    ipam: {
+      mode: 'cluster-pool',
+      operator: { clusterPoolIPv4PodCIDRList: [podCidr], clusterPoolIPv4MaskSize: maskSize },
+    },
+    rollOutCiliumPods: true,
+    prometheus: { enabled: true },
+    envoy: { rollOutPods: true },
+    operator: {
+      // A second one needs a second node, and without one the release that every unit waits for is never ready.
+      replicas: 1,
+      rollOutPods: true,
+      nodeSelector: placement.nodeSelector,
+      // No node is ready until it runs.
+      tolerations: [{ operator: 'Exists' }],
+    },
+    hubble: {
+      metrics: { enabled: ['dns', 'drop', 'tcp', 'flow', 'icmp'] },
+      relay: { enabled: true, rollOutPods: true, prometheus: { enabled: true }, ...placement },
+      ui: { enabled: true, rollOutPods: true, ...placement },
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { Construct } from 'constructs';
+import type { Reporter } from '../../core/diagnostics';
+import { kube } from '../../core/kubernetes';
+import { addMonitors } from '../../core/monitors';
+import type { Placement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { WebEndpoint } from '../../core/web-endpoint';
+import { DEX_CHART, DEX_FACTS, DEX_NAMESPACE, DEX_PORT } from './chart';
+import { DexCredentials } from './credentials';
+import type { DexConfig } from './props';
+import { dexValues } from './values';
+
+const CA_CONFIG_MAP = 'oidc-trusted-ca';
+
+export interface DexOptions {
+  readonly config: DexConfig;
+  /** At `config`. */
+  readonly report: Reporter;
+  readonly host: string;
+  readonly ingressClass?: string;
+  readonly placement: Placement;
+  /** The SSO proxy, with a key of a Secret in Dex's namespace. */
+  readonly proxy: {
+    readonly id: string;
+    readonly redirectUri: string;
+    readonly secret: { readonly name: string; readonly key: string };
+  };
+  readonly trustedCa?: string;
+}
+
+/** Dex, the identity provider. */
+export class Dex extends Construct {
+  constructor(scope: Construct, { config, report, host, ingressClass, placement, proxy, trustedCa }: DexOptions) {
+    super(scope, 'dex');
+    const namespace = DEX_NAMESPACE;
+    const credentials = new DexCredentials(this);
+    const secretEnv = credentials.expose('PROXY_CLIENT_SECRET', proxy.secret);
+    const connectors = config.connectors.map((one, index) =>
+      credentials.connector(one, report.at('connectors', index)),
+    );
+    const clients = (config.additionalStaticClients ?? []).map((one, index) =>
+      credentials.client(one, report.at('additionalStaticClients', index)),
+    );
+
+    const unit = new Unit(this, 'dex');
+    if (trustedCa) {
+      unit.add(
+        kube().KubeConfigMap.manifest({ metadata: { name: CA_CONFIG_MAP, namespace }, data: { 'ca.crt': trustedCa } }),
+      );
+    }
+    const values = dexValues({
+      host,
+      placement,
+      expiry: config.expiry,
+      connectors,
+      staticClients: [{ id: proxy.id, name: proxy.id, redirectURIs: [proxy.redirectUri], secretEnv }, ...clients],
+      variables: credentials.variables,
+      trustedCa: trustedCa
+        ? { name: CA_CONFIG_MAP, checksum: createHash('sha256').update(trustedCa).digest('hex') }
+        : undefined,
+    });
+    new Release(unit, 'dex', { ...DEX_FACTS, namespace, chart: DEX_CHART, values, overrides: config });
+
+    new WebEndpoint(this, 'dex', {
+      namespace,
+      service: 'dex',
+      port: DEX_PORT,
+      host,
+      override: { ingressClass },
+      ownLogin: true,
+      external: true,
+    });
+    addMonitors(this, 'dex', {
+      namespace,
+      scrapes: [{ name: 'dex', of: 'pods', labels: { 'app.kubernetes.io/name': 'dex' }, port: 'telemetry' }],
+    });
+  }
+}

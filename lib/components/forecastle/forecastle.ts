@@ -1,0 +1,37 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { Placement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
+import { FORECASTLE_CHART, FORECASTLE_FACTS, FORECASTLE_NAMESPACE } from './chart';
+
+export interface ForecastleOptions {
+  readonly placement: Placement;
+  readonly overrides?: ReleaseOverrides;
+  readonly ingress?: IngressOverride;
+}
+
+/** The directory of UIs, which lists every Ingress that asks for it. */
+export class Forecastle extends Construct {
+  constructor(scope: Construct, { placement, overrides, ingress }: ForecastleOptions) {
+    super(scope, 'forecastle');
+    const namespace = FORECASTLE_NAMESPACE;
+    const config = { title: 'Directory', crdEnabled: true, namespaceSelector: { any: true, matchNames: [] } };
+    new Release(new Unit(this, 'forecastle'), 'forecastle', {
+      ...FORECASTLE_FACTS,
+      namespace,
+      chart: FORECASTLE_CHART,
+      values: { forecastle: { config, deployment: placement } },
+      overrides,
+    });
+    new WebEndpoint(this, 'directory', {
+      namespace,
+      service: 'forecastle',
+      port: 80,
+      ingressName: 'forecastle',
+      override: ingress,
+      policyKey: 'ingressForecastle',
+    });
+  }
+}

@@ -1,0 +1,26 @@
+import { Construct } from 'constructs';
+import { guardControllerLayout, type IngressControllerOptions } from '../../core/ingress-controller';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { HAPROXY_APIS, HAPROXY_CHART, HAPROXY_NAMESPACE, haproxyFacts, haproxyName } from './chart';
+import { haproxyValues } from './values';
+
+/** One HAProxy ingress controller. */
+export class Haproxy extends Construct {
+  constructor(scope: Construct, options: IngressControllerOptions) {
+    const { role, overrides } = options;
+    const name = haproxyName(role);
+    super(scope, name);
+    // Both releases of a pair write the same CRDs from a hook that gets one try, so they take turns.
+    const turn = role === 'internal' ? { after: [haproxyName('external')] } : { provides: HAPROXY_APIS };
+    const unit = new Unit(this, name, turn);
+    new Release(unit, name, {
+      ...haproxyFacts(role),
+      namespace: HAPROXY_NAMESPACE,
+      chart: HAPROXY_CHART,
+      values: haproxyValues(options),
+      overrides,
+    });
+    guardControllerLayout(unit, 'haproxy', role);
+  }
+}

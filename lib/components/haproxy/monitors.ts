@@ -1,0 +1,32 @@
+import type { Construct } from 'constructs';
+import { type Alert, addMonitors } from '../../core/monitors';
+import { HAPROXY_NAMESPACE } from './chart';
+
+const RESPONSES = 'haproxy_backend_http_responses_total';
+
+const ALERTS: readonly Alert[] = [
+  {
+    name: 'HaproxyIngressDown',
+    expr: `absent(haproxy_process_start_time_seconds{namespace="${HAPROXY_NAMESPACE}"})`,
+    for: '15m',
+    severity: 'critical',
+    summary: 'No HAProxy controller answers Prometheus.',
+  },
+  {
+    name: 'HaproxyIngressFailureRate',
+    expr: `sum by (namespace, proxy) (rate(${RESPONSES}{code="5xx"}[5m])) / sum by (namespace, proxy) (rate(${RESPONSES}[5m])) > 0.1`,
+    for: '10m',
+    severity: 'critical',
+    summary: 'Backend {{ $labels.proxy }} answers more than a tenth of its requests with a server error.',
+  },
+];
+
+/** Once for all the controllers of a cluster. */
+export function addHaproxyMonitors(scope: Construct): void {
+  const labels = { 'app.kubernetes.io/name': 'kubernetes-ingress' };
+  addMonitors(scope, 'haproxy-ingress', {
+    namespace: HAPROXY_NAMESPACE,
+    scrapes: [{ name: 'haproxy-ingress', of: 'pods', labels, port: 'stat' }],
+    alerts: ALERTS,
+  });
+}

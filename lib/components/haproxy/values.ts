@@ -1,0 +1,38 @@
+import type { IngressControllerOptions } from '../../core/ingress-controller';
+import type { JsonObject } from '../../core/json';
+import { haproxyClass, haproxyName } from './chart';
+
+const NODE_PORTS = {
+  single: { http: 30080, https: 30443 },
+  external: { http: 30080, https: 30443 },
+  internal: { http: 32680, https: 32643 },
+};
+
+export function haproxyValues({ role, placement, defaultCertificate }: IngressControllerOptions): JsonObject {
+  const name = haproxyClass(role);
+  return {
+    fullnameOverride: haproxyName(role),
+    crdjob: placement,
+    controller: {
+      kind: 'DaemonSet',
+      ...placement,
+      ingressClass: name,
+      ingressClassResource: { name },
+      defaultTLSSecret: defaultCertificate && { secret: defaultCertificate },
+      pprof: { enabled: false },
+      service: {
+        type: 'NodePort',
+        externalTrafficPolicy: 'Local',
+        nodePorts: NODE_PORTS[role],
+        // By default the chart opens the statistics page and the profiler on every node, with no login.
+        enablePorts: { stat: false, admin: false, quic: false },
+      },
+      config: {
+        // The default is the container's port, 8443, which no client can reach.
+        'ssl-redirect-port': '443',
+        'ssl-redirect-code': '301',
+      },
+      logging: { traffic: { address: 'stdout', format: 'raw', facility: 'daemon', level: 'info' } },
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import { Construct } from 'constructs';
+import { guardControllerLayout, type IngressControllerOptions, withRole } from '../../core/ingress-controller';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts } from './chart';
+import { nginxValues } from './values';
+
+/** One ingress-nginx controller. Its webhook refuses every Ingress while it is down, whatever the class. */
+export class IngressNginx extends Construct {
+  constructor(scope: Construct, options: IngressControllerOptions) {
+    const name = withRole('ingress-nginx', options.role);
+    super(scope, name);
+    const namespace = NGINX_NAMESPACE;
+    const unit = new Unit(this, name, { admits: ['networking.k8s.io/Ingress'] });
+    new Release(unit, name, {
+      ...nginxFacts(options.role),
+      namespace,
+      chart: NGINX_CHART,
+      values: nginxValues(options),
+      overrides: options.overrides,
+    });
+    unit.makesAtRunTime({ kind: 'Secret', namespace, name: `${name}-admission` });
+    guardControllerLayout(unit, 'nginx', options.role);
+  }
+}

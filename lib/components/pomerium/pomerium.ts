@@ -1,0 +1,132 @@
+import { createHash } from 'node:crypto';
+import type { k8s } from 'cdk8s-plus-28';
+import { Construct } from 'constructs';
+import type { Reporter } from '../../core/diagnostics';
+import { useImage, usePullSecrets } from '../../core/images';
+import { type JsonObject, later, settle } from '../../core/json';
+import type { KubernetesObject, StringMap } from '../../core/kubernetes';
+import { addMonitors } from '../../core/monitors';
+import { ensureNamespace } from '../../core/namespaces';
+import type { Placement } from '../../core/placement';
+import { useSecret } from '../../core/secrets';
+import { Unit } from '../../core/unit';
+import { ssoRoutes, WebEndpoint } from '../../core/web-endpoint';
+import { toYaml } from '../../core/yaml-writer';
+import {
+  HTTP_PORT,
+  METRICS_PORT,
+  POMERIUM_IMAGE,
+  POMERIUM_LABELS,
+  POMERIUM_SERVICE,
+  pomeriumDeployment,
+  pomeriumService,
+  ROUTES_CONFIG_MAP,
+  ROUTES_FILE,
+  SETTINGS_CONFIG_MAP,
+} from './objects';
+import type { PomeriumConfig } from './props';
+import { builtInRoutes, splitRoutes } from './routes';
+import { SECRET_VARIABLES, usePomeriumSecrets } from './secrets';
+import { userRoutes } from './user-routes';
+
+/** What the identity provider knows Pomerium as. */
+export const POMERIUM_CLIENT_ID = 'pomerium';
+
+const { namespace } = POMERIUM_SERVICE;
+
+export interface PomeriumOptions {
+  readonly config: PomeriumConfig;
+  /** At `config`. */
+  readonly report: Reporter;
+  readonly host: string;
+  readonly ingressClass?: string;
+  readonly placement: Placement;
+  readonly issuerUrl: string;
+  readonly trustedCa?: string;
+}
+
+/** Pomerium, the proxy that signs users in before it passes them to a UI. */
+export class Pomerium extends Construct {
+  constructor(scope: Construct, options: PomeriumOptions) {
+    super(scope, 'pomerium');
+    const { config, report, host, ingressClass, placement } = options;
+    ensureNamespace(this, namespace);
+    const secret = usePomeriumSecrets(this, namespace, config.secrets, report.at('secrets'));
+    const env = SECRET_VARIABLES.map(
+      (name): k8s.EnvVar => ({ name, valueFrom: { secretKeyRef: secret.keyRef(name) } }),
+    );
+    const own = splitRoutes(userRoutes(config) ?? []);
+    if (own.secret.length > 0) env.push(this.secretRoutes(own.secret, report.at('routes')));
+
+    const settings = settingsOf(options);
+    const routes = later(() =>
+      toYaml(
+        settle({ routes: [...builtInRoutes(ssoRoutes(this), config.defaultRoutesPolicy), ...own.plain] }) as JsonObject,
+      ),
+    );
+    new Unit(this, 'pomerium').add(
+      configMap(SETTINGS_CONFIG_MAP, settings),
+      configMap(ROUTES_CONFIG_MAP, { [ROUTES_FILE]: routes }),
+      pomeriumService(),
+      pomeriumDeployment({
+        image: useImage(this, POMERIUM_IMAGE).reference,
+        imagePullSecrets: usePullSecrets(this, namespace),
+        placement,
+        env,
+        checksum: createHash('sha256').update(JSON.stringify(settings)).digest('hex'),
+      }),
+    );
+    new WebEndpoint(this, 'pomerium', {
+      ...POMERIUM_SERVICE,
+      host,
+      override: { ingressClass },
+      ownLogin: true,
+      external: true,
+    });
+    addMonitors(this, 'pomerium', {
+      namespace,
+      scrapes: [{ name: 'pomerium', of: 'pods', labels: POMERIUM_LABELS, port: 'metrics' }],
+    });
+  }
+
+  /** Pomerium serves the routes of the variable POLICY as well as those of its file. */
+  private secretRoutes(routes: readonly JsonObject[], report: Reporter): k8s.EnvVar {
+    const secret = useSecret(this, {
+      namespace,
+      name: 'pomerium-routes',
+      format: {
+        description: "Pomerium's routes that hold a secret, as a YAML list in base64",
+        parts: { routes: {} },
+        keys: { POLICY: 'routes' },
+      },
+      source: Buffer.from(JSON.stringify(routes)).toString('base64'),
+      report,
+    });
+    return { name: 'POLICY', valueFrom: { secretKeyRef: secret.keyRef('POLICY') } };
+  }
+}
+
+function settingsOf({ host, issuerUrl, trustedCa }: PomeriumOptions): StringMap {
+  return {
+    ADDRESS: `:${HTTP_PORT}`,
+    METRICS_ADDRESS: `:${METRICS_PORT}`,
+    // The ingress controller ends TLS.
+    INSECURE_SERVER: 'true',
+    AUTOCERT: 'false',
+    AUTHENTICATE_SERVICE_URL: `https://${host}`,
+    IDP_PROVIDER: 'oidc',
+    IDP_PROVIDER_URL: issuerUrl,
+    IDP_CLIENT_ID: POMERIUM_CLIENT_ID,
+    IDP_SCOPES: 'openid,profile,email,groups',
+    JWT_CLAIMS_HEADERS: 'email',
+    // The root file system is read-only.
+    XDG_CACHE_HOME: '/tmp/cache',
+    XDG_DATA_HOME: '/tmp/data',
+    ...(trustedCa && { CERTIFICATE_AUTHORITY: Buffer.from(trustedCa).toString('base64') }),
+  };
+}
+
+/** Not through the generated class, which cannot carry a value that is computed later. */
+function configMap(name: string, data: StringMap): KubernetesObject {
+  return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace }, data };
+}

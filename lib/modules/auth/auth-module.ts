@@ -1,0 +1,71 @@
+import type { Construct } from 'constructs';
+import { DEX_NAMESPACE } from '../../components/dex/chart';
+import { Dex } from '../../components/dex/dex';
+import { POMERIUM_SERVICE } from '../../components/pomerium/objects';
+import { POMERIUM_CLIENT_ID, Pomerium } from '../../components/pomerium/pomerium';
+import { useClientSecret } from '../../components/pomerium/secrets';
+import { Addon, type AddonRules } from '../../core/addon';
+import { resolvePlacement } from '../../core/placement';
+import type { AuthService } from '../../core/services';
+import { checkAuth } from './checks';
+import type { AuthConfig, AuthModuleProps } from './props';
+
+/** The login in front of every UI: one password, or single sign-on through Dex and Pomerium. */
+export class AuthModule extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<AuthConfig> = {
+    schema: 'AuthModuleProps',
+    check: checkAuth,
+    describe: (config) => ({ auth: authServiceOf(config) }),
+  };
+
+  constructor(scope: Construct, id: string, props: AuthModuleProps) {
+    super(scope, id);
+    this.assemble(AuthModule.rules, props, ({ common, services, report }) => {
+      // Basic auth has no objects here: each UI's endpoint asks for the Secret in its own namespace.
+      const { provider, dex, pomerium = {}, overrides, oidcTrustedCA: trustedCa } = props;
+      if (provider.type !== 'sso' || !dex) return;
+      const hosts = loginHosts(props);
+      if (!services.ingress) {
+        report
+          .at('provider', 'type')
+          .warn('is sso, but no ingress controller serves the login pages', 'turn one on in the ingress module');
+      }
+      new Dex(this, {
+        config: dex,
+        report: report.at('dex'),
+        host: hosts.dex,
+        ingressClass: overrides?.ingresses?.dex?.ingressClass,
+        placement: resolvePlacement(dex.overrides, overrides, common),
+        proxy: {
+          id: POMERIUM_CLIENT_ID,
+          redirectUri: `https://${hosts.pomerium}/oauth2/callback`,
+          secret: useClientSecret(this, DEX_NAMESPACE, pomerium.secrets, report.at('pomerium', 'secrets')),
+        },
+        trustedCa,
+      });
+      new Pomerium(this, {
+        config: pomerium,
+        report: report.at('pomerium'),
+        host: hosts.pomerium,
+        ingressClass: overrides?.ingresses?.pomerium?.ingressClass,
+        placement: resolvePlacement(pomerium.overrides, overrides, common),
+        issuerUrl: `https://${hosts.dex}`,
+        trustedCa,
+      });
+    });
+  }
+}
+
+function loginHosts({ baseDomain, overrides }: AuthConfig): { dex: string; pomerium: string } {
+  return {
+    dex: overrides?.ingresses?.dex?.host || `login.${baseDomain}`,
+    pomerium: overrides?.ingresses?.pomerium?.host || `pomerium.${baseDomain}`,
+  };
+}
+
+function authServiceOf(config: AuthConfig): AuthService {
+  const { type, basicAuth } = config.provider;
+  if (type === 'sso') return { type, host: loginHosts(config).pomerium, ...POMERIUM_SERVICE };
+  return type === 'basicAuth' ? { type, credentials: basicAuth } : { type };
+}

@@ -1,0 +1,73 @@
+import type { Reporter } from '../../core/diagnostics';
+import { FORMATS, isDnsSubdomain } from '../../core/formats';
+import { didYouMean } from '../../core/suggest';
+import { FAMILIES, installedFamilies } from './families';
+import { challengeGateway, gatewaysOf } from './gateways';
+import type { ClusterIssuerConfig, IngressConfig } from './props';
+
+export function checkIngress(config: IngressConfig, report: Reporter): void {
+  const gateways = gatewaysOf(config);
+  const issuer = config.certManager?.clusterIssuer;
+  const issuerField = report.at('certManager', 'clusterIssuer');
+  if (issuer) {
+    checkIssuer(issuer, issuerField);
+  } else if (challengeGateway(gateways)) {
+    issuerField.error(
+      'is required when a controller has the TLS provider certManager, which is the default',
+      'add it, with name, email and type: http01, or choose another tls.provider',
+    );
+  }
+  checkClasses(config, report);
+  const { nginx } = config;
+  if (
+    nginx?.type === 'none' &&
+    nginx.tls?.secret &&
+    gateways.some(({ namespace, tls }) => !namespace && tls === 'secret')
+  ) {
+    report
+      .at('nginx', 'tls', 'secret')
+      .warn(
+        'has no effect on a controller that you run',
+        "remove it, and make it that controller's default certificate",
+      );
+  }
+}
+
+function checkIssuer({ type, solvers }: ClusterIssuerConfig, report: Reporter): void {
+  if ((type === undefined) === (solvers === undefined)) {
+    report.error('must have exactly one of type and solvers', 'write type: http01, or list solvers');
+  } else if (solvers?.length === 0) {
+    report.at('solvers').error('is empty, so no certificate could be issued', 'list a solver, or write type: http01');
+  }
+}
+
+function checkClasses(config: IngressConfig, report: Reporter): void {
+  const { byoic, infrastructureIngressController: chosen } = config;
+  const installed = installedFamilies(config);
+  const ours = installed.flatMap(({ roles, classOf }) => roles.map(classOf));
+  const own = byoic?.enabled ? byoic.ingressClass : undefined;
+  const ownField = report.at('byoic', 'ingressClass');
+  const className = `must be ${FORMATS['dns-subdomain'].expected}`;
+  if (own && !isDnsSubdomain(own)) ownField.error(`${className}, not "${own}"`);
+  else if (own && ours.includes(own)) ownField.error(`"${own}" is the class of a controller that this module installs`);
+  else if (byoic?.enabled && !own && installed.length === 0)
+    ownField.error('is required when yours is the only controller');
+  else if (byoic?.enabled && !own) ownField.warn('is not set, so no Ingress can use your controller', 'name its class');
+
+  const known = [...installed.map(({ key }) => key), ...ours, ...(own ? [own] : [])];
+  if (!chosen || known.includes(chosen)) return;
+  const chosenField = report.at('infrastructureIngressController');
+  if (FAMILIES.some(({ key }) => key === chosen)) {
+    chosenField.error(
+      `is ${chosen}, whose type is none`,
+      `set ${chosen}.type, or describe your own controller in byoic`,
+    );
+  } else if (!isDnsSubdomain(chosen)) {
+    chosenField.error(`${className}, not "${chosen}"`, didYouMean(chosen, known));
+  } else {
+    chosenField.warn(
+      `"${chosen}" is the class of no controller that this module knows of`,
+      didYouMean(chosen, known) ?? 'describe your controller in byoic',
+    );
+  }
+}

@@ -1,0 +1,70 @@
+import type { Construct } from 'constructs';
+import { CertManager } from '../../components/cert-manager/cert-manager';
+import type { AcmeIssuer } from '../../components/cert-manager/cluster-issuer';
+import { Forecastle } from '../../components/forecastle/forecastle';
+import { Addon, type AddonRules } from '../../core/addon';
+import type { Reporter } from '../../core/diagnostics';
+import { deepMerge } from '../../core/json';
+import type { PackageProps } from '../../core/package-props';
+import { type Placement, resolvePlacement } from '../../core/placement';
+import { useSecret } from '../../core/secrets';
+import { checkIngress } from './checks';
+import { DEFAULT_CERTIFICATE } from './default-certificate';
+import { type InstalledFamily, installedFamilies } from './families';
+import { challengeGateway, fallbackTls, gatewaysOf, ingressServiceOf } from './gateways';
+import type { IngressConfig, IngressModuleProps } from './props';
+
+/** HAProxy or nginx, cert-manager with its issuer, and the directory of UIs. */
+export class IngressModule extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<IngressConfig> = {
+    schema: 'IngressModuleProps',
+    check: checkIngress,
+    describe: (config) => ({ ingress: ingressServiceOf(config) }),
+  };
+
+  constructor(scope: Construct, id: string, props: IngressModuleProps) {
+    super(scope, id);
+    this.assemble(IngressModule.rules, props, ({ common, services, report }) => {
+      const { certManager, forecastle, overrides } = props;
+      const place = (part?: PackageProps): Placement => resolvePlacement(part?.overrides, overrides, common);
+      new CertManager(this, { placement: place(certManager), overrides: certManager, issuer: issuerOf(props) });
+      for (const family of installedFamilies(props)) this.addControllers(family, place(family.config), report);
+      if (!services.ingress) return;
+      new Forecastle(this, {
+        placement: place(forecastle),
+        overrides: forecastle,
+        ingress: overrides?.ingresses?.forecastle,
+      });
+    });
+  }
+
+  private addControllers(family: InstalledFamily, placement: Placement, report: Reporter): void {
+    const { key, namespace, config } = family;
+    const certificate =
+      config.tls?.provider === 'secret'
+        ? useSecret(this, {
+            namespace,
+            name: family.certificateName,
+            format: DEFAULT_CERTIFICATE,
+            source: config.tls.secret,
+            report: report.at(key, 'tls', 'secret'),
+          })
+        : undefined;
+    for (const role of family.roles) {
+      const values = deepMerge(config.values, role === 'single' ? undefined : config[role]?.values);
+      const overrides = { chart: config.chart, values };
+      new family.Controller(this, { role, placement, defaultCertificate: certificate?.name, overrides });
+    }
+    family.addMonitors(this);
+  }
+}
+
+/** With no controller at all the issuer still serves the user's own certificates, as in KFD. */
+function issuerOf(config: IngressConfig): AcmeIssuer | undefined {
+  const issuer = config.certManager?.clusterIssuer;
+  const gateways = gatewaysOf(config);
+  const gateway = challengeGateway(gateways);
+  const wanted = gateways.length > 0 ? gateway !== undefined : fallbackTls(config) === 'certManager';
+  return issuer && wanted ? { ...issuer, ingressClass: gateway?.externalClass } : undefined;
+}

@@ -1,0 +1,40 @@
+import type { Construct } from 'constructs';
+import { Calico } from '../../components/calico/calico';
+import { Cilium } from '../../components/cilium/cilium';
+import { Addon, type AddonRules } from '../../core/addon';
+import { resolvePlacement } from '../../core/placement';
+import { checkNetworking } from './checks';
+import type { NetworkingConfig, NetworkingModuleProps } from './props';
+
+/** The pod network: Calico or Cilium. It waits for no other module, and is never pruned. */
+export class NetworkingModule extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<NetworkingConfig> = { schema: 'NetworkingModuleProps', check: checkNetworking };
+
+  constructor(scope: Construct, id: string, props: NetworkingModuleProps) {
+    super(scope, id);
+    this.assemble(NetworkingModule.rules, props, ({ common }) => {
+      const { type, tigeraOperator = {}, cilium, overrides } = props;
+      if (type === 'calico') {
+        const { podCidr, blockSize, whisker = true, crds } = tigeraOperator;
+        new Calico(this, {
+          placement: resolvePlacement(tigeraOperator.overrides, overrides, common),
+          podCidr,
+          blockSize,
+          whisker,
+          crds,
+          overrides: tigeraOperator,
+          ingress: overrides?.ingresses?.whisker,
+        });
+      } else if (type === 'cilium' && cilium) {
+        new Cilium(this, {
+          placement: resolvePlacement(cilium.overrides, overrides, common),
+          podCidr: cilium.podCidr,
+          maskSize: Number(cilium.maskSize),
+          overrides: cilium,
+          ingress: overrides?.ingresses?.hubble,
+        });
+      }
+    });
+  }
+}
