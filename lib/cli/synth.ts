@@ -6,12 +6,14 @@ import { repeatable } from './options';
 interface SynthOptions extends Omit<FleetAppProps, 'outdir' | 'clusters'> {
   readonly out?: string;
   readonly cluster?: readonly string[];
+  readonly allowRemote?: boolean;
 }
 
 export function synthCommand(program: Command, exit: Exit): void {
   program
     .command('synth')
     .description('write a tree per cluster, from files or, with no path, from the app of cdk8s.yaml')
+    .argument('[path...]', 'furyctl.yaml files, or folders to search for them')
     .option('--out <folder>', 'the output folder (default: dist)')
     .option('--cluster <name>', 'build only this cluster and leave the others as they are (repeatable)', repeatable)
     .addOption(new Option('--delivery <engine>', 'the GitOps engine (default: flux)').choices(['flux']))
@@ -21,8 +23,15 @@ export function synthCommand(program: Command, exit: Exit): void {
     .option('--git-url <url>', "the repository's URL, when flux bootstrap has not made a source for it")
     .option('--image-registry <prefix>', 'pull every image from this mirror')
     .option('--chart-repository <url>', 'take every chart from this repository')
-    .action(({ out, cluster, ...flags }: SynthOptions) => {
-      const { synthApp } = require('./synth-app') as typeof import('./synth-app');
-      exit(synthApp({ ...flags, outdir: out, clusters: cluster }));
+    .option('--allow-remote', 'fetch the {http://} and {https://} references of a furyctl.yaml')
+    .action(async (paths: string[], { out, cluster, allowRemote, ...flags }: SynthOptions) => {
+      const props = { ...flags, outdir: out, clusters: cluster };
+      if (paths.length > 0) {
+        const { synthFiles } = require('./synth-files') as typeof import('./synth-files');
+        exit(await synthFiles(paths, props, { allowRemote }));
+      } else {
+        const { synthApp } = require('./synth-app') as typeof import('./synth-app');
+        exit(synthApp(props));
+      }
     });
 }

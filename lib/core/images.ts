@@ -5,6 +5,9 @@ import { environmentOf } from './environment';
 import { deepMerge, type JsonObject, type JsonValue } from './json';
 import { requireSecret } from './secrets';
 
+/** Where KFD keeps its own copies of images, under paths and tags of its own. */
+export const KFD_REGISTRY = 'registry.sighup.io/fury';
+
 /** An image's name in the parts that charts ask for. */
 export interface ImageName {
   /** The host; under a mirror, with the mirror's path. */

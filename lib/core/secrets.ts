@@ -15,6 +15,9 @@ export const SECRETS_UNIT = 'secrets';
 /** Apart from the sealed Secrets, which must not wait for the operator's CRD. */
 export const EXTERNAL_SECRETS_UNIT = 'secret-syncs';
 
+/** Stands for a secret whose variable or file is absent, in a run that writes no Secret. */
+export const UNSET_SECRET = 'flotilla-unset-secret';
+
 /** A key whose content is put together from several parts. */
 export interface ComposedKey<Part extends string> {
   compose(parts: Readonly<Record<Part, string>>): string;
@@ -183,7 +186,7 @@ function literalData(
     }
     return undefined;
   }
-  for (const part of names) {
+  for (const part of names.filter((one) => !parts[one]?.includes(UNSET_SECRET))) {
     const problem = format.parts[part]?.problem?.(parts[part] ?? '');
     if (problem) report.warn(names.length > 1 ? `its ${part} ${problem}` : problem);
   }

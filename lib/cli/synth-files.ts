@@ -1,0 +1,39 @@
+import { ClusterChart } from '../cluster/cluster-chart';
+import { type Diagnostic, isError } from '../core/diagnostics';
+import { FleetApp } from '../delivery/fleet-app';
+import type { FleetAppProps } from '../delivery/fleet-app-props';
+import { writeTree } from '../delivery/write-tree';
+import type { InputOptions } from '../formats/input-format';
+import { readInputs } from '../formats/inputs';
+import { conclude } from './exit';
+
+/** Writes the tree for the clusters that files describe, and gives the exit status. */
+export async function synthFiles(
+  paths: readonly string[],
+  props: FleetAppProps,
+  options: InputOptions,
+): Promise<number> {
+  const app = new FleetApp(props);
+  const readErrors = new Set<Diagnostic>();
+  const report = app.report.into((diagnostic) => {
+    // Whoever builds one cluster need not have the secrets of the others.
+    if (diagnostic.cluster !== undefined && props.clusters?.includes(diagnostic.cluster) === false) return;
+    if (isError(diagnostic) && diagnostic.field) readErrors.add(diagnostic);
+    app.report.forward(diagnostic);
+  });
+  for (const { name, props: own, locate } of await readInputs(
+    paths,
+    { ...options, withoutSecrets: props.check },
+    report,
+  )) {
+    app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);
+  }
+  const diagnostics = writeTree(app.outdir, props, (sinks) => app.deliver(sinks));
+  // What a module says of a value that could not be read is only an echo of that.
+  const unread = new Set([...readErrors].map(placeOf));
+  return conclude(diagnostics.filter((one) => readErrors.has(one) || !unread.has(placeOf(one))));
+}
+
+function placeOf({ cluster, source, field }: Diagnostic): string {
+  return JSON.stringify([cluster, source, field]);
+}

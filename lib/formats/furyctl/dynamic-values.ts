@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Reporter } from '../../core/diagnostics';
+import { readText } from '../../core/user-files';
+import type { InputOptions } from '../input-format';
+
+/** A `{scheme://target}` in a string. */
+export interface Reference {
+  readonly scheme: string;
+  readonly target: string;
+}
+
+export interface DynamicContext extends InputOptions {
+  /** The folder of the furyctl file. */
+  readonly folder: string;
+  /** The fetched `{http(s)://}` references; absent unless the user allows them. */
+  readonly remote?: ReadonlyMap<string, string | Error>;
+}
+
+/** furyctl looks at each shortest pair of braces on a line, so a reference after an unclosed brace is not one. */
+const BRACES = /\{[^}\n]*(?:\}|$)/gm;
+const REFERENCE = /^\{(env|file|path|https?):\/\/(.*)\}$/;
+
+function parseReference(braced: string): Reference | undefined {
+  const [, scheme, target = ''] = REFERENCE.exec(braced) ?? [];
+  return scheme === undefined ? undefined : { scheme, target };
+}
+
+export function referencesIn(text: string): Reference[] {
+  return (text.match(BRACES) ?? []).flatMap((braced) => parseReference(braced) ?? []);
+}
+
+/** Whether the variable or file that a reference names is not there. */
+function isAbsent({ scheme, target }: Reference, { env = process.env, folder }: DynamicContext): boolean {
+  if (scheme === 'env') return typeof env[target] !== 'string' || env[target] === '';
+  return scheme === 'file' && !existsSync(filePath(target, folder));
+}
+
+/** The text with its references replaced, or `undefined` after reporting each that has no value and no `standIn`. */
+export function expand(text: string, context: DynamicContext, report: Reporter, standIn?: string): string | undefined {
+  let complete = true;
+  const expanded = text.replace(BRACES, (braced) => {
+    const reference = parseReference(braced);
+    if (!reference) return braced;
+    const value = standIn && isAbsent(reference, context) ? standIn : contentOf(reference, context, report);
+    complete &&= value !== undefined;
+    return value ?? '';
+  });
+  return complete ? expanded : undefined;
+}
+
+function contentOf(reference: Reference, context: DynamicContext, report: Reporter): string | undefined {
+  const { scheme, target } = reference;
+  if (scheme === 'path') return join(context.folder, target);
+  if (scheme === 'env') return trimEnd(variable(reference, context, report));
+  if (scheme === 'file') return trimEnd(readText(filePath(target, context.folder), report));
+  const body = context.remote?.get(`${scheme}://${target}`);
+  if (typeof body === 'string') return trimEnd(body);
+  if (body) report.error(`cannot fetch its {${scheme}://} reference: ${body.message}`);
+  else {
+    const fix = 'save the content and use {file://./name}, or pass --allow-remote';
+    report.error(`has a {${scheme}://} reference, whose content could change between runs`, fix);
+  }
+  return undefined;
+}
+
+function variable(reference: Reference, context: DynamicContext, report: Reporter): string | undefined {
+  const value = (context.env ?? process.env)[reference.target];
+  if (!isAbsent(reference, context)) return value;
+  // A CI system turns a secret that it does not have into an empty variable.
+  const state = value === '' ? 'is empty' : 'is not set';
+  report.error(`the environment variable ${reference.target} ${state}`, `export ${reference.target}=...`);
+  return undefined;
+}
+
+/** As in furyctl, a relative path that starts with no dot is from the working directory. */
+function filePath(target: string, folder: string): string {
+  return /^\.\.?\//.test(target) ? resolve(folder, target) : resolve(target);
+}
+
+/** furyctl leaves the carriage return of a file saved on Windows, which then ends up in a password. */
+function trimEnd(text: string | undefined): string | undefined {
+  return text?.replace(/(?<![\r\n])[\r\n]+$/, '');
+}

@@ -1,0 +1,41 @@
+import type { JsonObject, JsonValue } from '../../core/json';
+
+/**
+ * The frame of a furyctl.yaml. What lies inside it is checked as the props of a cluster.
+ * @validated
+ */
+export interface FuryctlOutline {
+  /** @pattern ^kfd\.sighup\.io/v\d+((alpha|beta)\d+)?$ */
+  readonly apiVersion: string;
+  readonly kind: 'KFDDistribution';
+  readonly metadata: {
+    /**
+     * @minLength 1
+     * @maxLength 56
+     */
+    readonly name: string;
+  };
+  readonly spec: {
+    /** @minLength 1 */
+    readonly distributionVersion: string;
+    readonly distribution: {
+      readonly kubeconfig?: JsonValue;
+      readonly common?: {
+        readonly provider?: { readonly type: string };
+        readonly relativeVendorPath?: string;
+        readonly [field: string]: JsonValue | undefined;
+      };
+      readonly modules: {
+        readonly ingress: JsonObject;
+        readonly logging: JsonObject;
+        readonly policy: JsonObject;
+        readonly dr: JsonObject;
+        readonly [module: string]: JsonValue | undefined;
+      };
+      readonly customPatches?: JsonValue;
+      readonly customResources?: JsonValue;
+    };
+    readonly plugins?: JsonValue;
+  };
+  readonly flags?: JsonValue;
+}

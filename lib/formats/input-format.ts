@@ -1,0 +1,64 @@
+import type { ClusterChartProps } from '../cluster/props';
+import type { Locator, Reporter } from '../core/diagnostics';
+import { isDnsLabel } from '../core/formats';
+import type { YamlDocument } from '../core/yaml-reader';
+
+/** What an input says about one cluster. */
+export interface ClusterInput {
+  readonly name: string;
+  readonly props: ClusterChartProps;
+  /** Says where a path of `props` was written. */
+  readonly locate: Locator;
+}
+
+export interface InputOptions {
+  /**
+   * Fetches what an input names by an http or https URL.
+   * @default false
+   */
+  readonly allowRemote?: boolean;
+  /**
+   * Lets the variables and files of secret fields be absent. The tree is the same; the Secrets are of no use.
+   * @default false
+   */
+  readonly withoutSecrets?: boolean;
+  /**
+   * The variables that `{env://}` reads.
+   * @default process.env
+   */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+}
+
+/** All that a format is given, at once, so that it can join documents of several files. */
+export interface FormatSources {
+  /** The documents that the format claimed, in the order given. */
+  readonly documents: readonly YamlDocument[];
+  /** The folders among the paths. */
+  readonly folders: readonly string[];
+  /** The names of the clusters that earlier formats gave. */
+  readonly clusterNames: readonly string[];
+}
+
+/** One family of users' files. */
+export interface InputFormat {
+  /** The kinds that it reads, for messages. */
+  readonly kinds: readonly string[];
+  /** Files of these names are read from anywhere below a folder. */
+  readonly fileNames?: readonly string[];
+  claims(document: YamlDocument): boolean;
+  /** Reports all that is wrong, and gives what is sound. */
+  read(sources: FormatSources, options: InputOptions, report: Reporter): Promise<ClusterInput[]> | ClusterInput[];
+}
+
+/** A cluster's name as a DNS label, which folders and object names need; `undefined` when nothing of it is left. */
+export function toClusterName(name: string, report: Reporter): string | undefined {
+  if (isDnsLabel(name)) return name;
+  const letters = name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  const label = letters
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 63)
+    .replace(/^-|-$/g, '');
+  if (label) report.warn(`is no DNS label, so the cluster is named "${label}"`, `write "${label}"`);
+  else report.error('needs a Latin letter or a digit', 'use lower-case letters, digits and inner dashes');
+  return label || undefined;
+}

@@ -1,0 +1,86 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { FieldPath, Reporter } from '../core/diagnostics';
+import { deepMerge, type JsonObject, stringAt, valueAt } from '../core/json';
+import { didYouMean } from '../core/suggest';
+import { displayPath } from '../core/user-files';
+import { readYamlFile, type YamlDocument } from '../core/yaml-reader';
+import { FURYCTL_FORMAT } from './furyctl/format';
+import type { ClusterInput, InputFormat, InputOptions } from './input-format';
+
+/** In the order in which they are read: a format sees the clusters of those before it. */
+const FORMATS: readonly InputFormat[] = [FURYCTL_FORMAT];
+
+/** The clusters that files and folders describe, sorted by name. Those with a reported error may be missing. */
+export async function readInputs(
+  paths: readonly string[],
+  options: InputOptions,
+  report: Reporter,
+): Promise<ClusterInput[]> {
+  const folders = paths.filter(isFolder);
+  const names = FORMATS.flatMap((format) => format.fileNames ?? []);
+  const files = paths.flatMap((path) => (folders.includes(path) ? filesNamed(names, path) : [path]));
+  const documents = [...new Set(files.map((file) => resolve(file)))].flatMap((file) => readDocuments(file, report));
+  const parts = new Map<string, ClusterInput[]>();
+  for (const format of FORMATS) {
+    const sources = { documents: documents.filter(format.claims), folders, clusterNames: [...parts.keys()] };
+    for (const part of await format.read(sources, options, report)) {
+      parts.set(part.name, [...(parts.get(part.name) ?? []), part]);
+    }
+  }
+  if (documents.length === 0 && parts.size === 0) {
+    for (const folder of folders) report.error(`${displayPath(folder)} holds no ${names.join(' or ')}`);
+  }
+  return [...parts].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, own]) => joinParts(name, own));
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    // Reading it as a file names the cause.
+    return false;
+  }
+}
+
+function filesNamed(names: readonly string[], folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return filesNamed(names, path);
+      return names.includes(entry.name) ? [path] : [];
+    });
+}
+
+/** A document that no format reads is an error when it is all that its file holds, and a warning beside others. */
+function readDocuments(file: string, report: Reporter): YamlDocument[] {
+  const documents = readYamlFile(file, report);
+  const claimed = documents?.filter((document) => FORMATS.some((format) => format.claims(document))) ?? [];
+  const kinds = FORMATS.flatMap((format) => format.kinds);
+  if (documents?.length === 0) report.error(`${displayPath(file)} is empty`);
+  for (const document of documents?.filter((one) => !claimed.includes(one)) ?? []) {
+    const kind = stringAt(document.value, 'kind');
+    const found = kind === undefined ? 'is missing' : `"${kind}" is not read`;
+    report.forward({
+      severity: claimed.length > 0 ? 'warning' : 'error',
+      message: `${found}; the kinds that are read are ${kinds.join(', ')}`,
+      fix: didYouMean(kind ?? '', kinds),
+      ...document.locator()(['kind']),
+    });
+  }
+  return claimed;
+}
+
+function joinParts(name: string, parts: readonly ClusterInput[]): ClusterInput {
+  if (parts.length === 1 && parts[0]) return parts[0];
+  const depthIn = ({ props }: ClusterInput, path: FieldPath): number =>
+    path.findLastIndex((_, index) => valueAt(props, ...path.slice(0, index + 1)) !== undefined);
+  return {
+    name,
+    props: deepMerge(...parts.map(({ props }) => props as JsonObject)),
+    locate: (path) =>
+      parts.reduce((best, part) => (depthIn(part, path) > depthIn(best, path) ? part : best)).locate(path),
+  };
+}
