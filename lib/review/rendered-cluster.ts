@@ -63,6 +63,15 @@ export function ownerOf({ unit, release }: Installed): string {
   return release ? `release ${release.name}` : `unit ${unit.name}`;
 }
 
+/** A test that passes once per release or unit and subject, since a chart may name one missing thing in every object. */
+export function oncePerOwner(): (user: Installed, subject: string) => boolean {
+  const told = new Set<string>();
+  return (user, subject) => {
+    const key = `${user.unit.name} ${ownerOf(user)} ${subject}`;
+    return !told.has(key) && Boolean(told.add(key));
+  };
+}
+
 /** Whether a release without a render could be what makes a missing object: then nothing is claimed about it. */
 export function mayBeUnseen({ releases }: RenderedCluster, site: string, namespace?: string): boolean {
   return releases.some(

@@ -62,6 +62,11 @@ withHelm.describe('verify: Secrets', () => {
   test('one that is neither made nor listed is reported', () =>
     expectFindings(shop({ values }), /^error: .*Deployment shop\/shop.*Secret shop\/login is neither made nor listed/));
 
+  test('one that several objects of a unit miss is reported once', () => {
+    const account = (name: string) => object('v1', 'ServiceAccount', name, { imagePullSecrets: [{ name: 'pull' }] });
+    return expectFindings(shop({}, [account('a'), account('b')]), /Secret shop\/pull is neither/);
+  });
+
   test('one that is listed as required passes', () => expectFindings(listed('shop', ['password'])));
 
   test('one that is listed for another namespace is reported', () =>
@@ -124,6 +129,17 @@ withHelm.describe('verify: order', () => {
   test('a kind from nowhere warns, unless the cluster declares it', async () => {
     await expectFindings(shop({}, [widget]), /^warning: .*nothing in the tree provides its kind/);
     await expectFindings(shop({}, [widget], { apis: ['example.com'] }));
+  });
+
+  test('a namespace that comes too late is reported, and one from nowhere warns', async () => {
+    const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'team' } };
+    const cluster = (...made: any[]) =>
+      synthConstruct((scope) => {
+        install(scope, 'shop', { values: { sessions: { enabled: true, namespace: 'team' } } });
+        if (made.length > 0) new Unit(scope, 'teams', { dependsOn: ['shop'] }).add(...made);
+      });
+    await expectFindings(cluster(namespace), /^error: .*team\/shop-cache.*its namespace is used before unit teams/);
+    await expectFindings(cluster(), /^warning: .*nothing in the tree makes its namespace/);
   });
 
   test('a release that waits for one that is not there is reported', () =>

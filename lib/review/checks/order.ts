@@ -3,7 +3,7 @@ import { listAt, stringAt, valueAt } from '../../core/json';
 import { apiOf, BUILT_IN_NAMESPACES, groupOf } from '../../core/kubernetes';
 import { isBuiltInGroup } from '../built-in-apis';
 import { coversApi, definedApi, isCrd, servedVersions } from '../objects';
-import { finding, type Installed, mayBeUnseen, ownerOf, type RenderedCluster } from '../rendered-cluster';
+import { finding, type Installed, mayBeUnseen, oncePerOwner, ownerOf, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime, unitsProviding } from '../run-time';
 
 /** Kinds and namespaces that are used before what provides them is ready, and releases that would wait for ever. */
@@ -13,6 +13,7 @@ export function checkOrder(cluster: RenderedCluster): Diagnostic[] {
 
 function checkKinds(cluster: RenderedCluster): Diagnostic[] {
   const crds = cluster.objects.filter(({ object }) => isCrd(object));
+  const isFirst = oncePerOwner();
   return cluster.objects.flatMap((user) => {
     const { object, site } = user;
     if (isBuiltInGroup(groupOf(object))) return [];
@@ -30,6 +31,7 @@ function checkKinds(cluster: RenderedCluster): Diagnostic[] {
     // A chart's post-install hook may use what its own operator has defined by then.
     if (makers.some((unit) => user.unit.after.has(unit) || (user.step === 'hook' && unit === user.unit.name)))
       return [];
+    if (!isFirst(user, api)) return [];
     const unit = definitions[0]?.unit.name ?? makers[0];
     if (unit !== undefined) {
       const fix = unit === user.unit.name ? 'move it to a later unit' : `make unit ${user.unit.name} wait for ${unit}`;
@@ -71,16 +73,14 @@ function checkNamespaces(cluster: RenderedCluster): Diagnostic[] {
   const atRunTime = objectsAtRunTime(cluster)
     .map(({ object }) => object)
     .filter(({ kind }) => kind === 'Namespace');
-  const told = new Set<string>();
+  const isFirst = oncePerOwner();
   return cluster.objects.flatMap((user) => {
     const { namespace } = user.object.metadata;
     if (namespace === undefined || given.includes(namespace)) return [];
     const candidates = makers.get(`${user.site} ${namespace}`) ?? [];
     if (candidates.some((maker) => isReadyBefore(maker, user) || (maker.release && maker.release === user.release)))
       return [];
-    const key = `${ownerOf(user)} ${namespace}`;
-    if (told.has(key)) return [];
-    told.add(key);
+    if (!isFirst(user, namespace)) return [];
     const [late] = candidates;
     if (late) return [finding(user, `its namespace is used before ${ownerOf(late)} makes it`)];
     if (mayBeUnseen(cluster, user.site) || atRunTime.some(({ metadata }) => metadata.name === namespace)) return [];

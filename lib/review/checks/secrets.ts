@@ -2,7 +2,7 @@ import { type Diagnostic, formatPath } from '../../core/diagnostics';
 import { mapAt } from '../../core/json';
 import { apiOf, type KubernetesObject } from '../../core/kubernetes';
 import { didYouMean } from '../../core/suggest';
-import { finding, mayBeUnseen, type RenderedCluster } from '../rendered-cluster';
+import { finding, mayBeUnseen, oncePerOwner, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime } from '../run-time';
 import { secretReferencesOf } from '../secret-references';
 
@@ -23,6 +23,7 @@ export function checkSecrets(cluster: RenderedCluster): Diagnostic[] {
       .filter(({ object }) => apiOf(object) === '/Secret')
       .map(({ object, site }) => ({ site, ...object.metadata, keys: keysOf(object) })),
   ];
+  const isFirst = oncePerOwner();
   return cluster.objects.flatMap((user) =>
     secretReferencesOf(user.object).flatMap(({ namespace, name, key, path }) => {
       const near = available.filter(
@@ -32,7 +33,7 @@ export function checkSecrets(cluster: RenderedCluster): Diagnostic[] {
       const address = [namespace, name].filter(Boolean).join('/');
       const field = formatPath(path);
       if (matches.length === 0) {
-        if (mayBeUnseen(cluster, user.site, namespace)) return [];
+        if (mayBeUnseen(cluster, user.site, namespace) || !isFirst(user, address)) return [];
         const fix =
           didYouMean(
             name,
@@ -41,6 +42,7 @@ export function checkSecrets(cluster: RenderedCluster): Diagnostic[] {
         return [finding(user, `Secret ${address} is neither made nor listed as required`, { field, fix })];
       }
       if (key === undefined || matches.some(({ keys }) => keys.length === 0 || keys.includes(key))) return [];
+      if (!isFirst(user, `${address} ${key}`)) return [];
       const fix = `use one of: ${matches.flatMap(({ keys }) => keys).join(', ')}`;
       return [finding(user, `Secret ${address} has no key ${key}`, { field, fix })];
     }),
