@@ -99,6 +99,18 @@ withHelm.describe('verify: patches', () => {
   test('a patch that says what is so already fails', () =>
     expectFindings(patched(deployment, { op: 'add', path: '/spec/replicas', value: 1 }), /^error: .*changes nothing/));
 
+  test('a patch with a selector is reported only when it is idle in every release that has it', async () => {
+    const inBoth = (annotationSelector: string) =>
+      synthConstruct((scope) => {
+        const patch = JSON.stringify([{ op: 'add', path: '/metadata/labels', value: { team: 'a' } }]);
+        const target = { kind: 'Deployment', annotationSelector };
+        const spec = { postRenderers: [{ kustomize: { patches: [{ target, patch }] } }] };
+        for (const name of ['widgets', 'shop'] as const) install(scope, name, { spec });
+      });
+    await expectFindings(inBoth('!absent'));
+    await expectFindings(inBoth('absent'), /^warning: .*changes nothing in any chart/);
+  });
+
   test('a patch that cannot be applied fails', () =>
     expectFindings(patched(deployment, { op: 'remove', path: '/spec/absent' }), /^error: .*a post-renderer fails/));
 

@@ -1,20 +1,57 @@
 import type { Diagnostic } from '../../core/diagnostics';
-import { mapAt } from '../../core/json';
+import { type JsonObject, listAt, mapAt } from '../../core/json';
+import type { PostRendered } from '../post-render';
 import { finding, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
+
+type Place = PostRendered['idle'][number];
 
 /** Releases that do not render, and post-renderer patches that change nothing. */
 export function checkReleases({ releases }: RenderedCluster): Diagnostic[] {
   return releases.flatMap((release) => {
     const { entry, outcome } = release;
-    if (outcome.type === 'rendered') return outcome.idlePatches.map((place) => idlePatch(release, place));
+    if (outcome.type === 'rendered') {
+      return outcome.idlePatches.flatMap((place) => {
+        const { labelSelector, annotationSelector } = mapAt(patchAt(release, place), 'target');
+        return labelSelector || annotationSelector
+          ? idleSelector(release, place, releases)
+          : [idlePatch(release, place)];
+      });
+    }
     if (outcome.type === 'failed') return [finding(entry, outcome.reason)];
     return [finding(entry, `unchecked: ${outcome.reason}`, { severity: 'warning' })];
   });
 }
 
-function idlePatch(release: RenderedRelease, { renderer, patch }: { renderer: number; patch: number }): Diagnostic {
-  const path = ['spec', 'postRenderers', renderer, 'kustomize', 'patches', patch, 'target'];
-  const { kind, name } = mapAt(release.entry.object, ...path);
+function patchAt({ entry }: RenderedRelease, { renderer, patch }: Place): JsonObject {
+  return mapAt(entry.object, 'spec', 'postRenderers', renderer, 'kustomize', 'patches', patch);
+}
+
+function fieldOf({ renderer, patch }: Place): string {
+  return `postRenderers[${renderer}].kustomize.patches[${patch}]`;
+}
+
+/**
+ * Synth knows no chart's labels, so it gives a patch with a selector to every release that could match. Idle in all of
+ * them, it is still only a warning: it may have changed a plain manifest at synth.
+ */
+function idleSelector(release: RenderedRelease, place: Place, releases: readonly RenderedRelease[]): Diagnostic[] {
+  const text = JSON.stringify(patchAt(release, place));
+  const isSame = (patch: unknown): boolean => JSON.stringify(patch) === text;
+  const holders = releases.filter(({ entry }) =>
+    listAt(entry.object, 'spec', 'postRenderers').some((renderer) =>
+      listAt(renderer, 'kustomize', 'patches').some(isSame),
+    ),
+  );
+  const isIdleIn = (holder: RenderedRelease): boolean =>
+    holder.outcome.type === 'rendered' && holder.outcome.idlePatches.some((other) => isSame(patchAt(holder, other)));
+  if (holders[0] !== release || !holders.every(isIdleIn)) return [];
+  const fix = 'check the selector, unless it is meant for plain manifests alone';
+  const message = 'the patch with this selector changes nothing in any chart';
+  return [finding(release.entry, message, { severity: 'warning', field: fieldOf(place), fix })];
+}
+
+function idlePatch(release: RenderedRelease, place: Place): Diagnostic {
+  const { kind, name } = mapAt(patchAt(release, place), 'target');
   const ofKind = release.objects.filter(({ object }) => object.kind === kind);
   const named = ofKind.find(({ object }) => object.metadata.name === name);
   const names = ofKind.map(({ object }) => object.metadata.name).join(', ') || 'none';
@@ -25,7 +62,7 @@ function idlePatch(release: RenderedRelease, { renderer, patch }: { renderer: nu
     manifest: undefined,
   };
   return finding(release.entry, `the patch${kind ? ` for ${[kind, name].join(' ').trim()}` : ''} changes nothing`, {
-    field: `postRenderers[${renderer}].kustomize.patches[${patch}]`,
+    field: fieldOf(place),
     fix: named ? fixes[named.step] : kind ? `aim it at a ${kind} that the chart renders: ${names}` : undefined,
   });
 }
