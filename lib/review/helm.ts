@@ -32,6 +32,9 @@ export interface Render {
 /** A document of this size is a CRD or a dashboard, which many renders share and which is slow to parse. */
 const LARGE_DOCUMENT = 20_000;
 
+/** With each kind its `group/version`: `helm template` lacks some that every cluster has, such as the APIService's. */
+const CAPABILITIES = [...new Set(BUILT_IN_CAPABILITIES.flatMap((api) => [api.slice(0, api.lastIndexOf('/')), api]))];
+
 /** Runs `helm template`, once for each distinct request. */
 export class Helm {
   private version: Promise<string> | undefined;
@@ -50,7 +53,7 @@ export class Helm {
   /** The cache key of anything that is computed from a request alone. */
   async keyOf(request: RenderRequest): Promise<unknown[]> {
     this.version ??= run('helm', ['version', '--short']);
-    return [await this.version, { ...request, chart: request.chart.digest }];
+    return [await this.version, CAPABILITIES, { ...request, chart: request.chart.digest }];
   }
 
   private run(request: RenderRequest): Promise<string> {
@@ -58,7 +61,7 @@ export class Helm {
     const args = [
       ...['template', '--include-crds', '--skip-tests', `--namespace=${request.namespace}`],
       ...request.valuesFiles.map((file) => `--values=${join(chart.path, file)}`),
-      ...['--values=-', `--api-versions=${[...BUILT_IN_CAPABILITIES, ...request.apiVersions].join(',')}`],
+      ...['--values=-', `--api-versions=${[...CAPABILITIES, ...request.apiVersions].join(',')}`],
       ...(kubernetesVersion ? [`--kube-version=${kubernetesVersion}`] : []),
       ...(request.skipSchemaValidation ? ['--skip-schema-validation'] : []),
       ...['--', request.releaseName, chart.path],

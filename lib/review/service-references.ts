@@ -70,7 +70,9 @@ export function addressesIn(object: KubernetesObject, namespaces: ReadonlySet<st
       ),
     ];
     for (const { groups: { scheme = '', name = '', namespace = home ?? '', port } = {} } of matches) {
-      const beside = path.at(-1) === 'host' ? Number(valueAt(holder, 'port')) || undefined : undefined;
+      const beside = ['host', 'url'].includes(String(path.at(-1)))
+        ? Number(valueAt(holder, 'port')) || undefined
+        : undefined;
       found.push({ namespace, name, port: port ? Number(port) : (beside ?? DEFAULT_PORTS[scheme]), path: [...path] });
     }
   });

@@ -21,6 +21,7 @@ withHelm.describe('verify: Services', () => {
     ['an Ingress, by name', ingress('shop', { name: 'http' })],
     ['a data source', dataSource('http://shop.shop.svc.cluster.local')],
     ['an output', output({ opensearch: { host: 'shop.shop.svc', port: 80 } })],
+    ['a URL with its port beside it', output({ http: { url: 'https://shop.shop.svc', port: 80 } })],
     ['a host outside the cluster', output({ loki: { url: 'https://logs.example.com:3100' } })],
   ])('%s passes', (_, user) => expectFindings(beside(user)));
 
