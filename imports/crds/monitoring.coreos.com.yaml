@@ -22,6 +22,15 @@ spec:
                   type: object
                   properties:
                     matchLabels: {type: object, additionalProperties: {type: string}}
+                    matchExpressions:
+                      type: array
+                      items:
+                        type: object
+                        required: [key, operator]
+                        properties:
+                          key: {type: string}
+                          operator: {type: string}
+                          values: {type: array, items: {type: string}}
                 namespaceSelector:
                   type: object
                   properties:
@@ -58,6 +67,15 @@ spec:
                   type: object
                   properties:
                     matchLabels: {type: object, additionalProperties: {type: string}}
+                    matchExpressions:
+                      type: array
+                      items:
+                        type: object
+                        required: [key, operator]
+                        properties:
+                          key: {type: string}
+                          operator: {type: string}
+                          values: {type: array, items: {type: string}}
                 namespaceSelector:
                   type: object
                   properties:

@@ -10,6 +10,11 @@ export interface Scrape {
   /** Whether the labels and the port's name are those of Services or of pods. */
   readonly of: 'services' | 'pods';
   readonly labels: StringMap;
+  /**
+   * The values of `app.kubernetes.io/component` to scrape, where the labels also pick a part with no metrics.
+   * @default - all
+   */
+  readonly components?: readonly string[];
   readonly port: string;
   /** @default '/metrics' */
   readonly path?: string;
@@ -53,10 +58,14 @@ export function addMonitors(
   return unit.add(PrometheusRule.manifest({ metadata: { name, namespace }, spec: { groups: [{ name, rules }] } }));
 }
 
-function monitorOf({ name, of, labels, port, path, targetNamespace }: Scrape, namespace: string): KubernetesObject {
+function monitorOf(scrape: Scrape, namespace: string): KubernetesObject {
+  const { name, of, labels, components, port, path, targetNamespace } = scrape;
+  const matchExpressions = components && [
+    { key: 'app.kubernetes.io/component', operator: 'In', values: [...components] },
+  ];
   const metadata = { name, namespace };
   const targets = {
-    selector: { matchLabels: labels },
+    selector: { matchLabels: labels, matchExpressions },
     namespaceSelector: targetNamespace === undefined ? undefined : { matchNames: [targetNamespace] },
   };
   return of === 'pods'

@@ -46,8 +46,12 @@ function requests(): Map<string, NamespaceMetadata> {
   return new Map();
 }
 
-/** The namespaces of Kubernetes, Flux and all that we install, and some more. It is made by `later`. */
+/** The namespaces of Kubernetes, Flux and all that we install. Read it inside `later`: modules are built in any order. */
+export function systemNamespaces(scope: Construct): string[] {
+  return [...new Set(['kube-system', FLUX_NAMESPACE, ...ChartState.of(scope).systemNamespaces])].sort();
+}
+
+/** The system namespaces and some more. It is made by `later`. */
 export function exemptNamespaces(scope: Construct, additional: readonly string[] = []): readonly string[] {
-  const { systemNamespaces } = ChartState.of(scope);
-  return later(() => [...new Set(['kube-system', FLUX_NAMESPACE, ...systemNamespaces, ...additional])].sort());
+  return later(() => [...new Set([...systemNamespaces(scope), ...additional])].sort());
 }
