@@ -2,10 +2,15 @@ import type { Construct } from 'constructs';
 import type { AddonRules } from '../core/addon';
 import type { FieldPath, Reporter } from '../core/diagnostics';
 import type { Services } from '../core/services';
+
 import { AuthModule } from '../modules/auth/auth-module';
 import { IngressModule } from '../modules/ingress/ingress-module';
+import { LoggingModule } from '../modules/logging/logging-module';
+import { MonitoringModule } from '../modules/monitoring/monitoring-module';
 import { NetworkingModule } from '../modules/networking/networking-module';
+
 import { PolicyModule } from '../modules/policy/policy-module';
+import { TracingModule } from '../modules/tracing/tracing-module';
 import type { ClusterChartProps } from './props';
 
 /** A field of a cluster's props that is set, and the addon that it stands for. */
@@ -39,6 +44,9 @@ export function partsOf(props: ClusterChartProps): Part[] {
     ...part(['modules', 'networking'], props.modules?.networking, NetworkingModule),
     ...part(['modules', 'ingress'], props.modules?.ingress, IngressModule),
     ...part(['modules', 'auth'], props.modules?.auth, AuthModule),
+    ...part(['modules', 'monitoring'], props.modules?.monitoring, MonitoringModule),
+    ...part(['modules', 'logging'], props.modules?.logging, LoggingModule),
+    ...part(['modules', 'tracing'], props.modules?.tracing, TracingModule),
     ...part(['modules', 'policy'], props.modules?.policy, PolicyModule),
   ];
 }

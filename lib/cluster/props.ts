@@ -20,8 +20,11 @@ export interface ClusterModules {
   // One line per module.
   /** @default - no admission policies */
   readonly policy?: PolicyConfig;
+  /** @default - no metrics */
   readonly monitoring?: MonitoringConfig;
+  /** @default - logs are not collected */
   readonly logging?: LoggingConfig;
+  /** @default - no store for traces */
   readonly tracing?: TracingConfig;
 }
 

@@ -9,7 +9,7 @@ export interface ExternalEndpoint {
   readonly bucketName?: string;
   /**
    * The region that requests are signed for.
-   * @default - the one in an AWS endpoint's name, or else us-east-1
+   * @default - the one in an AWS endpoint's name; or else the bucket is asked, or us-east-1 by a client that cannot ask
    */
   readonly region?: string;
   /**

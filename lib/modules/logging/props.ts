@@ -40,7 +40,12 @@ export interface LokiConfig extends ObjectStorageChoice, PackageProps {
    */
   readonly tsdbStartDate?: string;
   /**
-   * The age at which logs are deleted, at least a day; `0s` keeps them.
+   * Whether structured metadata and OTLP logs are accepted. Loki refuses to start with it before `tsdbStartDate`.
+   * @default - true without a `tsdbStartDate`
+   */
+  readonly structuredMetadata?: boolean;
+  /**
+   * The age at which logs are deleted; `0s` keeps them.
    * @default '720h'
    * @format prometheus-duration
    */
@@ -86,6 +91,8 @@ export interface LoggingIngresses {
   readonly minio?: IngressOverride;
   /** It has no effect. */
   readonly cerebro?: IngressOverride;
+  /** Any other key has no effect, and warns. */
+  readonly [key: string]: IngressOverride | undefined;
 }
 
 export interface LoggingOverrides extends PlacementOverrides {

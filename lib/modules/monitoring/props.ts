@@ -125,6 +125,8 @@ export interface MonitoringIngresses {
   readonly grafana?: IngressOverride;
   readonly grafanaBasicAuth?: IngressOverride;
   readonly minio?: IngressOverride;
+  /** Any other key has no effect, and warns. */
+  readonly [key: string]: IngressOverride | undefined;
 }
 
 export interface MonitoringOverrides extends PlacementOverrides {

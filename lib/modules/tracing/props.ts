@@ -14,6 +14,8 @@ export interface TempoConfig extends ObjectStorageChoice, PackageProps {
 
 export interface TracingIngresses {
   readonly minio?: IngressOverride;
+  /** Any other key has no effect, and warns. */
+  readonly [key: string]: IngressOverride | undefined;
 }
 
 export interface TracingOverrides extends PlacementOverrides {

@@ -1,0 +1,37 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { JsonObject } from '../../core/json';
+import { addMonitors } from '../../core/monitors';
+import type { Placement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
+import { BLACKBOX, BLACKBOX_CHART, BLACKBOX_FACTS } from './chart';
+
+/** Beside the chart's `http_2xx`. */
+const MODULES: JsonObject = {
+  http_post_2xx: { prober: 'http', http: { method: 'POST', preferred_ip_protocol: 'ip4' } },
+  tcp_connect: { prober: 'tcp', tcp: { preferred_ip_protocol: 'ip4' } },
+};
+
+export interface BlackboxExporterProps {
+  readonly placement: Placement;
+  readonly overrides?: ReleaseOverrides;
+}
+
+/** The prober that users' Probe objects name. */
+export class BlackboxExporter extends Construct {
+  constructor(scope: Construct, { placement, overrides }: BlackboxExporterProps) {
+    super(scope, BLACKBOX);
+    const namespace = MONITORING_NAMESPACE;
+    new Release(new Unit(this, BLACKBOX), BLACKBOX, {
+      ...BLACKBOX_FACTS,
+      namespace,
+      chart: BLACKBOX_CHART,
+      values: { fullnameOverride: BLACKBOX, ...placement, config: { modules: MODULES } },
+      overrides,
+    });
+    const labels = { 'app.kubernetes.io/instance': BLACKBOX };
+    addMonitors(this, BLACKBOX, { namespace, scrapes: [{ name: BLACKBOX, of: 'services', labels, port: 'http' }] });
+  }
+}

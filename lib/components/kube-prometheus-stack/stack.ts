@@ -1,0 +1,180 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { ChartState } from '../../core/chart-state';
+import { environmentOf } from '../../core/environment';
+import { deepMerge, type JsonObject } from '../../core/json';
+import type { Guarded } from '../../core/model';
+import { addMonitors } from '../../core/monitors';
+import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
+import type { Placement } from '../../core/placement';
+import { Release } from '../../core/release';
+import type { SecretReference } from '../../core/secret-props';
+import { isSecretReference, useSecret } from '../../core/secrets';
+import { Unit } from '../../core/unit';
+import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
+import { CLAIMS_ARE_FIXED } from '../../core/workloads';
+import type { UserCredentials } from '../object-storage/props';
+import { type AlertRoutes, alertmanagerValues } from './alertmanager';
+import {
+  AGENT_FACTS,
+  ALERTMANAGER,
+  ALERTMANAGER_PORT,
+  CRDS_CHART,
+  CRDS_FACTS,
+  GRAFANA_PORT,
+  MONITORING_NAMESPACE,
+  PROMETHEUS,
+  PROMETHEUS_PORT,
+  STACK,
+  STACK_CHART,
+  STACK_FACTS,
+} from './chart';
+import { dataSources, type LongTermStore, TENANT_HEADER } from './data-sources';
+import { GRAFANA_ADMIN, grafanaValues } from './grafana';
+import { AGENT_VALUES, type CollectorOptions, collectorValues, type StorageOptions, storingValues } from './values';
+
+const namespace = MONITORING_NAMESPACE;
+const CLAIM = 'prometheus.prometheusSpec.storageSpec.volumeClaimTemplate.spec';
+const GUARDED: Guarded = {
+  'prometheus.agentMode':
+    'An agent stores nothing, so Prometheus, Alertmanager and Grafana go. The claim of Prometheus stays until you delete it.',
+  [`${CLAIM}.resources.requests.storage`]: CLAIMS_ARE_FIXED,
+  [`${CLAIM}.storageClassName`]: CLAIMS_ARE_FIXED,
+};
+
+/** What a Prometheus that stores its samples comes with. */
+export interface StoringProps {
+  readonly storage: StorageOptions;
+  readonly longTerm?: LongTermStore;
+  readonly alertRoutes: AlertRoutes;
+  readonly grafana: {
+    readonly placement: Placement;
+    readonly adminUser?: UserCredentials | SecretReference;
+    readonly usersRoleAttributePath?: string;
+    readonly basicAuthIngress?: boolean;
+  };
+  readonly ingresses: {
+    readonly [key in 'prometheus' | 'alertmanager' | 'grafana' | 'grafanaBasicAuth']?: IngressOverride;
+  };
+}
+
+export interface KubePrometheusStackProps extends Omit<CollectorOptions, 'cluster'> {
+  /** Absent for an agent. */
+  readonly storing?: StoringProps;
+  readonly overrides?: ReleaseOverrides;
+  readonly crdOverrides?: ReleaseOverrides;
+}
+
+/** The Prometheus operator and what it runs, Grafana, and the exporters of nodes and Kubernetes objects. */
+export class KubePrometheusStack extends Construct {
+  constructor(scope: Construct, props: KubePrometheusStackProps) {
+    super(scope, STACK);
+    const { storing } = props;
+    ensureNamespace(this, namespace, { labels: PRIVILEGED_LABELS });
+    // Apart, so that everyone's monitors wait for the CRDs alone and not for a volume or a Secret.
+    new Release(new Unit(this, CRDS_CHART.name), CRDS_CHART.name, {
+      ...CRDS_FACTS,
+      namespace,
+      chart: CRDS_CHART,
+      overrides: props.crdOverrides,
+    });
+
+    const longTerm = storing?.longTerm;
+    const writes = longTerm ? [{ url: longTerm.writeUrl, headers: { [TENANT_HEADER]: longTerm.tenant } }] : [];
+    const collector = collectorValues({
+      ...props,
+      cluster: environmentOf(this).cluster,
+      remoteWrite: [...writes, ...props.remoteWrite],
+    });
+    const unit = new Unit(this, STACK, storing && { holdsData: 'the metrics in Prometheus', claimsStorage: true });
+    new Release(unit, STACK, {
+      ...(storing ? STACK_FACTS : AGENT_FACTS),
+      namespace,
+      chart: STACK_CHART,
+      values: deepMerge(collector, storing ? this.serve(storing, props.placement) : AGENT_VALUES),
+      overrides: props.overrides,
+      guarded: storing && GUARDED,
+    });
+  }
+
+  /** Makes the UIs' endpoints and Secrets, and gives the values that depend on them. */
+  private serve(storing: StoringProps, placement: Placement): JsonObject {
+    const { ingresses } = storing;
+    const prometheus = new WebEndpoint(this, 'prometheus', {
+      namespace,
+      service: PROMETHEUS,
+      port: PROMETHEUS_PORT,
+      override: ingresses.prometheus,
+      title: 'Prometheus',
+      policyKey: 'monitoringPrometheus',
+    });
+    const alertmanager = new WebEndpoint(this, 'alertmanager', {
+      namespace,
+      service: ALERTMANAGER,
+      port: ALERTMANAGER_PORT,
+      override: ingresses.alertmanager,
+      title: 'Alertmanager',
+      policyKey: 'monitoringAlertmanager',
+    });
+    addMonitors(this, 'coredns', {
+      namespace,
+      scrapes: [],
+      alerts: [
+        {
+          name: 'CoreDNSPanic',
+          expr: 'increase(coredns_panics_total[10m]) > 0',
+          severity: 'critical',
+          summary: 'CoreDNS has recovered from a crash.',
+        },
+      ],
+    });
+    return deepMerge(
+      storingValues(storing.storage, environmentOf(this).common.storageClass, this.urlOf(prometheus)),
+      alertmanagerValues(this, storing.alertRoutes, placement, this.urlOf(alertmanager)),
+      this.serveGrafana(storing),
+    );
+  }
+
+  private serveGrafana({ grafana, ingresses, longTerm }: StoringProps): JsonObject {
+    const { services, report } = environmentOf(this);
+    const { adminUser, usersRoleAttributePath: roleExpression } = grafana;
+    const backend = { namespace, service: 'grafana', port: GRAFANA_PORT };
+    const endpoint = new WebEndpoint(this, 'grafana', {
+      ...backend,
+      override: ingresses.grafana,
+      title: 'Grafana',
+      policyKey: 'monitoringGrafana',
+      routeOptions: { allow_websockets: true, preserve_host_header: true, pass_identity_headers: true },
+    });
+    if (grafana.basicAuthIngress) {
+      new WebEndpoint(this, 'grafana-basic-auth', { ...backend, override: ingresses.grafanaBasicAuth, ownLogin: true });
+    }
+    const { host } = endpoint;
+    const proxied = services.auth?.type === 'sso' && host !== undefined && !ingresses.grafana?.disableAuth;
+    if (roleExpression && !proxied) {
+      report
+        .at('grafana', 'usersRoleAttributePath')
+        .warn('has no effect unless Grafana is behind SSO', 'remove it, or use the auth type sso');
+    }
+    return grafanaValues({
+      placement: grafana.placement,
+      admin: useSecret(this, {
+        namespace,
+        name: 'grafana-admin',
+        format: GRAFANA_ADMIN,
+        source:
+          isSecretReference(adminUser) || !adminUser?.password
+            ? adminUser
+            : { ...adminUser, username: adminUser.username || 'admin' },
+        report: report.at('grafana', 'adminUser'),
+      }),
+      url: this.urlOf(endpoint),
+      sso: proxied ? { proxyHost: services.auth.host, host, roleExpression } : undefined,
+      dataSources: dataSources(services, longTerm),
+    });
+  }
+
+  private urlOf({ host }: WebEndpoint): string | undefined {
+    return ChartState.of(this).endpoints.find(({ url }) => url.endsWith(`://${host}`))?.url;
+  }
+}

@@ -1,0 +1,104 @@
+import type { Resources } from '../../core/common-props';
+import { shieldFromTpl } from '../../core/helm-text';
+import type { JsonObject } from '../../core/json';
+import type { Placement } from '../../core/placement';
+import { quantityValue, resolveResources } from '../../core/resources';
+import { TOLERATE_ALL } from '../../core/workloads';
+
+export const PROMETHEUS_STORAGE_SIZE = '150Gi';
+const PROMETHEUS_RESOURCES: Resources = {
+  requests: { cpu: '500m', memory: '400Mi' },
+  limits: { cpu: '2000m', memory: '6Gi' },
+};
+
+export interface CollectorOptions {
+  /** The value of the label `k8s_cluster` on all that leaves Prometheus. */
+  readonly cluster?: string;
+  readonly placement: Placement;
+  readonly kubeStateMetricsPlacement: Placement;
+  readonly resources?: Resources;
+  readonly remoteWrite: readonly JsonObject[];
+}
+
+/** What gathers metrics, whether they are stored here or not. */
+export function collectorValues(options: CollectorOptions): JsonObject {
+  const { cluster, placement, remoteWrite } = options;
+  return {
+    crds: { enabled: false },
+    prometheusOperator: {
+      fullnameOverride: 'prometheus-operator',
+      ...placement,
+      admissionWebhooks: { patch: placement },
+    },
+    prometheus: {
+      prometheusSpec: {
+        // By default only objects with this release's label would be read.
+        serviceMonitorSelectorNilUsesHelmValues: false,
+        podMonitorSelectorNilUsesHelmValues: false,
+        probeSelectorNilUsesHelmValues: false,
+        ruleSelectorNilUsesHelmValues: false,
+        scrapeConfigSelectorNilUsesHelmValues: false,
+        externalLabels: cluster === undefined ? undefined : { k8s_cluster: shieldFromTpl(cluster) },
+        resources: resolveResources(PROMETHEUS_RESOURCES, options.resources),
+        remoteWrite: remoteWrite.length > 0 ? shieldFromTpl(remoteWrite) : undefined,
+        ...placement,
+      },
+    },
+    'kube-state-metrics': { fullnameOverride: 'kube-state-metrics', ...options.kubeStateMetricsPlacement },
+    nodeExporter: { operatingSystems: { aix: { enabled: false }, darwin: { enabled: false } } },
+    'prometheus-node-exporter': {
+      fullnameOverride: 'node-exporter',
+      tolerations: TOLERATE_ALL,
+      // The adapter finds a node's usage by this label.
+      prometheus: {
+        monitor: {
+          relabelings: [{ action: 'replace', sourceLabels: ['__meta_kubernetes_pod_node_name'], targetLabel: 'node' }],
+        },
+      },
+    },
+  };
+}
+
+/** The chart leaves on what an agent cannot serve. */
+export const AGENT_VALUES: JsonObject = {
+  prometheus: { agentMode: true, prometheusSpec: { replicas: 2 } },
+  alertmanager: { enabled: false },
+  grafana: { enabled: false },
+  defaultRules: { create: false },
+};
+
+export interface StorageOptions {
+  readonly retentionTime?: string;
+  readonly retentionSize?: string;
+  readonly storageSize?: string;
+}
+
+export function storingValues(
+  options: StorageOptions,
+  storageClassName: string | undefined,
+  externalUrl: string | undefined,
+): JsonObject {
+  const {
+    retentionTime = '30d',
+    storageSize = PROMETHEUS_STORAGE_SIZE,
+    retentionSize = retentionSizeFor(storageSize),
+  } = options;
+  const claim = { storageClassName, accessModes: ['ReadWriteOnce'], resources: { requests: { storage: storageSize } } };
+  return {
+    prometheus: {
+      prometheusSpec: {
+        retention: retentionTime,
+        retentionSize,
+        storageSpec: { volumeClaimTemplate: { spec: claim } },
+        externalUrl,
+      },
+    },
+  };
+}
+
+/** A fifth of the volume stays free for compaction. Prometheus's MB and GB are powers of two. */
+function retentionSizeFor(storageSize: string): string {
+  const megabytes = Math.max(1, Math.floor((quantityValue(storageSize) * 4) / 5 / 2 ** 20));
+  if (megabytes >= 120 * 1024) return '120GB';
+  return megabytes % 1024 === 0 ? `${megabytes / 1024}GB` : `${megabytes}MB`;
+}

@@ -1,0 +1,114 @@
+import type { Construct } from 'constructs';
+import { environmentOf } from '../../core/environment';
+import { useImage, usePullSecrets } from '../../core/images';
+import type { JsonObject } from '../../core/json';
+import type { KubernetesObject } from '../../core/kubernetes';
+import type { Placement } from '../../core/placement';
+import { LINUX_NODES, ON_CONTROL_PLANE, preferApart, TOLERATE_ALL } from '../../core/workloads';
+import { AGENT_IMAGES, LOGGING_API, LOGGING_NAMESPACE, TAILERS_API } from './chart';
+import { ERRORS_OUTPUT } from './outputs';
+
+/** The name of the Logging and of its FluentbitAgent. */
+export const LOGGING = 'infra';
+
+function imageSpec(scope: Construct, image: string, imagePullSecrets?: readonly JsonObject[]): JsonObject {
+  const { repository, tag } = useImage(scope, image);
+  return { repository, tag, imagePullSecrets };
+}
+
+/** Only the port: the operator's own monitors would make it need Prometheus's CRDs. */
+function metricsOf(scope: Construct): JsonObject | undefined {
+  return environmentOf(scope).services.metrics && { enabled: true };
+}
+
+/** Fluentd, which filters logs and buffers them on its volumes until an output takes them. */
+export function logging(
+  scope: Construct,
+  placement: Placement,
+  envVars: readonly JsonObject[] | undefined,
+): KubernetesObject {
+  const claim = {
+    storageClassName: environmentOf(scope).common.storageClass,
+    accessModes: ['ReadWriteOnce'],
+    resources: { requests: { storage: '20Gi' } },
+  };
+  return {
+    apiVersion: LOGGING_API,
+    kind: 'Logging',
+    metadata: { name: LOGGING },
+    spec: {
+      controlNamespace: LOGGING_NAMESPACE,
+      errorOutputRef: ERRORS_OUTPUT,
+      enableRecreateWorkloadOnImmutableFieldChange: true,
+      fluentd: {
+        ...placement,
+        affinity: preferApart({ 'app.kubernetes.io/name': 'fluentd', 'app.kubernetes.io/component': 'fluentd' }),
+        image: imageSpec(scope, AGENT_IMAGES.fluentd, usePullSecrets(scope, LOGGING_NAMESPACE)),
+        configReloaderImage: imageSpec(scope, AGENT_IMAGES.configReloader),
+        scaling: { replicas: 2 },
+        resources: { requests: { cpu: '300m', memory: '400Mi' }, limits: { cpu: '1000m', memory: '600Mi' } },
+        bufferStorageVolume: { pvc: { spec: claim } },
+        envVars,
+        metrics: metricsOf(scope),
+      },
+    },
+  };
+}
+
+/** Fluent Bit, which reads the containers' logs on every node. */
+export function fluentbitAgent(scope: Construct): KubernetesObject {
+  return {
+    apiVersion: LOGGING_API,
+    kind: 'FluentbitAgent',
+    metadata: { name: LOGGING },
+    spec: {
+      nodeSelector: LINUX_NODES,
+      tolerations: TOLERATE_ALL,
+      image: imageSpec(scope, AGENT_IMAGES.fluentBit, usePullSecrets(scope, LOGGING_NAMESPACE)),
+      inputTail: { Ignore_Older: '86400s', Mem_Buf_Limit: '150MB' },
+      // On the node, so that a new pod goes on where the last one stopped.
+      positiondb: { hostPath: { path: '/var/log/infra-fluentbit-pos' } },
+      resources: { requests: { cpu: '100m', memory: '100M' }, limits: { cpu: '200m', memory: '300M' } },
+      metrics: metricsOf(scope),
+    },
+  };
+}
+
+/** Pods that print events and nodes' logs, where Fluent Bit then finds them. */
+export function tailers(scope: Construct, placement: Placement): KubernetesObject[] {
+  const imagePullSecrets = usePullSecrets(scope, LOGGING_NAMESPACE);
+  const image = imageSpec(scope, AGENT_IMAGES.fluentBit);
+  const journals = (...units: string[]): JsonObject => ({
+    systemdTailers: units.map((unit) => ({ name: unit, systemdFilter: `${unit}.service`, maxEntries: 100, image })),
+  });
+  const hostTailer = (name: string, reads: JsonObject, affinity?: JsonObject): KubernetesObject => ({
+    apiVersion: TAILERS_API,
+    kind: 'HostTailer',
+    metadata: { name, namespace: LOGGING_NAMESPACE },
+    spec: {
+      ...reads,
+      workloadOverrides: { nodeSelector: LINUX_NODES, tolerations: TOLERATE_ALL, affinity, imagePullSecrets },
+    },
+  });
+  const auditLog = {
+    name: 'audit',
+    path: '/var/log/kubernetes/kube-apiserver-audit.log',
+    buffer_max_size: '256k',
+    image,
+  };
+  return [
+    {
+      apiVersion: TAILERS_API,
+      kind: 'EventTailer',
+      metadata: { name: 'kubernetes' },
+      spec: {
+        controlNamespace: LOGGING_NAMESPACE,
+        image: imageSpec(scope, AGENT_IMAGES.eventRouter, imagePullSecrets),
+        workloadOverrides: placement.nodeSelector || placement.tolerations ? placement : undefined,
+      },
+    },
+    hostTailer('audit', { fileTailers: [auditLog] }, ON_CONTROL_PLANE),
+    hostTailer('systemd-common', journals('docker', 'containerd', 'kubelet', 'ssh')),
+    hostTailer('systemd-etcd', journals('etcd'), ON_CONTROL_PLANE),
+  ];
+}

@@ -1,0 +1,69 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { environmentOf } from '../../core/environment';
+import type { JsonObject } from '../../core/json';
+import type { Guarded } from '../../core/model';
+import { addMonitors } from '../../core/monitors';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { CLAIMS_ARE_FIXED } from '../../core/workloads';
+import { LOGGING_NAMESPACE } from '../logging-operator/chart';
+import type { LogFlow } from '../logging-operator/flows';
+import { PATIENT_BUFFER } from '../logging-operator/outputs';
+import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
+import { LOKI, LOKI_CHART, LOKI_FACTS, LOKI_PARTS, LOKI_URL } from './chart';
+import { type LokiOptions, lokiValues } from './values';
+
+export const LOKI_UNIT = 'loki';
+
+const GUARDED: Guarded = {
+  'loki.schemaConfig.configs':
+    'Loki looks for each day in the index that this list names for it, so logs of the days that change can no longer be found. Keep tsdbStartDate as it was.',
+  'loki.storage.s3.endpoint': BUCKET_IS_NOT_COPIED,
+  'loki.storage.bucketNames.chunks': BUCKET_IS_NOT_COPIED,
+  'ingester.persistence.claims': CLAIMS_ARE_FIXED,
+  'compactor.persistence.claims': CLAIMS_ARE_FIXED,
+};
+
+/** Pods' own labels stay in the line: as Loki's labels, more than a few would have it refuse the logs. */
+const LABELS = {
+  namespace: '$.kubernetes.namespace_name',
+  pod: '$.kubernetes.pod_name',
+  container: '$.kubernetes.container_name',
+  host: '$.kubernetes.host',
+};
+
+/** The spec of the output that sends a flow to Loki. */
+export function lokiOutput({ lokiLabel }: LogFlow): JsonObject {
+  return { loki: { url: LOKI_URL, labels: LABELS, extra_labels: { flow: lokiLabel }, buffer: PATIENT_BUFFER } };
+}
+
+export interface LokiProps extends LokiOptions {
+  readonly overrides?: ReleaseOverrides;
+}
+
+/** Keeps logs in a bucket. */
+export class Loki extends Construct {
+  constructor(scope: Construct, props: LokiProps) {
+    super(scope, LOKI);
+    const namespace = LOGGING_NAMESPACE;
+    const unit = new Unit(this, LOKI_UNIT, {
+      dependsOn: props.bucket.dependsOn,
+      holdsData: 'the logs that Loki has not yet written to its bucket',
+      claimsStorage: true,
+    });
+    new Release(unit, LOKI, {
+      ...LOKI_FACTS,
+      namespace,
+      chart: LOKI_CHART,
+      values: lokiValues(props, environmentOf(this).common.storageClass),
+      overrides: props.overrides,
+      guarded: GUARDED,
+    });
+    const labels = { 'app.kubernetes.io/instance': LOKI };
+    addMonitors(this, LOKI_UNIT, {
+      namespace,
+      scrapes: [{ name: 'loki', of: 'pods', labels, components: LOKI_PARTS, port: 'http-metrics' }],
+    });
+  }
+}

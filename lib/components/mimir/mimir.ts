@@ -1,0 +1,63 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { environmentOf } from '../../core/environment';
+import type { Guarded } from '../../core/model';
+import { addMonitors } from '../../core/monitors';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { CLAIMS_ARE_FIXED } from '../../core/workloads';
+import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
+import type { LongTermStore } from '../kube-prometheus-stack/data-sources';
+import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
+import { MIMIR, MIMIR_CHART, MIMIR_FACTS, STATEFUL_PARTS, STATELESS_PARTS } from './chart';
+import { type MimirOptions, mimirValues } from './values';
+
+const GATEWAY = `http://${MIMIR}-gateway.${MONITORING_NAMESPACE}.svc`;
+
+/** The tenant is a folder in the bucket. It is KFD's, so that a bucket that KFD filled can be read. */
+export const MIMIR_STORE: LongTermStore = {
+  writeUrl: `${GATEWAY}/api/v1/push`,
+  queryUrl: `${GATEWAY}/prometheus`,
+  tenant: 'fury',
+};
+
+const GUARDED: Guarded = {
+  'mimir.structuredConfig.common.storage.s3.endpoint': BUCKET_IS_NOT_COPIED,
+  'mimir.structuredConfig.blocks_storage.s3.bucket_name': BUCKET_IS_NOT_COPIED,
+  ...Object.fromEntries(
+    ['ingester', 'store_gateway', 'compactor'].flatMap((part) =>
+      ['size', 'storageClass'].map((key) => [`${part}.persistentVolume.${key}`, CLAIMS_ARE_FIXED]),
+    ),
+  ),
+};
+
+export interface MimirProps extends MimirOptions {
+  readonly overrides?: ReleaseOverrides;
+}
+
+/** Keeps metrics in a bucket for longer than Prometheus does. */
+export class Mimir extends Construct {
+  constructor(scope: Construct, props: MimirProps) {
+    super(scope, MIMIR);
+    const namespace = MONITORING_NAMESPACE;
+    const unit = new Unit(this, 'mimir', {
+      dependsOn: props.bucket.dependsOn,
+      holdsData: 'the metrics that Mimir has not yet written to its bucket',
+      claimsStorage: true,
+    });
+    new Release(unit, MIMIR, {
+      ...MIMIR_FACTS,
+      namespace,
+      chart: MIMIR_CHART,
+      values: mimirValues(props, environmentOf(this).common.storageClass),
+      overrides: props.overrides,
+      guarded: GUARDED,
+    });
+    const labels = { 'app.kubernetes.io/instance': MIMIR };
+    const components = [...STATEFUL_PARTS, ...STATELESS_PARTS];
+    addMonitors(this, 'mimir', {
+      namespace,
+      scrapes: [{ name: 'mimir', of: 'pods', labels, components, port: 'http-metrics' }],
+    });
+  }
+}

@@ -1,0 +1,49 @@
+import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { LOGGING_NAMESPACE } from '../logging-operator/chart';
+
+const REPOSITORY = 'https://opensearch-project.github.io/helm-charts';
+const VERSION = '3.8.0';
+export const OPENSEARCH_MAJOR = 3;
+
+export const OPENSEARCH = 'opensearch';
+export const DASHBOARDS = 'opensearch-dashboards';
+export const OPENSEARCH_CHART: RepositoryChart = { repository: REPOSITORY, name: OPENSEARCH, version: VERSION };
+export const DASHBOARDS_CHART: RepositoryChart = { repository: REPOSITORY, name: DASHBOARDS, version: VERSION };
+
+/** The chart's name for the StatefulSet and its Service, whatever the release is called. */
+const NODES = 'opensearch-cluster-master';
+export const OPENSEARCH_HOST = `${NODES}.${LOGGING_NAMESPACE}.svc`;
+export const OPENSEARCH_PORT = 9200;
+export const OPENSEARCH_URL = `http://${OPENSEARCH_HOST}:${OPENSEARCH_PORT}`;
+export const DASHBOARDS_PORT = 5601;
+export const DASHBOARDS_URL = `http://${DASHBOARDS}.${LOGGING_NAMESPACE}.svc:${DASHBOARDS_PORT}`;
+
+export const OPENSEARCH_IMAGE = `docker.io/opensearchproject/opensearch:${VERSION}`;
+export const BUSYBOX_TAG = '1.37.0';
+
+export const OPENSEARCH_FACTS: ChartFacts = {
+  renders: {
+    ConfigMap: [`${NODES}-config`],
+    PodDisruptionBudget: [`${NODES}-pdb`],
+    Service: [NODES, `${NODES}-headless`],
+    StatefulSet: [NODES],
+  },
+  images: [
+    { image: OPENSEARCH_IMAGE, repositoryKeys: ['image.repository'] },
+    { image: `docker.io/library/busybox:${BUSYBOX_TAG}`, repositoryKeys: ['persistence.image', 'sysctlInit.image'] },
+  ],
+  pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
+};
+
+export const DASHBOARDS_FACTS: ChartFacts = {
+  renders: {
+    Deployment: [DASHBOARDS],
+    RoleBinding: [`${DASHBOARDS}-dashboards-rolebinding`],
+    Service: [DASHBOARDS],
+    ServiceAccount: [`${DASHBOARDS}-dashboards`],
+  },
+  images: [
+    { image: `docker.io/opensearchproject/opensearch-dashboards:${VERSION}`, repositoryKeys: ['image.repository'] },
+  ],
+  pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
+};

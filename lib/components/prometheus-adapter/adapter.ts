@@ -1,0 +1,25 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { MONITORING_NAMESPACE, STACK } from '../kube-prometheus-stack/chart';
+import { ADAPTER, ADAPTER_CHART, adapterFacts } from './chart';
+import { type AdapterOptions, adapterValues } from './values';
+
+export interface PrometheusAdapterProps extends AdapterOptions {
+  readonly overrides?: ReleaseOverrides;
+}
+
+/** Serves Prometheus's metrics to autoscalers and `kubectl top`. */
+export class PrometheusAdapter extends Construct {
+  constructor(scope: Construct, props: PrometheusAdapterProps) {
+    super(scope, ADAPTER);
+    new Release(new Unit(this, ADAPTER, { dependsOn: [STACK] }), ADAPTER, {
+      ...adapterFacts(props),
+      namespace: MONITORING_NAMESPACE,
+      chart: ADAPTER_CHART,
+      values: adapterValues(props),
+      overrides: props.overrides,
+    });
+  }
+}

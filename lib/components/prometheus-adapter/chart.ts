@@ -1,0 +1,45 @@
+import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { PROMETHEUS_COMMUNITY } from '../kube-prometheus-stack/chart';
+
+export const ADAPTER = 'prometheus-adapter';
+export const ADAPTER_CHART: RepositoryChart = { repository: PROMETHEUS_COMMUNITY, name: ADAPTER, version: '5.3.0' };
+
+export const RESOURCE_METRICS_API = 'metrics.k8s.io';
+
+export interface AdapterApis {
+  /** CPU and memory. */
+  readonly resource: boolean;
+  /** Custom and external metrics. */
+  readonly enhanced: boolean;
+}
+
+export function adapterFacts({ resource, enhanced }: AdapterApis): ChartFacts {
+  const some = (resourceNames: string[], enhancedNames: string[]): string[] => [
+    ...(resource ? resourceNames : []),
+    ...(enhanced ? enhancedNames : []),
+  ];
+  const prefixed = (names: string[]): string[] => names.map((name) => `${ADAPTER}-${name}`);
+  const provides = some([RESOURCE_METRICS_API], ['custom.metrics.k8s.io', 'external.metrics.k8s.io']);
+  return {
+    provides,
+    renders: {
+      APIService: provides.map((api) => `v1beta1.${api}`),
+      ClusterRole: prefixed(['resource-reader', ...some(['metrics'], ['server-resources', 'external-metrics'])]),
+      ClusterRoleBinding: prefixed([
+        'resource-reader',
+        'system-auth-delegator',
+        ...some(['hpa-controller-metrics'], ['hpa-controller', 'hpa-controller-external-metrics']),
+      ]),
+      ConfigMap: [ADAPTER],
+      Deployment: [ADAPTER],
+      RoleBinding: prefixed(['auth-reader']),
+      Service: [ADAPTER],
+      ServiceAccount: [ADAPTER],
+    },
+    aliases: [{ kind: 'ConfigMap', name: ADAPTER, kfdName: 'adapter-config' }],
+    images: [
+      { image: 'registry.k8s.io/prometheus-adapter/prometheus-adapter:v0.12.0', repositoryKeys: ['image.repository'] },
+    ],
+    pullSecretValues: (name) => ({ image: { pullSecrets: [name] } }),
+  };
+}

@@ -1,0 +1,37 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { addMonitors } from '../../core/monitors';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
+import { TEMPO, TEMPO_CHART, TEMPO_FACTS, TEMPO_PARTS, TRACING_NAMESPACE } from './chart';
+import { type TempoOptions, tempoValues } from './values';
+
+export interface TempoProps extends TempoOptions {
+  readonly overrides?: ReleaseOverrides;
+}
+
+/** Receives traces, and keeps them in a bucket. */
+export class Tempo extends Construct {
+  constructor(scope: Construct, props: TempoProps) {
+    super(scope, TEMPO);
+    const namespace = TRACING_NAMESPACE;
+    const unit = new Unit(this, 'tempo', {
+      dependsOn: props.bucket.dependsOn,
+      holdsData: 'the traces that Tempo has not yet written to its bucket',
+    });
+    new Release(unit, TEMPO, {
+      ...TEMPO_FACTS,
+      namespace,
+      chart: TEMPO_CHART,
+      values: tempoValues(props),
+      overrides: props.overrides,
+      guarded: { 'storage.trace.s3.endpoint': BUCKET_IS_NOT_COPIED, 'storage.trace.s3.bucket': BUCKET_IS_NOT_COPIED },
+    });
+    const labels = { 'app.kubernetes.io/instance': TEMPO };
+    addMonitors(this, 'tempo', {
+      namespace,
+      scrapes: [{ name: 'tempo', of: 'pods', labels, components: TEMPO_PARTS, port: 'http-metrics' }],
+    });
+  }
+}

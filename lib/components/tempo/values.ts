@@ -1,0 +1,36 @@
+import type { JsonObject } from '../../core/json';
+import type { Placement } from '../../core/placement';
+import { type Bucket, bucketEnv } from '../object-storage/bucket';
+import { tempoDuration } from './retention';
+
+export interface TempoOptions {
+  readonly bucket: Bucket;
+  readonly placement: Placement;
+  readonly retentionTime?: string;
+}
+
+const ON = { enabled: true };
+
+const RECEIVERS: JsonObject = {
+  otlp: { grpc: ON, http: ON },
+  jaeger: { grpc: ON, thriftHttp: ON, thriftCompact: ON, thriftBinary: ON },
+  zipkin: ON,
+  opencensus: ON,
+};
+
+export function tempoValues({ bucket, placement, retentionTime = '720h' }: TempoOptions): JsonObject {
+  const { endpoint, region, insecure } = bucket;
+  return {
+    defaults: { ...placement, extraEnv: bucketEnv(bucket) },
+    // `defaults` reaches neither of these.
+    memcached: placement,
+    // With the chart's affinity, an update would wait for ever for a second node to start the new pod on.
+    gateway: { ...placement, enabled: true, affinity: '' },
+    storage: { trace: { backend: 's3', s3: { endpoint, region, insecure, bucket: bucket.name } } },
+    traces: RECEIVERS,
+    compactor: { config: { compaction: { block_retention: tempoDuration(retentionTime) } } },
+    // Ingesters have no volume that outlives them.
+    ingester: { config: { flush_all_on_shutdown: true } },
+    reportingEnabled: false,
+  };
+}

@@ -1,0 +1,55 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { JsonObject } from '../../core/json';
+import { type Placement, perNode } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { LINUX_NODES, ON_CONTROL_PLANE, TOLERATE_ALL } from '../../core/workloads';
+import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
+import { X509, X509_CHART, X509_FACTS } from './chart';
+
+/** Where kubeadm and etcdadm keep them. */
+const CONTROL_PLANE_CERTIFICATES = ['/etc/kubernetes/pki', '/etc/kubernetes/pki/etcd', '/etc/etcd/pki'].map(
+  (directory) => ({ directory, extension: 'crt' }),
+);
+
+export interface X509ExporterProps {
+  readonly placement: Placement;
+  readonly overrides?: ReleaseOverrides;
+}
+
+/** Reports when the certificates in TLS Secrets and on nodes expire. */
+export class X509Exporter extends Construct {
+  constructor(scope: Construct, { placement, overrides }: X509ExporterProps) {
+    super(scope, X509);
+    const namespace = MONITORING_NAMESPACE;
+    new Release(new Unit(this, X509), X509, {
+      ...X509_FACTS,
+      namespace,
+      chart: X509_CHART,
+      values: x509Values(placement),
+      overrides,
+    });
+  }
+}
+
+function x509Values(placement: Placement): JsonObject {
+  const watchFiles = ['/var/lib/kubelet/pki/kubelet-client-current.pem'];
+  return {
+    secretsExporter: placement,
+    hostPathsExporter: {
+      nodeSelector: LINUX_NODES,
+      // On a distribution that keeps its certificates elsewhere, the pods would otherwise never start.
+      hostPathVolumeType: 'DirectoryOrCreate',
+      daemonSets: {
+        'control-plane': {
+          affinity: ON_CONTROL_PLANE,
+          tolerations: TOLERATE_ALL,
+          watchFiles,
+          watchSpecificExtensionDirectories: CONTROL_PLANE_CERTIFICATES,
+        },
+        'data-plane': { ...perNode(placement), watchFiles },
+      },
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import type { Construct } from 'constructs';
+import { LOGGING_NAMESPACE } from '../../components/logging-operator/chart';
+import { readOutputSpec } from '../../components/logging-operator/custom-outputs';
+import { logFlows } from '../../components/logging-operator/flows';
+import { type LogDestination, LoggingOperator } from '../../components/logging-operator/logging-operator';
+import { bucketOutput } from '../../components/logging-operator/outputs';
+import { LOKI_URL } from '../../components/loki/chart';
+import { LOKI_UNIT, Loki, lokiOutput } from '../../components/loki/loki';
+import { type Bucket, bucketEnv, externalBucket } from '../../components/object-storage/bucket';
+import { Minio } from '../../components/object-storage/minio';
+import type { MinioBucket } from '../../components/object-storage/values';
+import { OPENSEARCH } from '../../components/opensearch/chart';
+import { OpenSearch, openSearchOutput } from '../../components/opensearch/opensearch';
+import { Addon, type AddonRules } from '../../core/addon';
+import { environmentOf } from '../../core/environment';
+import type { JsonObject } from '../../core/json';
+import { requireNamedSecrets } from '../../core/named-secrets';
+import { type Placement, type PlacementOverrides, resolvePlacement } from '../../core/placement';
+import { checkLogging } from './check';
+import type { CustomOutputs, LoggingConfig, LoggingModuleProps, LokiConfig, OpenSearchConfig } from './props';
+
+const ERRORS: MinioBucket = { name: 'errors', expiryDays: 7 };
+
+/** Collects the logs of pods and nodes, for Loki, OpenSearch or outputs of your own. */
+export class LoggingModule extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<LoggingConfig> = {
+    schema: 'LoggingModuleProps',
+    check: checkLogging,
+    describe: ({ type }) => (type === 'loki' ? { logs: { lokiUrl: LOKI_URL } } : {}),
+  };
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: LoggingModuleProps,
+  ) {
+    super(scope, id);
+    this.assemble(LoggingModule.rules, props, () => {
+      const destination = this.addDestination();
+      if (destination)
+        new LoggingOperator(this, { destination, placement: this.place(props.operator), overrides: props.operator });
+    });
+  }
+
+  private place(block?: { readonly overrides?: PlacementOverrides }): Placement {
+    return resolvePlacement(block?.overrides, this.props.overrides, environmentOf(this).common);
+  }
+
+  private addDestination(): LogDestination | undefined {
+    const { type, loki = {}, opensearch, customOutputs } = this.props;
+    if (type === 'loki') return this.addLoki(loki);
+    if (type === 'opensearch' && opensearch) return this.addOpenSearch(opensearch);
+    return type === 'customOutputs' && customOutputs ? this.useCustomOutputs(customOutputs) : undefined;
+  }
+
+  private addMinio(holds: string, buckets: readonly MinioBucket[]): Minio {
+    const { minio, overrides } = this.props;
+    return new Minio(this, {
+      name: 'minio-logging',
+      namespace: LOGGING_NAMESPACE,
+      holds,
+      buckets,
+      config: minio,
+      report: environmentOf(this).report.at('minio'),
+      placedLike: [overrides],
+      console: { policyKey: 'loggingMinioConsole', override: overrides?.ingresses?.minio },
+    });
+  }
+
+  private addErrorsMinio(): Bucket {
+    return this.addMinio('the records that Fluentd could not process', [ERRORS]).bucket(ERRORS.name);
+  }
+
+  private addLoki(loki: LokiConfig): LogDestination {
+    const { bucket, errors } = this.lokiBuckets(loki);
+    new Loki(this, { ...loki, bucket, placement: this.place(loki), overrides: loki });
+    return { output: lokiOutput, errors: bucketOutput(errors), env: bucketEnv(errors), dependsOn: [LOKI_UNIT] };
+  }
+
+  private lokiBuckets({ backend, externalEndpoint }: LokiConfig): { bucket: Bucket; errors: Bucket } {
+    if (backend !== 'externalEndpoint' || !externalEndpoint) {
+      const minio = this.addMinio('the stored logs', [{ name: 'loki' }, ERRORS]);
+      return { bucket: minio.bucket('loki'), errors: minio.bucket(ERRORS.name) };
+    }
+    const report = environmentOf(this).report.at('loki', 'externalEndpoint');
+    const bucket = externalBucket(this, externalEndpoint, {
+      namespace: LOGGING_NAMESPACE,
+      secretName: 'loki-s3',
+      report,
+    });
+    return { bucket, errors: this.props.minio ? this.addErrorsMinio() : bucket };
+  }
+
+  private addOpenSearch(opensearch: OpenSearchConfig): LogDestination {
+    const prefixes = [...new Set(logFlows(this).map((flow) => flow.indexPrefix))].sort();
+    new OpenSearch(this, {
+      ...opensearch,
+      placement: this.place(opensearch),
+      upkeep: { prefixes, retentionTime: opensearch.retentionTime, placement: this.place(this.props.operator) },
+      overrides: opensearch,
+      dashboardsOverrides: opensearch.dashboards,
+      ingress: this.props.overrides?.ingresses?.opensearchDashboards,
+    });
+    const errors = this.addErrorsMinio();
+    return { output: openSearchOutput, errors: bucketOutput(errors), env: bucketEnv(errors), dependsOn: [OPENSEARCH] };
+  }
+
+  private useCustomOutputs(outputs: CustomOutputs): LogDestination {
+    const use = (key: keyof CustomOutputs, namespace: string): JsonObject => {
+      const report = environmentOf(this).report.at('customOutputs', key);
+      const given = outputs[key];
+      if (given === undefined)
+        report.error(
+          'is required on a cluster with this ingress controller',
+          'to discard its logs, write "nullout: {}"',
+        );
+      const spec = readOutputSpec(given ?? {}, report) ?? {};
+      requireNamedSecrets(this, spec, { namespace, description: 'Named by a log output', report });
+      return spec;
+    };
+    return { output: (flow) => use(flow.key, flow.namespace), errors: use('errors', LOGGING_NAMESPACE) };
+  }
+}

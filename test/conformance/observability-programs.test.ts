@@ -1,0 +1,209 @@
+import { execFile, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { parse } from 'yaml';
+import { AWKWARD_PASSWORD, onS3, withModules } from '../support/observability';
+import { chartsOf, needs, render, tempFolder } from './support';
+
+const runAsync = promisify(execFile);
+
+function run(program: string, ...args: string[]) {
+  const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' });
+  return { status, said: (stdout + stderr).trim() };
+}
+
+const fileWith = (text: string) => join(tempFolder([['config.yaml', text]]), 'config.yaml');
+
+/** Serves on a free port of loopback for as long as the body runs. */
+async function serving<T>(
+  answer: (method: string, url: string, body: string) => [number, string],
+  body: (port: number) => Promise<T>,
+) {
+  const server = createServer(async (request, response) => {
+    const [status, text] = answer(request.method!, request.url!, (await request.toArray()).join(''));
+    response.writeHead(status).end(text);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    return await body((server.address() as AddressInfo).port);
+  } finally {
+    await once(server.close(), 'close');
+  }
+}
+
+const alerting = withModules({
+  monitoring: {
+    type: 'prometheus',
+    alertmanager: { slackWebhookUrl: { name: 'slack' }, deadManSwitchWebhookUrl: { name: 'heartbeat' } },
+  },
+});
+
+needs({ charts: chartsOf(alerting), programs: ['amtool'] }).describe('Alertmanager', () => {
+  let config: string;
+  beforeAll(async () => {
+    const secret = (await render(alerting)).find('Secret', 'alertmanager-kube-prometheus-stack-alertmanager');
+    config = fileWith(Buffer.from(secret.data['alertmanager.yaml'], 'base64').toString());
+  });
+
+  test('accepts our config', () => {
+    expect(run('amtool', 'check-config', config)).toMatchObject({
+      status: 0,
+      said: expect.stringContaining('3 receivers'),
+    });
+  });
+
+  test.each([
+    ['alertname=Watchdog', 'deadmanswitch'],
+    ['alertname=TargetDown namespace=monitoring', 'slack'],
+    ['alertname=TargetDown namespace=shop', 'null'],
+    ['alertname=KubeNodeNotReady', 'slack'],
+    ['alertname=CertificateExpiration namespace=shop', 'slack'],
+    ['alertname=KubePodCrashLooping namespace=monitoring', 'null'],
+  ])('sends %s to %s', (labels, receiver) => {
+    expect(run('amtool', 'config', 'routes', 'test', `--config.file=${config}`, ...labels.split(' ')).said).toBe(
+      receiver,
+    );
+  });
+
+  test('fills in the text for Slack', () => {
+    const { text } = alerting.valuesOf('kube-prometheus-stack').alertmanager.config.receivers[2].slack_configs[0];
+    const data = fileWith(
+      JSON.stringify({ alerts: [{ labels: { severity: 'warning' }, annotations: { summary: 'It is down.' } }] }),
+    );
+    const args = [`--template.glob=${fileWith('')}`, `--template.text=${text}`, `--template.data=${data}`];
+    expect(run('amtool', 'template', 'render', ...args).said).toBe('warning: It is down.');
+  });
+});
+
+const withLoki = (loki: object) => withModules({ logging: { type: 'loki', loki } });
+
+needs({ charts: chartsOf(withLoki({})), programs: ['loki'] }).describe('Loki', () => {
+  const verify = async (loki: object) => {
+    const config = (await render(withLoki(loki))).find('ConfigMap', 'loki').data['config.yaml'];
+    return run(
+      'loki',
+      `-config.file=${fileWith(config)}`,
+      '-config.expand-env=true',
+      '-target=compactor',
+      '-verify-config',
+    );
+  };
+
+  test.each([
+    {},
+    { tsdbStartDate: '2024-11-20', structuredMetadata: true, retentionTime: '0' },
+    { tsdbStartDate: '2999-01-01', retentionTime: '1y', ...onS3('logs') },
+  ])('accepts our config for %j', async (loki) => {
+    expect(await verify(loki)).toMatchObject({ status: 0, said: expect.stringContaining('config is valid') });
+  });
+
+  test('refuses structured metadata before the TSDB period, which is why it is off', async () => {
+    expect((await verify({ tsdbStartDate: '2999-01-01', structuredMetadata: true })).status).toBe(1);
+  });
+});
+
+const withTempo = (tempo: object) => withModules({ tracing: { type: 'tempo', tempo } });
+
+needs({ charts: chartsOf(withTempo({})), programs: ['tempo'] }).describe('Tempo', () => {
+  const verify = async (tempo: object) => {
+    const config = (await render(withTempo(tempo))).find('ConfigMap', 'tempo-distributed-config').data['tempo.yaml'];
+    return run('tempo', `-config.file=${fileWith(config)}`, '-target=compactor', '-config.verify=true');
+  };
+
+  test.each([{}, { retentionTime: '1w2d30m', ...onS3('traces', { region: 'fr-par' }) }])(
+    'accepts our config for %j',
+    async (tempo) => {
+      expect(await verify(tempo)).toMatchObject({ status: 0 });
+    },
+  );
+
+  test('refuses days, which is why they are converted', async () => {
+    expect(
+      (await verify({ values: { compactor: { config: { compaction: { block_retention: '30d' } } } } })).status,
+    ).toBe(1);
+  });
+});
+
+needs({ programs: ['minio', 'mc', 'sh'] }).test(
+  'the bucket Job signs in to MinIO with an awkward password, and can run twice',
+  async () => {
+    const [{ patch }] = withLoki({}).object('HelmRelease', 'minio-logging').spec.postRenderers[0].kustomize.patches;
+    const folder = tempFolder([
+      ['initialize', parse(patch).data.initialize],
+      ['rootUser', 'admin'],
+      ['rootPassword', AWKWARD_PASSWORD],
+    ]);
+    const port = await serving(
+      () => [200, ''],
+      async (free) => free,
+    );
+    const base = { PATH: process.env.PATH, HOME: folder, MINIO_UPDATE: 'off', MC_UPDATE: 'off' };
+    const server = spawn('minio', ['server', join(folder, 'data'), '--address', `127.0.0.1:${port}`], {
+      env: { ...base, MINIO_BROWSER: 'off', MINIO_ROOT_USER: 'admin', MINIO_ROOT_PASSWORD: AWKWARD_PASSWORD },
+      stdio: 'ignore',
+    });
+    try {
+      const env = { ...base, MC_CONFIG_DIR: join(folder, 'mc'), MINIO_ENDPOINT: '127.0.0.1', MINIO_PORT: String(port) };
+      const job = () => runAsync('sh', [join(folder, 'initialize')], { env, timeout: 60_000 });
+      await job();
+      await job();
+      const mc = async (...args: string[]) => (await runAsync('mc', args, { env })).stdout;
+      expect((await mc('ls', 'store')).match(/\w+\/$/gm)).toEqual(['errors/', 'loki/']);
+      expect(JSON.parse(await mc('ilm', 'rule', 'export', 'store/errors')).Rules).toMatchObject([
+        { Expiration: { Days: 7 } },
+      ]);
+    } finally {
+      server.kill();
+      await once(server, 'exit');
+    }
+  },
+);
+
+needs({ programs: ['bash', 'curl'] }).describe("OpenSearch's jobs, against a stand-in server", () => {
+  const cluster = withModules({ logging: { type: 'opensearch', opensearch: { type: 'single', retentionTime: '7d' } } });
+  const runJob = (name: string, answer: Parameters<typeof serving>[0]) =>
+    serving(answer, (port) => {
+      const [{ command, env }] = cluster.object('CronJob', name).spec.jobTemplate.spec.template.spec.containers;
+      const settings = env.map(({ name: key, value }: any) => [
+        key,
+        value.replace(/^http:.*/, `http://127.0.0.1:${port}`),
+      ]);
+      return runAsync(command[0], command.slice(1), {
+        env: { PATH: process.env.PATH, ...Object.fromEntries(settings) },
+      });
+    });
+  const day = (daysAgo: number) =>
+    new Date(Date.now() - daysAgo * 86_400_000).toISOString().slice(0, 10).replaceAll('-', '.');
+
+  test('retention deletes our old indexes and no other', async () => {
+    const old = `kubernetes-${day(8)}`;
+    const indexes = [
+      old,
+      `kubernetes-${day(6)}`,
+      `kubernetes-${day(0)}`,
+      `kubernetes-archive-${day(90)}`,
+      `${old}-restored`,
+    ];
+    const deleted: string[] = [];
+    await runJob('opensearch-retention', (method, url, body) => {
+      if (method === 'DELETE') deleted.push(url);
+      if (method === 'PUT') return [JSON.parse(body) ? 200 : 400, ''];
+      return [200, url.includes('/kubernetes-*') ? indexes.join('\n') : ''];
+    });
+    expect(deleted).toEqual([`/${old}`]);
+  });
+
+  test('a pattern that exists is fine, and any other refusal fails the job', async () => {
+    const titles: string[] = [];
+    await runJob('index-patterns-cronjob', (_method, _url, body) => [
+      titles.push(JSON.parse(body).attributes.title) > 1 ? 200 : 409,
+      '',
+    ]);
+    expect(titles).toEqual(['audit-*', 'events-*', 'infra-*', 'kubernetes-*', 'systemd-*']);
+    await expect(runJob('index-patterns-cronjob', () => [503, ''])).rejects.toThrow();
+    await expect(runJob('opensearch-retention', () => [503, ''])).rejects.toThrow();
+  });
+});
