@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { listAt, stringAt, valueAt } from '../core/json';
 import { apiOf, type KubernetesObject } from '../core/kubernetes';
-import { isBuiltInClusterScoped } from './built-in-apis';
+import { isBuiltInClusterScoped } from '../core/built-in-apis';
 import { LocalChart } from './chart-files';
 import { type ChartSource, chartSourceOf } from './chart-source';
 import { ChartStore, type ChartStoreOptions } from './chart-store';

@@ -1,4 +1,4 @@
-import { groupOf } from '../core/kubernetes';
+import { groupOf } from './kubernetes';
 
 /** The stable kinds of Kubernetes 1.28 and later. A star marks those that have no namespace. */
 const KINDS: Readonly<Record<string, string>> = {
@@ -43,4 +43,9 @@ export function isBuiltInGroup(group: string): boolean {
 
 export function isBuiltInClusterScoped(api: string): boolean {
   return CLUSTER_SCOPED.has(api) || /^(admissionregistration|flowcontrol\.apiserver)\.k8s\.io\//.test(api);
+}
+
+/** The version and scope of a built-in kind, by its name alone. */
+export function builtInKind(kind: string): { readonly apiVersion: string; readonly clusterScoped: boolean } | undefined {
+  return ENTRIES.findLast((entry) => entry.kind === kind);
 }
