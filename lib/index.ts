@@ -34,3 +34,8 @@ export { PolicyModule } from './modules/policy/policy-module';
 export type { PolicyModuleProps } from './modules/policy/props';
 export type { TracingModuleProps } from './modules/tracing/props';
 export { TracingModule } from './modules/tracing/tracing-module';
+export type { CustomPatchesConfig } from './patches/props';
+export { HelmPlugin } from './plugins/helm/helm-plugin';
+export type { HelmPluginProps } from './plugins/helm/props';
+export { KustomizePlugin } from './plugins/kustomize/kustomize-plugin';
+export type { KustomizePluginProps } from './plugins/kustomize/props';

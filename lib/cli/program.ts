@@ -3,6 +3,7 @@ import { ConfigError } from '../core/diagnostics';
 import { diffCommand } from './diff';
 import { conclude, EXIT, type Exit } from './exit';
 import { explainCommand } from './explain';
+import { imagesCommand } from './images';
 import { synthCommand } from './synth';
 import { verifyCommand } from './verify';
 
@@ -12,6 +13,7 @@ const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   diffCommand,
   explainCommand,
   verifyCommand,
+  imagesCommand,
   // One line per command.
 ];
 

@@ -11,6 +11,10 @@ import { NetworkingModule } from '../modules/networking/networking-module';
 
 import { PolicyModule } from '../modules/policy/policy-module';
 import { TracingModule } from '../modules/tracing/tracing-module';
+import { CustomPatches } from '../patches/custom-patches';
+import { HelmPlugin } from '../plugins/helm/helm-plugin';
+import { CustomResources } from '../plugins/kustomize/custom-resources';
+import { KustomizePlugin } from '../plugins/kustomize/kustomize-plugin';
 import type { ClusterChartProps } from './props';
 
 /** A field of a cluster's props that is set, and the addon that it stands for. */
@@ -40,6 +44,7 @@ export function part<Config>(path: FieldPath, config: Config | undefined, addon:
 
 /** The addons that a cluster's props ask for. The props may not have passed their schema yet. */
 export function partsOf(props: ClusterChartProps): Part[] {
+  const folders = Array.isArray(props.plugins?.kustomize) ? props.plugins.kustomize : [];
   return [
     ...part(['modules', 'networking'], props.modules?.networking, NetworkingModule),
     ...part(['modules', 'ingress'], props.modules?.ingress, IngressModule),
@@ -48,5 +53,9 @@ export function partsOf(props: ClusterChartProps): Part[] {
     ...part(['modules', 'logging'], props.modules?.logging, LoggingModule),
     ...part(['modules', 'tracing'], props.modules?.tracing, TracingModule),
     ...part(['modules', 'policy'], props.modules?.policy, PolicyModule),
+    ...part(['plugins', 'helm'], props.plugins?.helm, HelmPlugin),
+    ...folders.flatMap((folder, index) => part(['plugins', 'kustomize', index], folder, KustomizePlugin)),
+    ...part(['customResources'], props.customResources && { paths: props.customResources }, CustomResources),
+    ...part(['customPatches'], props.customPatches, CustomPatches),
   ];
 }

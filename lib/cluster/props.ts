@@ -8,6 +8,9 @@ import type { MonitoringConfig } from '../modules/monitoring/props';
 import type { NetworkingConfig } from '../modules/networking/props';
 import type { PolicyConfig } from '../modules/policy/props';
 import type { TracingConfig } from '../modules/tracing/props';
+import type { CustomPatchesConfig } from '../patches/props';
+import type { HelmPluginConfig } from '../plugins/helm/props';
+import type { KustomizePluginConfig } from '../plugins/kustomize/props';
 
 /** The KFD modules. One that is left out is off. */
 export interface ClusterModules {
@@ -26,6 +29,14 @@ export interface ClusterModules {
   readonly logging?: LoggingConfig;
   /** @default - no store for traces */
   readonly tracing?: TracingConfig;
+}
+
+/** What is installed beside the modules. */
+export interface ClusterPlugins {
+  /** @default - none */
+  readonly helm?: HelmPluginConfig;
+  /** @default - none */
+  readonly kustomize?: readonly KustomizePluginConfig[];
 }
 
 /**
@@ -58,6 +69,15 @@ export interface ClusterChartProps {
   readonly common?: CommonProps;
   /** @default - none */
   readonly modules?: ClusterModules;
+  /** @default - none */
+  readonly plugins?: ClusterPlugins;
+  /**
+   * YAML files and kustomize folders whose objects join those of the modules, so that `customPatches` reaches them.
+   * @default - none
+   */
+  readonly customResources?: readonly string[];
+  /** @default - none */
+  readonly customPatches?: CustomPatchesConfig;
   /**
    * Software that you run yourself. Each part wins over what a module offers.
    * @default - what the modules offer

@@ -46,6 +46,8 @@ export function isBuiltInClusterScoped(api: string): boolean {
 }
 
 /** The version and scope of a built-in kind, by its name alone. */
-export function builtInKind(kind: string): { readonly apiVersion: string; readonly clusterScoped: boolean } | undefined {
+export function builtInKind(
+  kind: string,
+): { readonly apiVersion: string; readonly clusterScoped: boolean } | undefined {
   return ENTRIES.findLast((entry) => entry.kind === kind);
 }

@@ -77,6 +77,18 @@ export function useImage(scope: Construct, reference: string): ImageName {
   return moved ?? source;
 }
 
+/** As `useImage`, for a user's image: with no mirror to move to, the name stays as it was written. */
+export function mirroredImage(scope: Construct, reference: string): string {
+  if (mirrorsOf(environmentOf(scope).common).some((prefix) => reference.startsWith(`${prefix}/`))) return reference;
+  return move(scope, reference).moved?.reference ?? reference;
+}
+
+/** The ways in which a chart may write an image's name. kustomize matches the text, not the meaning. */
+export function spellingsOf({ registry, path, repository }: ImageName): string[] {
+  const short = path.replace(/^library\//, '');
+  return registry === 'docker.io' ? [...new Set([repository, `${registry}/${short}`, path, short])] : [repository];
+}
+
 /** Lists a chart's images, and gives the values that move those that have a mirror. */
 export function mirrorValues(scope: Construct, images: readonly ChartImage[]): JsonObject {
   return deepMerge(

@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonValue, stringAt } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
+import type { JsonPatchOperation } from './json-patch';
 
 /** Changes the image of every container that runs the named one. */
 export type ImageChange = {
@@ -27,7 +28,19 @@ export function changeImage(image: string, { name, newName, newTag, digest }: Im
 
 /** The object with each container's image passed through a function; the very same object when none changes. */
 export function mapImages(object: KubernetesObject, change: (image: string) => string): KubernetesObject {
-  if (object.kind === 'CustomResourceDefinition') return object;
+  return object.kind === 'CustomResourceDefinition' ? object : (mapBelow(object, '', change) as KubernetesObject);
+}
+
+/** The same for the containers and images that a step of a JSON patch adds. */
+export function mapPatchImages(step: JsonPatchOperation, change: (image: string) => string): JsonPatchOperation {
+  const { op, path, value } = step;
+  if (value === undefined || op === 'test') return step;
+  const key = /[^/]*$/.exec(path.replace(/\/(-|\d+)(?=\/|$)/g, '[]').replace('[]/image', '[].image'))?.[0] ?? '';
+  const isImage = typeof value === 'string' && /^(containers|initContainers)\[\]\.image$/.test(key);
+  return { ...step, value: isImage ? change(value) : mapBelow(value, key, change) };
+}
+
+function mapBelow(root: JsonValue, rootKey: string, change: (image: string) => string): JsonValue {
   let changed = false;
   const visit = (value: JsonValue | undefined, key: string): JsonValue | undefined => {
     if (Array.isArray(value)) return value.map((item: JsonValue) => visit(item, `${key}[]`) ?? null);
@@ -39,6 +52,6 @@ export function mapImages(object: KubernetesObject, change: (image: string) => s
     changed ||= copy.image !== image;
     return copy;
   };
-  const result = visit(object, '') as KubernetesObject;
-  return changed ? result : object;
+  const result = visit(root, rootKey) ?? null;
+  return changed ? result : root;
 }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { isBuiltInClusterScoped } from '../core/built-in-apis';
 import { listAt, stringAt, valueAt } from '../core/json';
 import { apiOf, type KubernetesObject } from '../core/kubernetes';
-import { isBuiltInClusterScoped } from '../core/built-in-apis';
 import { LocalChart } from './chart-files';
 import { type ChartSource, chartSourceOf } from './chart-source';
 import { ChartStore, type ChartStoreOptions } from './chart-store';

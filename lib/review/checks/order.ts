@@ -1,7 +1,7 @@
+import { isBuiltInGroup } from '../../core/built-in-apis';
 import type { Diagnostic } from '../../core/diagnostics';
 import { listAt, stringAt, valueAt } from '../../core/json';
 import { apiOf, BUILT_IN_NAMESPACES, groupOf } from '../../core/kubernetes';
-import { isBuiltInGroup } from '../../core/built-in-apis';
 import { coversApi, definedApi, isCrd, servedVersions } from '../objects';
 import { finding, type Installed, mayBeUnseen, oncePerOwner, ownerOf, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime, unitsProviding } from '../run-time';

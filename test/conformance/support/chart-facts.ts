@@ -1,7 +1,7 @@
+import { isBuiltInGroup } from '../../../lib/core/built-in-apis';
 import { parseImage } from '../../../lib/core/images';
 import { apiOf, groupOf, identityOf } from '../../../lib/core/kubernetes';
 import type { ReleaseInfo } from '../../../lib/core/model';
-import { isBuiltInGroup } from '../../../lib/core/built-in-apis';
 import { imageReferencesOf, isPublicRegistry } from '../../../lib/review/image-references';
 import { coversApi, definedApi, isCrd, podSpecsOf } from '../../../lib/review/objects';
 import type { RenderedRelease } from '../../../lib/review/rendered-cluster';

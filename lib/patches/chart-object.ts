@@ -1,0 +1,116 @@
+import { builtInKind } from '../core/built-in-apis';
+import type { Alias } from '../core/chart-facts';
+import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt } from '../core/json';
+import { groupOf, type KubernetesObject, type StringMap } from '../core/kubernetes';
+import { PatchError } from './patch-error';
+import type { Identity, Patchable } from './patchable';
+import type { Patch, PatchBody } from './read-patches';
+import { strategicMerge } from './strategic-merge';
+import { literally, type PatchTarget, targetMatcher } from './target';
+
+/** A patch on its way to a release's post-renderer. */
+export interface RoutedPatch {
+  readonly target: PatchTarget;
+  readonly body: PatchBody;
+}
+
+/** An object that only comes into being when Helm renders a release. We know its kind and name, and no more. */
+export class ChartObject implements Patchable {
+  private deleted = false;
+
+  constructor(
+    private kind: string,
+    private name: string,
+    private readonly releaseNamespace: string,
+    private readonly aliases: readonly Alias[],
+    private readonly route: (patch: RoutedPatch) => void,
+  ) {}
+
+  get identities(): Identity[] {
+    const { kind, name, releaseNamespace } = this;
+    const within = (namespace: string): string | undefined =>
+      builtInKind(kind)?.clusterScoped ? undefined : namespace;
+    const kfd = this.aliases.map((alias) => ({
+      kind,
+      name: alias.kfdName,
+      namespace: within(alias.kfdNamespace ?? releaseNamespace),
+    }));
+    return this.deleted ? [] : [...kfd, { kind, name, namespace: within(releaseNamespace) }];
+  }
+
+  isNamedBy(patch: KubernetesObject): boolean {
+    if (patch.kind !== this.kind) return false;
+    const builtIn = builtInKind(this.kind);
+    if (builtIn && groupOf(builtIn) !== groupOf(patch)) return false;
+    // A custom kind may have no namespace, so one that is left out is taken on trust.
+    const given = patch.metadata.namespace ?? (builtIn ? 'default' : undefined);
+    return this.identities.some(
+      ({ name, namespace }) => name === patch.metadata.name && (!namespace || !given || namespace === given),
+    );
+  }
+
+  /** Labels and annotations are left to the post-renderer, which sees them. */
+  isSelectedBy({ group, version, kind, name, namespace }: PatchTarget): boolean {
+    const apiVersion = builtInKind(this.kind)?.apiVersion;
+    if (!apiVersion && group && !kind && !group.includes('.')) return false;
+    const matches = targetMatcher({ kind, name, namespace, ...(apiVersion ? { group, version } : {}) });
+    return this.identities.some(({ kind: own, ...metadata }) =>
+      matches({ apiVersion: apiVersion ?? '', kind: own, metadata }),
+    );
+  }
+
+  apply({ body, target: given = {}, options }: Patch): void {
+    if (this.kind === 'Secret' && setsData(body)) {
+      throw new PatchError(
+        'a chart makes this Secret, so its new data would be written into the HelmRelease and committed',
+        "make a Secret of your own, and name it in the chart's values",
+      );
+    }
+    const { group, version, labelSelector, annotationSelector } = given;
+    // No namespace: many charts render none, and kustomize would then skip the patch in silence.
+    const target = { group, version, kind: this.kind, name: literally(this.name), labelSelector, annotationSelector };
+    if (!isJsonObject(body)) {
+      this.route({ target, body });
+      return;
+    }
+    const { kind, name } = this;
+    const apiVersion = builtInKind(kind)?.apiVersion ?? stringAt(body, 'apiVersion') ?? 'v1';
+    const result = strategicMerge({ apiVersion, kind, metadata: { name } }, body, options);
+    const containers = Object.assign({}, ...this.aliases.map((alias) => alias.containers));
+    const metadata = { ...mapAt(body, 'metadata'), name, namespace: undefined };
+    const content = { ...renameContainers(body, containers), apiVersion, kind, metadata };
+    // Flux has no patch options, so a new name or kind takes a JSON patch.
+    const renames = [
+      ...(result && result.metadata.name !== name ? [{ path: '/metadata/name', value: result.metadata.name }] : []),
+      ...(result && result.kind !== kind ? [{ path: '/kind', value: result.kind }] : []),
+    ];
+    if (renames.length === 0 || !onlyNames(content)) this.route({ target, body: content });
+    if (renames.length > 0) this.route({ target, body: renames.map((rename) => ({ op: 'replace', ...rename })) });
+    if (labelSelector || annotationSelector) return;
+    this.deleted = result === undefined;
+    this.kind = result?.kind ?? kind;
+    this.name = result?.metadata.name ?? name;
+  }
+}
+
+function onlyNames(patch: JsonObject): boolean {
+  const keys = [...Object.keys(patch), ...Object.keys(mapAt(patch, 'metadata'))];
+  return keys.every((key) => ['apiVersion', 'kind', 'metadata', 'name', 'namespace'].includes(key));
+}
+
+function setsData(body: PatchBody): boolean {
+  if (!isJsonObject(body)) return body.some(({ path, value }) => /^\/(data|stringData)(\/|$)/.test(path) && value);
+  return ['data', 'stringData'].some((field) => Object.values(mapAt(body, field)).some((value) => value !== null));
+}
+
+function renameContainers(patch: JsonObject, names: StringMap): JsonObject {
+  const visit = (key: string, value: JsonValue | undefined): JsonValue | undefined => {
+    if (isJsonObject(value)) return renameContainers(value, names);
+    if (!Array.isArray(value) || (key !== 'containers' && key !== 'initContainers')) return value;
+    return value.map((item: JsonValue) => {
+      const name = stringAt(names, stringAt(item, 'name') ?? '');
+      return name && isJsonObject(item) ? { ...item, name } : item;
+    });
+  };
+  return Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, visit(key, value)]));
+}

@@ -1,0 +1,129 @@
+import { Construct } from 'constructs';
+import validRange from 'semver/ranges/valid';
+import { Addon, type AddonRules } from '../../core/addon';
+import type { ChartSource } from '../../core/chart-facts';
+import type { Reporter } from '../../core/diagnostics';
+import { environmentOf, setEnvironment } from '../../core/environment';
+import { mirroredImage, mirrorsOf, parseImage, spellingsOf } from '../../core/images';
+import type { JsonObject } from '../../core/json';
+import { Release } from '../../core/release';
+import { requireSecret } from '../../core/secrets';
+import { freeId, Unit } from '../../core/unit';
+import { labelOf, pluginUnits } from '../plugin-units';
+import { chartOf } from './chart-reference';
+import type { HelmPluginConfig, HelmPluginProps, HelmReleaseConfig } from './props';
+import { valuesOf } from './values';
+
+/** Charts whose job is to give a cluster a StorageClass. */
+const PROVISIONER = /provisioner$|csi|^(longhorn|openebs|rook-ceph(-cluster)?|topolvm)$/;
+
+/** Your own Helm releases, each in a unit named `helm-<namespace>-<name>`. */
+export class HelmPlugin extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<HelmPluginConfig> = {
+    schema: 'HelmPluginProps',
+    foreign: true,
+    check({ repositories = [], releases = [] }, report) {
+      for (const [index, { name, url }] of repositories.entries()) {
+        const at = report.at('repositories', index);
+        if (repositories.findIndex((one) => one.name === name) < index)
+          at.at('name').error('is given twice', 'keep one');
+        if (!/^(https?|oci):\/\//.test(url)) at.at('url').error('must start with https://, http:// or oci://');
+        if (/^\w+:\/\/[^/]*@/.test(url)) {
+          at.at('url').error('holds a login, which would be committed', 'name a Secret with credentials');
+        }
+      }
+      for (const [index, { version }] of releases.entries()) {
+        // Helm also takes commas and "!=", which npm's syntax lacks.
+        if (!version || validRange(version.replaceAll(',', ' ').replaceAll('!=', '='), { loose: true })) continue;
+        report.at('releases', index, 'version').error('must be a version such as 1.2.3 or a range such as ~1.2');
+      }
+    },
+  };
+
+  constructor(scope: Construct, id: string, props: HelmPluginProps) {
+    super(scope, id);
+    this.assemble(HelmPlugin.rules, props, (environment) => {
+      const { repositories = [], releases = [] } = props;
+      for (const [index, release] of releases.entries()) {
+        const report = environment.report.at('releases', index);
+        const chart = chartOf(release, repositories, report);
+        const values = valuesOf(release, report);
+        const own = new Construct(this, freeId(this, unitOf(release)));
+        setEnvironment(own, { ...environment, report });
+        if (chart) addRelease(own, release, chart, values, dependenciesOf(release, releases, report));
+      }
+    });
+  }
+}
+
+function unitOf({ namespace, name }: HelmReleaseConfig): string {
+  return labelOf('helm', namespace, name);
+}
+
+function dependenciesOf(
+  { dependsOn = [] }: HelmReleaseConfig,
+  all: readonly HelmReleaseConfig[],
+  report: Reporter,
+): string[] {
+  return dependsOn.map((wanted, index) => {
+    const [found, other] = all.filter(({ name, namespace }) => wanted === name || wanted === `${namespace}/${name}`);
+    if (other) report.at('dependsOn', index).error('is the name of several releases', 'write it as namespace/name');
+    return found ? unitOf(found) : wanted;
+  });
+}
+
+function addRelease(
+  scope: Construct,
+  release: HelmReleaseConfig,
+  chart: ChartSource,
+  values: JsonObject,
+  dependsOn: readonly string[],
+): void {
+  const { name, namespace, valuesFrom, holdsData = true } = release;
+  const unit = new Unit(scope, unitOf(release), {
+    dependsOn,
+    holdsData: holdsData ? 'whatever the chart stores' : undefined,
+    providesStorage: release.providesStorage ?? ('name' in chart && PROVISIONER.test(chart.name)),
+  });
+  pluginUnits(scope).push(unit.unitName);
+  requireSecrets(scope, release, chart);
+  new Release(unit, name, {
+    namespace,
+    chart,
+    values,
+    spec: { valuesFrom, postRenderers: imageMoves(scope, release) },
+  });
+}
+
+function requireSecrets(
+  scope: Construct,
+  { name, namespace, valuesFrom = [] }: HelmReleaseConfig,
+  chart: ChartSource,
+): void {
+  const common = { namespace, from: 'user' } as const;
+  for (const { kind, name: secret, valuesKey = 'values.yaml', optional } of valuesFrom) {
+    if (kind !== 'Secret' || optional) continue;
+    requireSecret(scope, { ...common, name: secret, keys: [valuesKey], description: `Values of the release ${name}` });
+  }
+  if ('repository' in chart && chart.secretName && !environmentOf(scope).common.chartRepository) {
+    const description = `The login for ${chart.repository}`;
+    requireSecret(scope, { ...common, name: chart.secretName, keys: ['password', 'username'], description });
+  }
+}
+
+/** We cannot know the values that hold a stranger's images, so the post-renderer moves those that the user lists. */
+function imageMoves(scope: Construct, { images }: HelmReleaseConfig): JsonObject[] | undefined {
+  const { common, report } = environmentOf(scope);
+  if (!images && mirrorsOf(common).length > 0) {
+    const fix =
+      'list them under images, or move them with values and set images to []; flotilla verify finds any that are left';
+    report.warn("the mirror does not reach this chart's images", fix);
+  }
+  const moves = (images ?? []).flatMap((image) => {
+    const [source, pulled] = [parseImage(image), parseImage(mirroredImage(scope, image))];
+    if (pulled.repository === source.repository) return [];
+    return spellingsOf(source).map((name) => ({ name, newName: pulled.repository }));
+  });
+  return moves.length > 0 ? [{ kustomize: { images: moves } }] : undefined;
+}

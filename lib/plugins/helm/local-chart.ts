@@ -1,0 +1,47 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import type { LocalChart } from '../../core/chart-facts';
+import { passes, type Reporter } from '../../core/diagnostics';
+import { displayPath, readBytes, readText } from '../../core/user-files';
+import { labelOf } from '../plugin-units';
+import { helmIgnores } from './helm-ignore';
+
+/** Clusters share their charts. */
+const charts = new Map<string, LocalChart>();
+
+/** A chart's folder or archive, or `undefined` after reporting why not. */
+export function readLocalChart(given: string, report: Reporter): LocalChart | undefined {
+  const path = resolve(given);
+  if (charts.has(path)) return charts.get(path);
+  const archive = /\.(tgz|tar\.gz)$/.test(path) ? basename(path) : undefined;
+  if (!archive && !existsSync(join(path, 'Chart.yaml'))) {
+    report.error(`${displayPath(path)} ${existsSync(path) ? 'holds no Chart.yaml' : 'does not exist'}`);
+    return undefined;
+  }
+  const files = new Map<string, Uint8Array>();
+  const complete = passes(report, (reading) => {
+    for (const name of archive ? [archive] : filesOf(path, reading)) {
+      const content = readBytes(archive ? path : join(path, name), reading);
+      if (content) files.set(name, content);
+    }
+  });
+  if (complete) charts.set(path, { name: labelOf(basename(path).replace(/\.(tgz|tar\.gz)$/, '')), files, archive });
+  return charts.get(path);
+}
+
+/** What `.helmignore` lists stays out: it is where people keep values files with secrets. */
+function filesOf(root: string, report: Reporter): string[] {
+  const rules = join(root, '.helmignore');
+  const ignores = helmIgnores((existsSync(rules) && readText(rules, report)) || '');
+  const below = (folder: string): string[] =>
+    readdirSync(join(root, folder))
+      .sort()
+      .flatMap((name) => {
+        const path = folder ? `${folder}/${name}` : name;
+        const isFolder = statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() ?? false;
+        // A .gitignore would keep the chart's own dependencies out of the commit.
+        if (name === '.git' || name === '.gitignore' || ignores(path, isFolder)) return [];
+        return isFolder ? below(path) : [path];
+      });
+  return below('');
+}

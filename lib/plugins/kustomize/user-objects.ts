@@ -1,0 +1,65 @@
+import type { Construct } from 'constructs';
+import { builtInKind, isBuiltInGroup } from '../../core/built-in-apis';
+import { mirroredImage } from '../../core/images';
+import { stringAt } from '../../core/json';
+import { apiOf, groupOf, type KubernetesObject } from '../../core/kubernetes';
+import type { UnitProps } from '../../core/model';
+import { ensureNamespace } from '../../core/namespaces';
+import { Unit } from '../../core/unit';
+import { mapImages } from '../../patches/images';
+import { labelOf } from '../plugin-units';
+import { addSopsFiles, withoutSecretHashes } from './secrets';
+
+export interface UserObjectsOptions extends Omit<UnitProps, 'holdsData'> {
+  readonly holdsData?: boolean;
+  /** The files and folders that the objects came from. */
+  readonly sources: readonly string[];
+}
+
+/** Puts objects that were written for `kubectl apply` into a unit that Flux can apply, and gives the units' names. */
+export function addUserObjects(
+  scope: Construct,
+  name: string,
+  given: readonly KubernetesObject[],
+  { sources, holdsData, ...props }: UserObjectsOptions,
+): string[] {
+  const plain = given.filter(({ sops }) => sops === undefined);
+  const objects = withNamespaces(props.commitSecrets ? plain : withoutSecretHashes(plain)).map((object) =>
+    mapImages(object, (image) => mirroredImage(scope, image)),
+  );
+  const made = given.filter((object) => apiOf(object) === '/Namespace').map(({ metadata }) => metadata.name);
+  for (const { metadata } of given) {
+    if (metadata.namespace && !made.includes(metadata.namespace)) ensureNamespace(scope, metadata.namespace);
+  }
+  const isConstraint = (object: KubernetesObject): boolean => groupOf(object) === 'constraints.gatekeeper.sh';
+  const data = (holdsData ?? objects.some(mayHoldData)) ? 'whatever its claims and custom resources store' : undefined;
+  const unit = new Unit(scope, name, { ...props, holdsData: data });
+  unit.add(...objects.filter((object) => !isConstraint(object)));
+  addSopsFiles(
+    unit,
+    given.filter(({ sops }) => sops !== undefined),
+    sources,
+  );
+  if (!objects.some(isConstraint)) return [name];
+  // Gatekeeper makes a constraint's CRD only after it has seen the template.
+  const constraints = new Unit(scope, labelOf(name, 'constraints'), { after: [name] });
+  return [name, constraints.add(...objects.filter(isConstraint)).unitName];
+}
+
+function mayHoldData(object: KubernetesObject): boolean {
+  return /^(PersistentVolume(Claim)?|HelmRelease)$/.test(object.kind) || !isBuiltInGroup(groupOf(object));
+}
+
+/** kubectl puts an object with no namespace into `default`, and Flux refuses it. */
+function withNamespaces(objects: readonly KubernetesObject[]): KubernetesObject[] {
+  const namespaced = objects
+    .filter(
+      (object) => object.kind === 'CustomResourceDefinition' && stringAt(object, 'spec', 'scope') === 'Namespaced',
+    )
+    .map((crd) => `${stringAt(crd, 'spec', 'group')}/${stringAt(crd, 'spec', 'names', 'kind')}`);
+  return objects.map((object) => {
+    const builtIn = isBuiltInGroup(groupOf(object)) && builtInKind(object.kind)?.clusterScoped === false;
+    if (object.metadata.namespace || !(builtIn || namespaced.includes(apiOf(object)))) return object;
+    return { ...object, metadata: { ...object.metadata, namespace: 'default' } };
+  });
+}
