@@ -158,7 +158,7 @@ rendering('with every option set', everything, (rendered) => {
     const ports = rendered()
       .find('Service', 'tempo-distributed-distributor')
       .spec.ports.map(({ port }: any) => port);
-    expect(ports).toEqual(expect.arrayContaining([4317, 4318, 14250, 14268, 6831, 6832, 9411, 55678]));
+    expect(ports).toEqual(expect.arrayContaining([4317, 4318, 14250, 14268, 6831, 6832, 9411]));
   });
 
   test("Grafana trusts the proxy's token, keeps the role expression whole, and lets nobody in unnamed", () => {

@@ -120,6 +120,36 @@ needs({ charts: chartsOf(withTempo({})), programs: ['tempo'] }).describe('Tempo'
     },
   );
 
+  /** Tempo reads its receivers only when it starts, so it is run with every address moved to a free port of loopback. */
+  const startDistributor = async (tempo: object) => {
+    const text = (await render(withTempo(tempo))).find('ConfigMap', 'tempo-distributed-config').data['tempo.yaml'];
+    const { distributor, usage_report } = parse(text.replace(/0\.0\.0\.0:\d+/g, '127.0.0.1:0'));
+    const config = {
+      target: 'distributor',
+      distributor,
+      usage_report,
+      server: {
+        http_listen_address: '127.0.0.1',
+        http_listen_port: 0,
+        grpc_listen_address: '127.0.0.1',
+        grpc_listen_port: 0,
+      },
+      memberlist: { bind_addr: ['127.0.0.1'], bind_port: 0, advertise_addr: '127.0.0.1' },
+    };
+    const server = spawn('tempo', [`-config.file=${fileWith(JSON.stringify(config))}`], { timeout: 60_000 });
+    let said = '';
+    for await (const chunk of server.stderr) {
+      said += chunk;
+      if (said.includes('Tempo started')) server.kill('SIGKILL');
+    }
+    return said;
+  };
+
+  test('starts our receivers, and not the one that we leave out', async () => {
+    expect(await startDistributor({})).toContain('Tempo started');
+    expect(await startDistributor({ values: { traces: { opencensus: { enabled: true } } } })).toContain('unknown type');
+  });
+
   test('refuses days, which is why they are converted', async () => {
     expect(
       (await verify({ values: { compactor: { config: { compaction: { block_retention: '30d' } } } } })).status,

@@ -11,11 +11,11 @@ export interface TempoOptions {
 
 const ON = { enabled: true };
 
+/** The chart also offers OpenCensus, with which this Tempo does not start. */
 const RECEIVERS: JsonObject = {
   otlp: { grpc: ON, http: ON },
   jaeger: { grpc: ON, thriftHttp: ON, thriftCompact: ON, thriftBinary: ON },
   zipkin: ON,
-  opencensus: ON,
 };
 
 export function tempoValues({ bucket, placement, retentionTime = '720h' }: TempoOptions): JsonObject {
