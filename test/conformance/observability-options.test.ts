@@ -288,6 +288,48 @@ rendering('OpenSearch', triple, (rendered) => {
   });
 });
 
+const patch = (apiVersion: string, kind: string, id: string, body: object) => {
+  const [namespace, name] = id.split('/');
+  return JSON.stringify({ apiVersion, kind, metadata: { name, namespace }, ...body });
+};
+const container = (name: string) => ({
+  spec: { template: { spec: { containers: [{ name, resources: RESOURCES }] } } },
+});
+const patched = withModules(
+  { monitoring: { type: 'prometheus' }, logging: { type: 'loki' } },
+  {
+    customPatches: {
+      patchesStrategicMerge: [
+        patch('apps/v1', 'StatefulSet', 'logging/minio-logging', container('minio')),
+        patch('apps/v1', 'Deployment', 'monitoring/prometheus-operator', container('prometheus-operator')),
+        patch('apps/v1', 'DaemonSet', 'monitoring/x509-certificate-exporter-control-plane', { $patch: 'delete' }),
+        patch('logging-extensions.banzaicloud.io/v1alpha1', 'HostTailer', 'logging/systemd-etcd', { $patch: 'delete' }),
+        patch('monitoring.coreos.com/v1', 'Prometheus', 'monitoring/k8s', { spec: { replicas: 2 } }),
+        patch('monitoring.coreos.com/v1', 'Alertmanager', 'monitoring/main', { spec: { replicas: 3 } }),
+      ],
+    },
+  },
+);
+
+rendering("under patches that use KFD's names", patched, (rendered) => {
+  test('each finds its object and container', () => {
+    const names = (kind: string) =>
+      rendered()
+        .all(kind)
+        .map(({ metadata }) => metadata.name);
+    for (const name of ['minio-logging', 'prometheus-operator']) {
+      expect(podOf(rendered(), name).containers.map(({ resources }: any) => resources)).toEqual([RESOURCES]);
+    }
+    expect(names('DaemonSet').sort()).toEqual(['node-exporter', 'x509-certificate-exporter-data-plane']);
+    expect(names('HostTailer').sort()).toEqual(['audit', 'systemd-common']);
+    expect(['Prometheus', 'Alertmanager'].map((kind) => rendered().all(kind)[0].spec.replicas)).toEqual([2, 3]);
+  });
+
+  test("MinIO's Job still runs our script", () => {
+    expect(rendered().find('ConfigMap', 'minio-logging').data.initialize).toContain('mc ilm rule import store/errors');
+  });
+});
+
 needs({ data: true }).test("our list of outputs is the CRD's", async () => {
   const { schema } = (await realCrd('logging.banzaicloud.io/Output')).spec.versions.find(
     ({ name }: any) => name === 'v1beta1',

@@ -1,3 +1,5 @@
+import { Minio } from '../../lib/components/object-storage/minio';
+import { environmentOf } from '../../lib/core/environment';
 import { BOTH_CONTROLLERS, DISCARD_ALL, INGRESS, onS3 } from '../support/observability';
 import { conforms } from './support';
 
@@ -76,3 +78,23 @@ conforms(
 );
 
 conforms('custom outputs', { modules: { logging: { type: 'customOutputs', customOutputs: DISCARD_ALL } } });
+
+conforms(
+  'a standalone MinIO',
+  {},
+  {
+    add(chart) {
+      const { report } = environmentOf(chart);
+      const buckets = [{ name: 'backups' }];
+      new Minio(chart, {
+        name: 'minio',
+        namespace: 'store',
+        mode: 'standalone',
+        buckets,
+        holds: 'the backups',
+        report,
+        placedLike: [],
+      });
+    },
+  },
+);

@@ -132,6 +132,16 @@ describe('agents', () => {
     expect(cluster.unit('loki').dependsOn).toContain('minio-logging');
   });
 
+  test('a patch on Fluent Bit lands, and its other fields stay', () => {
+    const patch = `{apiVersion: logging.banzaicloud.io/v1beta1, kind: FluentbitAgent, metadata: {name: infra},
+      spec: {inputTail: {Mem_Buf_Limit: 5MB}}}`;
+    const { spec } = logging({}, { customPatches: { patchesStrategicMerge: [patch] } }).object(
+      'FluentbitAgent',
+      'infra',
+    );
+    expect(spec.inputTail).toEqual({ Ignore_Older: '86400s', Mem_Buf_Limit: '5MB' });
+  });
+
   test('without monitoring nothing asks for its kinds', () => {
     expect(cluster.treeText).not.toContain('monitoring.coreos.com');
     expect([fluentd.metrics, fluentbit.metrics]).toEqual([undefined, undefined]);
@@ -169,6 +179,17 @@ describe('Loki', () => {
     expect(loki({ retentionTime }).compactor.retention_enabled).toBe(deletes);
   });
 
+  test.each([
+    ['v1.30.1', '0s'],
+    ['1.31.1', '0s'],
+    ['v1.31.2', '720h'],
+    ['v1.31.10', '720h'],
+    ['v1.35.1', '720h'],
+  ])('a config for KFD %s has a retention of %s', (distributionVersion, period) => {
+    const { limits_config } = logging({}, { distributionVersion }).valuesOf('loki-distributed').loki;
+    expect(limits_config.retention_period).toBe(period);
+  });
+
   test('on external S3 it needs no MinIO, unless one is configured', () => {
     const errorsGoTo = (config: object) => {
       const cluster = logging({ loki: onS3('logs'), ...config });
@@ -184,6 +205,9 @@ describe('Loki', () => {
       'errors',
     ).spec;
     expect([s3.s3_region, s3.s3_endpoint]).toEqual(['eu-west-1', undefined]);
+    const endpoint = 'bucket.vpce-1.s3.eu-west-1.vpce.amazonaws.com';
+    const { spec } = logging({ loki: onS3('logs', { endpoint }) }).object('ClusterOutput', 'errors');
+    expect(spec.s3.s3_endpoint).toBe(`https://${endpoint}`);
   });
 });
 

@@ -132,6 +132,7 @@ describe('flotilla diff', () => {
     ["Loki's backend", loki(onS3('loki')), loki()],
     ["Loki's date", loki({ tsdbStartDate: '2024-11-20' }), loki({ tsdbStartDate: '2024-11-21' })],
     ["the removal of Loki's date", loki({ tsdbStartDate: '2024-11-20' }), loki()],
+    ['Loki beginning to delete', loki({ retentionTime: '0s' }), loki()],
     ['three OpenSearch nodes to one', opensearch({ type: 'triple' }), opensearch()],
     ["Tempo's backend", tempo(), tempo(onS3('tempo'))],
     ["MinIO's volumes", tempo(), tempo({}, { storageSize: '30Gi' })],

@@ -36,8 +36,8 @@ export function bucketOutput(bucket: Bucket): JsonObject {
     s3: {
       s3_bucket: bucket.name,
       s3_region: bucket.region ?? FALLBACK_REGION,
-      // The plugin refuses an AWS endpoint, which it works out from the region.
-      s3_endpoint: /\.amazonaws\.com(:\d+)?$/.test(bucket.endpoint) ? undefined : bucketUrl(bucket),
+      // The plugin refuses AWS's ordinary endpoints, which it works out from the region.
+      s3_endpoint: /^(?!.*(vpce|fips|gov)).*amazonaws\.com$/.test(bucket.endpoint) ? undefined : bucketUrl(bucket),
       force_path_style: 'true',
       path: 'fluentd-errors/${tag}/%Y/%m/%d/',
       // A bucket that is down must not keep Fluentd from starting.

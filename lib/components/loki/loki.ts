@@ -12,7 +12,7 @@ import type { LogFlow } from '../logging-operator/flows';
 import { PATIENT_BUFFER } from '../logging-operator/outputs';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { LOKI, LOKI_CHART, LOKI_FACTS, LOKI_PARTS, LOKI_URL } from './chart';
-import { type LokiOptions, lokiValues } from './values';
+import { deletesLogs, type LokiOptions, lokiValues } from './values';
 
 export const LOKI_UNIT = 'loki';
 
@@ -23,6 +23,11 @@ const GUARDED: Guarded = {
   'loki.storage.bucketNames.chunks': BUCKET_IS_NOT_COPIED,
   'ingester.persistence.claims': CLAIMS_ARE_FIXED,
   'compactor.persistence.claims': CLAIMS_ARE_FIXED,
+};
+
+const KEEPS_LOGS: Guarded = {
+  'loki.compactor.retention_enabled':
+    'Loki has kept every log, and will now delete those older than retentionTime. Set it to 0s to go on keeping them.',
 };
 
 /** Pods' own labels stay in the line: as Loki's labels, more than a few would have it refuse the logs. */
@@ -58,7 +63,7 @@ export class Loki extends Construct {
       chart: LOKI_CHART,
       values: lokiValues(props, environmentOf(this).common.storageClass),
       overrides: props.overrides,
-      guarded: GUARDED,
+      guarded: deletesLogs(props.retentionTime) ? GUARDED : { ...GUARDED, ...KEEPS_LOGS },
     });
     const labels = { 'app.kubernetes.io/instance': LOKI };
     addMonitors(this, LOKI_UNIT, {

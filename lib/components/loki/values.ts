@@ -22,8 +22,14 @@ const FIRST_DAY = '2020-10-24';
 
 const OFF = { enabled: false };
 
+const RETENTION_TIME = '720h';
+
+export function deletesLogs(retentionTime = RETENTION_TIME): boolean {
+  return /[1-9]/.test(retentionTime);
+}
+
 export function lokiValues(options: LokiOptions, storageClass: string | undefined): JsonObject {
-  const { bucket, placement, tsdbStartDate, retentionTime = '720h' } = options;
+  const { bucket, placement, tsdbStartDate, retentionTime = RETENTION_TIME } = options;
   const { endpoint, insecure, region = FALLBACK_REGION } = bucket;
   const periods = schemaPeriods(tsdbStartDate);
   // Per part, since only there does the chart derive Go's memory limit from them.
@@ -51,7 +57,7 @@ export function lokiValues(options: LokiOptions, storageClass: string | undefine
         allow_structured_metadata: options.structuredMetadata ?? periods.length === 1,
         retention_period: retentionTime,
       },
-      compactor: { retention_enabled: /[1-9]/.test(retentionTime), delete_request_store: 's3' },
+      compactor: { retention_enabled: deletesLogs(retentionTime), delete_request_store: 's3' },
       // Mimir and Tempo gossip on the same port, and a reused pod address would join their rings to this one.
       extraMemberlistConfig: { cluster_label: LOKI },
     },

@@ -21,6 +21,11 @@ import type { CustomOutputs, LoggingConfig, LoggingModuleProps, LokiConfig, Open
 
 const ERRORS: MinioBucket = { name: 'errors', expiryDays: 7 };
 
+/** KFD had no retention before 1.31.2. A config written for it must not begin to delete from its bucket. */
+function keptLogs(distributionVersion = ''): boolean {
+  return /^v?1\.(2\d|30|31\.[01])(\D|$)/.test(distributionVersion);
+}
+
 /** Collects the logs of pods and nodes, for Loki, OpenSearch or outputs of your own. */
 export class LoggingModule extends Addon {
   /** @internal */
@@ -74,7 +79,8 @@ export class LoggingModule extends Addon {
 
   private addLoki(loki: LokiConfig): LogDestination {
     const { bucket, errors } = this.lokiBuckets(loki);
-    new Loki(this, { ...loki, bucket, placement: this.place(loki), overrides: loki });
+    const { retentionTime = keptLogs(environmentOf(this).distributionVersion) ? '0s' : undefined } = loki;
+    new Loki(this, { ...loki, retentionTime, bucket, placement: this.place(loki), overrides: loki });
     return { output: lokiOutput, errors: bucketOutput(errors), env: bucketEnv(errors), dependsOn: [LOKI_UNIT] };
   }
 

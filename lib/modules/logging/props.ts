@@ -46,7 +46,7 @@ export interface LokiConfig extends ObjectStorageChoice, PackageProps {
   readonly structuredMetadata?: boolean;
   /**
    * The age at which logs are deleted; `0s` keeps them.
-   * @default '720h'
+   * @default - 720h; or 0s under a `distributionVersion` before 1.31.2, when KFD kept all logs
    * @format prometheus-duration
    */
   readonly retentionTime?: string;
