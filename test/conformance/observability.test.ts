@@ -59,7 +59,10 @@ conforms(
         mimir: onS3('metrics', { region: 'eu-west-1' }),
         prometheusAdapter: { resourceMetrics: false },
       },
-      logging: { type: 'loki', loki: onS3('logs', { credentials: { name: 'own', keys: { accessKeyId: 'id' } } }) },
+      logging: {
+        type: 'loki',
+        loki: { ...onS3('logs', { credentials: { name: 'own', keys: { accessKeyId: 'id' } } }), storeErrors: true },
+      },
       tracing: { type: 'tempo', tempo: onS3('traces', { insecure: true }) },
     },
   },

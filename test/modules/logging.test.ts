@@ -190,24 +190,23 @@ describe('Loki', () => {
     expect(limits_config.retention_period).toBe(period);
   });
 
-  test('on external S3 it needs no MinIO, unless one is configured', () => {
+  test('on external S3 it keeps a MinIO for errors, unless they go to its bucket', () => {
     const errorsGoTo = (config: object) => {
-      const cluster = logging({ loki: onS3('logs'), ...config });
+      const cluster = logging({ loki: { ...onS3('logs'), ...config } });
       return [cluster.object('ClusterOutput', 'errors').spec.s3.s3_bucket, cluster.unitNames.includes('minio-logging')];
     };
-    expect(errorsGoTo({})).toEqual(['logs', false]);
-    expect(errorsGoTo({ minio: {} })).toEqual(['errors', true]);
+    expect(errorsGoTo({ storeErrors: true })).toEqual(['logs', false]);
+    expect(errorsGoTo({})).toEqual(['errors', true]);
+    expect(logging({ loki: { storeErrors: true } }).warned).toEqual([expect.stringContaining('has no effect')]);
   });
 
-  test("Fluentd is given AWS's region and not its endpoint, which it refuses", () => {
-    const { s3 } = logging({ loki: onS3('logs', { endpoint: 's3.eu-west-1.amazonaws.com' }) }).object(
-      'ClusterOutput',
-      'errors',
-    ).spec;
-    expect([s3.s3_region, s3.s3_endpoint]).toEqual(['eu-west-1', undefined]);
-    const endpoint = 'bucket.vpce-1.s3.eu-west-1.vpce.amazonaws.com';
-    const { spec } = logging({ loki: onS3('logs', { endpoint }) }).object('ClusterOutput', 'errors');
-    expect(spec.s3.s3_endpoint).toBe(`https://${endpoint}`);
+  test('Fluentd is not given an ordinary AWS endpoint, which it refuses', () => {
+    const output = (endpoint: string) =>
+      logging({ loki: { ...onS3('logs', { endpoint }), storeErrors: true } }).object('ClusterOutput', 'errors').spec.s3;
+    const ordinary = output('s3.eu-west-1.amazonaws.com');
+    expect([ordinary.s3_region, ordinary.s3_endpoint]).toEqual(['eu-west-1', undefined]);
+    const privateLink = 'bucket.vpce-1.s3.eu-west-1.vpce.amazonaws.com';
+    expect(output(privateLink).s3_endpoint).toBe(`https://${privateLink}`);
   });
 });
 

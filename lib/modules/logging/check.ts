@@ -19,6 +19,9 @@ export function checkLogging(config: LoggingConfig, report: Reporter): void {
   if (type === 'loki') {
     checkResources(loki?.resources, report.at(type, 'resources'));
     checkObjectStorage(loki, report.at(type));
+    if (loki?.storeErrors && loki.backend !== 'externalEndpoint') {
+      report.at(type, 'storeErrors').warn('has no effect unless backend is externalEndpoint', 'remove it');
+    }
   } else if (!config[type]) {
     const fix = type === 'opensearch' ? 'add it, with type single or triple' : 'add it, with an output for each flow';
     report.at(type).error(`is required when type is ${type}`, fix);

@@ -84,7 +84,7 @@ export class LoggingModule extends Addon {
     return { output: lokiOutput, errors: bucketOutput(errors), env: bucketEnv(errors), dependsOn: [LOKI_UNIT] };
   }
 
-  private lokiBuckets({ backend, externalEndpoint }: LokiConfig): { bucket: Bucket; errors: Bucket } {
+  private lokiBuckets({ backend, externalEndpoint, storeErrors }: LokiConfig): { bucket: Bucket; errors: Bucket } {
     if (backend !== 'externalEndpoint' || !externalEndpoint) {
       const minio = this.addMinio('the stored logs', [{ name: 'loki' }, ERRORS]);
       return { bucket: minio.bucket('loki'), errors: minio.bucket(ERRORS.name) };
@@ -95,7 +95,7 @@ export class LoggingModule extends Addon {
       secretName: 'loki-s3',
       report,
     });
-    return { bucket, errors: this.props.minio ? this.addErrorsMinio() : bucket };
+    return { bucket, errors: storeErrors ? bucket : this.addErrorsMinio() };
   }
 
   private addOpenSearch(opensearch: OpenSearchConfig): LogDestination {

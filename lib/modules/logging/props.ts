@@ -45,6 +45,12 @@ export interface LokiConfig extends ObjectStorageChoice, PackageProps {
    */
   readonly structuredMetadata?: boolean;
   /**
+   * Under the backend `externalEndpoint`, whether the records that Fluentd could not process go to that bucket too.
+   * No MinIO is then installed.
+   * @default false
+   */
+  readonly storeErrors?: boolean;
+  /**
    * The age at which logs are deleted; `0s` keeps them.
    * @default - 720h; or 0s under a `distributionVersion` before 1.31.2, when KFD kept all logs
    * @format prometheus-duration
@@ -112,10 +118,7 @@ export interface LoggingConfig {
   readonly loki?: LokiConfig;
   /** It is required for the type `customOutputs`. */
   readonly customOutputs?: CustomOutputs;
-  /**
-   * Holds Loki's data, and the records that Fluentd could not process. With Loki on your own S3 it is installed only
-   * if this block is given; without it those records go to Loki's bucket.
-   */
+  /** Holds the records that Fluentd could not process, and Loki's data under the backend `minio`. */
   readonly minio?: MinioConfig;
   /** The logging operator. Its placement is also that of Fluentd and the event tailer. */
   readonly operator?: PackageProps;
