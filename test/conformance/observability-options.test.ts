@@ -288,6 +288,27 @@ rendering('OpenSearch', triple, (rendered) => {
   });
 });
 
+const tls = { provider: 'none' };
+const controllers = withModules({
+  ingress: { baseDomain: 'ops.example.com', nginx: { type: 'dual', tls }, haproxy: { type: 'single', tls } },
+  logging: { type: 'loki' },
+});
+
+rendering('beside ingress controllers', controllers, (rendered) => {
+  test.each([
+    ['ingress-nginx', 2],
+    ['ingress-haproxy', 1],
+  ])('the flow %s picks their %i workloads', (flow, count) => {
+    const { metadata, spec } = controllers.object('Flow', flow);
+    const picked = [...rendered().all('DaemonSet'), ...rendered().all('Deployment')]
+      .filter((workload) => workload.metadata.namespace === metadata.namespace)
+      .filter((workload) =>
+        selects({ matchLabels: spec.match[0].select.labels }, workload.spec.template.metadata.labels),
+      );
+    expect(picked).toHaveLength(count);
+  });
+});
+
 const patch = (apiVersion: string, kind: string, id: string, body: object) => {
   const [namespace, name] = id.split('/');
   return JSON.stringify({ apiVersion, kind, metadata: { name, namespace }, ...body });
