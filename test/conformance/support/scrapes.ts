@@ -1,0 +1,19 @@
+import type { Rendered } from './render';
+
+const has = (labels, wanted) => Object.entries(wanted).every(([key, value]) => labels?.[key] === value);
+
+/** The workloads that each PodMonitor would scrape: those that it selects and that have its port. */
+export function scrapedWorkloads(rendered: Rendered): Record<string, string[]> {
+  const workloads = [...rendered.all('Deployment'), ...rendered.all('DaemonSet'), ...rendered.all('StatefulSet')];
+  return Object.fromEntries(
+    rendered.all('PodMonitor').map(({ metadata, spec }) => {
+      const scraped = workloads.filter(
+        ({ metadata: { namespace }, spec: { template } }) =>
+          namespace === metadata.namespace &&
+          has(template.metadata.labels, spec.selector.matchLabels) &&
+          template.spec.containers.some(({ ports }) => ports?.some(({ name }) => name === spec.podMetricsEndpoints[0].port)),
+      );
+      return [metadata.name, scraped.map((workload) => workload.metadata.name).sort()];
+    }),
+  );
+}
