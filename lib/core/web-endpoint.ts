@@ -9,6 +9,7 @@ import { ensureNamespace } from './namespaces';
 import { useSecret } from './secrets';
 import type { AuthService, IngressController } from './services';
 import { freeId, Unit } from './unit';
+import { noteUninformedUi } from './unseen-login';
 
 /** A user's changes to one UI's Ingress. An empty string is the same as no value. */
 export interface IngressOverride {
@@ -107,7 +108,9 @@ export class WebEndpoint extends Construct {
     const { override = {}, ownLogin } = props;
     const host = override.host || props.host || `${name}.${ingress.baseDomain}`;
     this.host = host;
-    const auth: AuthService = (!ownLogin && !override.disableAuth && clusterAuth) || { type: 'none' };
+    const wantsLogin = !ownLogin && !override.disableAuth;
+    if (wantsLogin && !clusterAuth) noteUninformedUi(this, name);
+    const auth: AuthService = (wantsLogin && clusterAuth) || { type: 'none' };
     const ingressClass = override.ingressClass || (props.external && ingress.externalClass) || ingress.ingressClass;
     const controller = ingress.controllers?.[ingressClass] ?? 'other';
     const settings = ingress.classes?.[ingressClass] ?? ingress;

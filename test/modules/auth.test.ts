@@ -1,5 +1,7 @@
 import { compareSync } from 'bcryptjs';
+import { Testing } from 'cdk8s';
 import { parse } from 'yaml';
+import { AuthModule, IngressModule } from '../../lib';
 import { synthCluster } from '../../lib/testing';
 import { ingress, LOGIN, literal, pem, publicText, requiredSecrets, sso } from '../support/edge';
 import { refusal } from '../support/output';
@@ -69,6 +71,36 @@ test('blocks of a type that is not selected are ignored', () => {
     sso({ provider: { type: 'none', basicAuth: LOGIN }, dex: { connectors: [] }, baseDomain: '' }),
   );
   expect(leftOver.files).toEqual(synth(undefined).files);
+});
+
+describe('in a stock chart', () => {
+  const addAuth = (chart) => new AuthModule(chart, 'auth', { provider: { type: 'basicAuth' } });
+  const addUi = (chart, services?) =>
+    new IngressModule(chart, 'ingress', { ...ingress(), services, units: ['directory-ingress'] });
+
+  test.each([
+    ['before', [addAuth, addUi]],
+    ['after', [addUi, addAuth]],
+  ])('a module made %s a UI that does not know of it is an error, not an open UI', (_, steps) => {
+    const chart = Testing.chart();
+    expect(refusal(() => steps.map((add) => add(chart)))).toContain('the UI directory would be open');
+  });
+
+  test('a UI that is given the service is protected', () => {
+    const chart = Testing.chart();
+    addAuth(chart);
+    addUi(chart, { auth: { type: 'basicAuth' } });
+    const { metadata } = Testing.synth(chart).find(({ kind }) => kind === 'Ingress');
+    expect(metadata.annotations).toMatchObject({ 'haproxy.org/auth-secret': 'basic-auth-users' });
+  });
+
+  test('SSO works alone', () => {
+    const chart = Testing.chart();
+    const services = { ingress: { baseDomain: 'example.com', ingressClass: 'traefik' } };
+    new AuthModule(chart, 'auth', { ...sso(), services });
+    const { data } = Testing.synth(chart).find(({ metadata }) => metadata.name === 'pomerium-policy');
+    expect(parse(data['policy.yml'])).toEqual({ routes: [] });
+  });
 });
 
 describe('SSO', () => {

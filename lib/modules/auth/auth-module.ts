@@ -7,6 +7,7 @@ import { useClientSecret } from '../../components/pomerium/secrets';
 import { Addon, type AddonRules } from '../../core/addon';
 import { resolvePlacement } from '../../core/placement';
 import type { AuthService } from '../../core/services';
+import { noteLogin } from '../../core/unseen-login';
 import { checkAuth } from './checks';
 import type { AuthConfig, AuthModuleProps } from './props';
 
@@ -22,8 +23,9 @@ export class AuthModule extends Addon {
   constructor(scope: Construct, id: string, props: AuthModuleProps) {
     super(scope, id);
     this.assemble(AuthModule.rules, props, ({ common, services, report }) => {
-      // Basic auth has no objects here: each UI's endpoint asks for the Secret in its own namespace.
       const { provider, dex, pomerium = {}, overrides, oidcTrustedCA: trustedCa } = props;
+      if (provider.type !== 'none') noteLogin(this);
+      // Basic auth has no objects here: each UI's endpoint asks for the Secret in its own namespace.
       if (provider.type !== 'sso' || !dex) return;
       const hosts = loginHosts(props);
       if (!services.ingress) {
