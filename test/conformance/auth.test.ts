@@ -84,38 +84,51 @@ needs({ charts: chartsOf(cluster) }).describe('the real chart', () => {
   });
 });
 
-needs({ charts: chartsOf(cluster), programs: ['dex'] }).test('the real Dex signs a user in, with each secret exactly as given', async () => {
-  const rendered = await render(cluster);
-  const config = parse(atob(rendered.find('Secret', 'dex').data['config.yaml']));
-  const address = `127.0.0.1:${await freePort()}`;
-  // There is no API server here to keep its state in.
-  const folder = tempFolder([['config.yaml', JSON.stringify({ ...config, storage: { type: 'memory' } })]]);
-  const env = { PATH: process.env.PATH, ...environmentOf(cluster, rendered.find('Deployment', 'dex')) };
-  const dex = spawn('dex', ['serve', '--web-http-addr', address, join(folder, 'config.yaml')], { env });
-  const token = (client: string, secret: string, password = PASSWORD) =>
-    fetch(`http://${address}/token`, {
-      method: 'POST',
-      body: new URLSearchParams({ grant_type: 'password', scope: 'openid', client_id: client, client_secret: secret, username: USER, password }),
-    });
-  try {
-    await new Promise<void>((resolve, reject) => {
-      let log = '';
-      dex.stderr.on('data', (chunk) => {
-        log += chunk;
-        if (log.includes('listening on')) setTimeout(resolve, 500);
+needs({ charts: chartsOf(cluster), programs: ['dex'] }).test(
+  'the real Dex signs a user in, with each secret exactly as given',
+  async () => {
+    const rendered = await render(cluster);
+    const config = parse(atob(rendered.find('Secret', 'dex').data['config.yaml']));
+    const address = `127.0.0.1:${await freePort()}`;
+    // There is no API server here to keep its state in.
+    const folder = tempFolder([['config.yaml', JSON.stringify({ ...config, storage: { type: 'memory' } })]]);
+    const env = { PATH: process.env.PATH, ...environmentOf(cluster, rendered.find('Deployment', 'dex')) };
+    const dex = spawn('dex', ['serve', '--web-http-addr', address, join(folder, 'config.yaml')], { env });
+    const token = (client: string, secret: string, password = PASSWORD) =>
+      fetch(`http://${address}/token`, {
+        method: 'POST',
+        body: new URLSearchParams({
+          grant_type: 'password',
+          scope: 'openid',
+          client_id: client,
+          client_secret: secret,
+          username: USER,
+          password,
+        }),
       });
-      dex.on('exit', () => reject(new Error(log)));
-    });
-    const { id_token: idToken } = await (await token('pomerium', SECRETS.IDP_CLIENT_SECRET)).json();
-    const claims = JSON.parse(Buffer.from(idToken.split('.')[1], 'base64url').toString());
-    expect([claims.iss, claims.exp - claims.iat]).toEqual([cluster.find('ConfigMap', 'pomerium').data.IDP_PROVIDER_URL, 7200]);
-    expect((await token('cli', `cli ${PASSWORD}`)).status).toBe(200);
-    expect((await token('cli', 'wrong')).status).toBe(401);
-    expect((await token('cli', `cli ${PASSWORD}`, 'wrong')).status).toBe(401);
-  } finally {
-    dex.kill();
-  }
-});
+    try {
+      await new Promise<void>((resolve, reject) => {
+        let log = '';
+        dex.stderr.on('data', (chunk) => {
+          log += chunk;
+          if (log.includes('listening on')) setTimeout(resolve, 500);
+        });
+        dex.on('exit', () => reject(new Error(log)));
+      });
+      const { id_token: idToken } = await (await token('pomerium', SECRETS.IDP_CLIENT_SECRET)).json();
+      const claims = JSON.parse(Buffer.from(idToken.split('.')[1], 'base64url').toString());
+      expect([claims.iss, claims.exp - claims.iat]).toEqual([
+        cluster.find('ConfigMap', 'pomerium').data.IDP_PROVIDER_URL,
+        7200,
+      ]);
+      expect((await token('cli', `cli ${PASSWORD}`)).status).toBe(200);
+      expect((await token('cli', 'wrong')).status).toBe(401);
+      expect((await token('cli', `cli ${PASSWORD}`, 'wrong')).status).toBe(401);
+    } finally {
+      dex.kill();
+    }
+  },
+);
 
 // pomerium-check is Pomerium's own config loader without its proxy: it takes the file's path and prints the number of routes.
 needs({ programs: ['pomerium-check'] }).describe("Pomerium's loader", () => {

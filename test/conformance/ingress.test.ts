@@ -6,8 +6,13 @@ import { scrapedWorkloads } from './support/scrapes';
 
 const auth = { provider: { type: 'basicAuth', basicAuth: LOGIN } } as const;
 const tls = { provider: 'secret', secret: { name: 'wildcard' } } as const;
-const solvers = [{ dns01: { route53: { region: 'eu-west-1', secretAccessKeySecretRef: { name: 'dns', key: 'key' } } } }];
-const SINGLE = ingress({ nginx: { type: 'single' }, certManager: { clusterIssuer: { ...ISSUER, type: undefined, solvers } } });
+const solvers = [
+  { dns01: { route53: { region: 'eu-west-1', secretAccessKeySecretRef: { name: 'dns', key: 'key' } } } },
+];
+const SINGLE = ingress({
+  nginx: { type: 'single' },
+  certManager: { clusterIssuer: { ...ISSUER, type: undefined, solvers } },
+});
 const DUAL = ingress({ nginx: { type: 'dual', tls }, haproxy: { type: 'dual', tls } });
 
 conforms('one nginx and one HAProxy, with DNS challenges', { modules: { ingress: SINGLE, auth } });
@@ -31,22 +36,30 @@ needs({ charts: chartsOf(dual) }).describe('the real charts', () => {
     expect(spec.ports.map(({ nodePort }) => nodePort)).toEqual(nodePorts);
   });
 
-  test.each(['external', 'internal'])('the %s controllers watch their own class alone, with the default certificate', async (role) => {
-    const rendered = await render(dual);
-    expect(argsOf(rendered.find('DaemonSet', `ingress-nginx-${role}-controller`))).toEqual(
-      expect.arrayContaining([
-        `--controller-class=${rendered.find('IngressClass', role).spec.controller}`,
-        `--controller-class=k8s.io/${role}`,
-        `--ingress-class=${role}`,
-        `--election-id=ingress-nginx-${role}-leader`,
-        '--default-ssl-certificate=ingress-nginx/wildcard',
-      ]),
-    );
-    expect(rendered.find('IngressClass', `haproxy-${role}`).spec.controller).toBe(`haproxy.org/ingress-controller/haproxy-${role}`);
-    expect(argsOf(rendered.find('DaemonSet', `haproxy-ingress-${role}`))).toEqual(
-      expect.arrayContaining([`--ingress.class=haproxy-${role}`, '--default-ssl-certificate=ingress-haproxy/wildcard']),
-    );
-  });
+  test.each(['external', 'internal'])(
+    'the %s controllers watch their own class alone, with the default certificate',
+    async (role) => {
+      const rendered = await render(dual);
+      expect(argsOf(rendered.find('DaemonSet', `ingress-nginx-${role}-controller`))).toEqual(
+        expect.arrayContaining([
+          `--controller-class=${rendered.find('IngressClass', role).spec.controller}`,
+          `--controller-class=k8s.io/${role}`,
+          `--ingress-class=${role}`,
+          `--election-id=ingress-nginx-${role}-leader`,
+          '--default-ssl-certificate=ingress-nginx/wildcard',
+        ]),
+      );
+      expect(rendered.find('IngressClass', `haproxy-${role}`).spec.controller).toBe(
+        `haproxy.org/ingress-controller/haproxy-${role}`,
+      );
+      expect(argsOf(rendered.find('DaemonSet', `haproxy-ingress-${role}`))).toEqual(
+        expect.arrayContaining([
+          `--ingress.class=haproxy-${role}`,
+          '--default-ssl-certificate=ingress-haproxy/wildcard',
+        ]),
+      );
+    },
+  );
 
   test("a single nginx is the cluster's default class, and no other controller is", async () => {
     const defaults = async (cluster) =>
@@ -59,7 +72,10 @@ needs({ charts: chartsOf(dual) }).describe('the real charts', () => {
 
   test('the controllers get their settings', async () => {
     const rendered = await render(single);
-    expect(rendered.find('ConfigMap', 'ingress-nginx-controller').data).toEqual({ 'proxy-body-size': '10m', 'http-redirect-code': '301' });
+    expect(rendered.find('ConfigMap', 'ingress-nginx-controller').data).toEqual({
+      'proxy-body-size': '10m',
+      'http-redirect-code': '301',
+    });
     expect(rendered.find('ConfigMap', 'haproxy-ingress').data).toMatchObject({
       'ssl-redirect-port': '443',
       'syslog-server': expect.stringContaining('address:stdout'),

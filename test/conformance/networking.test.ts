@@ -7,30 +7,41 @@ const CILIUM = { type: 'cilium', cilium: { podCidr: '10.20.0.0/16', maskSize: '2
 const CALICO = { type: 'calico', tigeraOperator: { podCidr: '10.30.0.0/16', blockSize: 24 } } as const;
 const operatorImages = /^quay\.io\/calico\//;
 
-conforms('Calico with Whisker behind an Ingress', { modules: { networking: CALICO, ingress: ingress() } }, { operatorImages });
+conforms(
+  'Calico with Whisker behind an Ingress',
+  { modules: { networking: CALICO, ingress: ingress() } },
+  { operatorImages },
+);
 conforms(
   'Calico without Whisker',
   { modules: { networking: { type: 'calico', tigeraOperator: { whisker: false } } } },
   { operatorImages, install: false },
 );
-conforms('Cilium with Hubble behind an Ingress', { modules: { networking: CILIUM, ingress: ingress() } }, { perNode: ['cilium', 'cilium-envoy'] });
+conforms(
+  'Cilium with Hubble behind an Ingress',
+  { modules: { networking: CILIUM, ingress: ingress() } },
+  { perNode: ['cilium', 'cilium-envoy'] },
+);
 
 const calico = synthCluster({ common: { ...INFRA, registry: 'mirror.example.com' }, modules: { networking: CALICO } });
-needs({ charts: chartsOf(calico) }).test("Calico's options reach the Installation, and nothing that the first node needs is kept off it", async () => {
-  const rendered = await render(calico);
-  const { spec } = rendered.find('Installation', 'default');
-  expect(spec).toMatchObject({
-    calicoNetwork: { ipPools: [{ cidr: '10.30.0.0/16', blockSize: 24 }] },
-    controlPlaneNodeSelector: INFRA.nodeSelector,
-    controlPlaneTolerations: INFRA.tolerations,
-    registry: 'mirror.example.com/',
-  });
-  expect(spec.calicoNodeDaemonSet).toBeUndefined();
-  for (const { template } of [spec.typhaDeployment.spec, rendered.find('Deployment', 'tigera-operator').spec]) {
-    expect(template.spec.nodeSelector).toMatchObject(INFRA.nodeSelector);
-    expect(template.spec.tolerations).toContainEqual({ operator: 'Exists', effect: 'NoSchedule' });
-  }
-});
+needs({ charts: chartsOf(calico) }).test(
+  "Calico's options reach the Installation, and nothing that the first node needs is kept off it",
+  async () => {
+    const rendered = await render(calico);
+    const { spec } = rendered.find('Installation', 'default');
+    expect(spec).toMatchObject({
+      calicoNetwork: { ipPools: [{ cidr: '10.30.0.0/16', blockSize: 24 }] },
+      controlPlaneNodeSelector: INFRA.nodeSelector,
+      controlPlaneTolerations: INFRA.tolerations,
+      registry: 'mirror.example.com/',
+    });
+    expect(spec.calicoNodeDaemonSet).toBeUndefined();
+    for (const { template } of [spec.typhaDeployment.spec, rendered.find('Deployment', 'tigera-operator').spec]) {
+      expect(template.spec.nodeSelector).toMatchObject(INFRA.nodeSelector);
+      expect(template.spec.tolerations).toContainEqual({ operator: 'Exists', effect: 'NoSchedule' });
+    }
+  },
+);
 
 const cilium = synthCluster({ common: INFRA, services: { metrics: {} }, modules: { networking: CILIUM } });
 needs({ charts: chartsOf(cilium) }).describe('Cilium', () => {
@@ -43,7 +54,9 @@ needs({ charts: chartsOf(cilium) }).describe('Cilium', () => {
       'tunnel-protocol': 'vxlan',
       'kube-proxy-replacement': 'false',
     });
-    expect(rendered.find('Deployment', 'cilium-operator').spec.template.spec.tolerations).toContainEqual({ operator: 'Exists' });
+    expect(rendered.find('Deployment', 'cilium-operator').spec.template.spec.tolerations).toContainEqual({
+      operator: 'Exists',
+    });
   });
 
   test('each monitor finds its pods and port', async () => {

@@ -11,7 +11,9 @@ export function scrapedWorkloads(rendered: Rendered): Record<string, string[]> {
         ({ metadata: { namespace }, spec: { template } }) =>
           namespace === metadata.namespace &&
           has(template.metadata.labels, spec.selector.matchLabels) &&
-          template.spec.containers.some(({ ports }) => ports?.some(({ name }) => name === spec.podMetricsEndpoints[0].port)),
+          template.spec.containers.some(({ ports }) =>
+            ports?.some(({ name }) => name === spec.podMetricsEndpoints[0].port),
+          ),
       );
       return [metadata.name, scraped.map((workload) => workload.metadata.name).sort()];
     }),
