@@ -94,6 +94,8 @@ function routes(): SsoRoute[] {
 export class WebEndpoint extends Construct {
   /** Absent on a cluster with no ingress, where the endpoint makes nothing. */
   readonly host?: string;
+  /** The host with its scheme; absent when the host is. */
+  readonly url?: string;
   /** The namespace from which the UI's requests come: the SSO proxy's or the controller's. Absent if unknown. */
   readonly callerNamespace?: string;
 
@@ -117,6 +119,7 @@ export class WebEndpoint extends Construct {
     const { clusterIssuer, tls = clusterIssuer !== undefined } = settings;
     // Single sign-on works over HTTPS alone, which without our TLS something in front has to end.
     const url = `${tls || clusterAuth?.type === 'sso' ? 'https' : 'http'}://${host}`;
+    this.url = url;
     if (auth.type === 'sso') this.callerNamespace = auth.namespace;
     else if (controller !== 'other') this.callerNamespace = ingress.controllerNamespaces?.[controller];
     const backend = auth.type === 'sso' ? auth : props;

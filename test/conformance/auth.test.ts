@@ -133,7 +133,7 @@ needs({ charts: chartsOf(cluster), programs: ['dex'] }).test(
 // pomerium-check is Pomerium's own config loader without its proxy: it takes the file's path and prints the number of routes.
 needs({ programs: ['pomerium-check'] }).describe("Pomerium's loader", () => {
   function load(pomerium = {}): string {
-    const source = synthCluster({ modules: modules(pomerium) });
+    const source = synthCluster({ modules: { ...modules(pomerium), monitoring: { type: 'prometheus' } } });
     const folder = tempFolder([['policy.yml', source.find('ConfigMap', 'pomerium-policy').data['policy.yml']]]);
     const env = { PATH: process.env.PATH, ...environmentOf(source, source.find('Deployment', 'pomerium')) };
     return execFileSync('pomerium-check', [join(folder, 'policy.yml')], { env, encoding: 'utf8', stdio: 'pipe' });
@@ -141,7 +141,7 @@ needs({ programs: ['pomerium-check'] }).describe("Pomerium's loader", () => {
 
   test('takes our settings, the routes of the file and those of the Secret, and knows every key', () => {
     const output = load();
-    expect(output).toContain('ok: 3 routes');
+    expect(output).toContain('ok: 6 routes');
     expect(output).not.toContain('unknown config option');
   });
 
@@ -149,3 +149,12 @@ needs({ programs: ['pomerium-check'] }).describe("Pomerium's loader", () => {
     expect(() => load({ secrets: { ...SECRETS, SHARED_SECRET: 'not a key' } })).toThrow(/shared secret/);
   });
 });
+
+conforms(
+  "SSO in front of the monitoring and networking modules' UIs",
+  { modules: { ...modules(), networking: { type: 'calico' }, monitoring: { type: 'prometheus' } } },
+  {
+    operatorImages: /^quay\.io\/calico\//,
+    perNode: ['node-exporter', 'x509-certificate-exporter-control-plane', 'x509-certificate-exporter-data-plane'],
+  },
+);

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../core/json';
 import type { Placement } from '../../core/placement';
+import { TOLERATE_ALL } from '../../core/workloads';
 
 export interface CiliumSettings {
   readonly placement: Placement;
@@ -23,7 +24,7 @@ export function ciliumValues({ placement, podCidr, maskSize }: CiliumSettings): 
       rollOutPods: true,
       nodeSelector: placement.nodeSelector,
       // No node is ready until it runs.
-      tolerations: [{ operator: 'Exists' }],
+      tolerations: TOLERATE_ALL,
     },
     hubble: {
       metrics: { enabled: ['dns', 'drop', 'tcp', 'flow', 'icmp'] },

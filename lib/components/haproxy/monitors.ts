@@ -6,14 +6,14 @@ const RESPONSES = 'haproxy_backend_http_responses_total';
 
 const ALERTS: readonly Alert[] = [
   {
-    name: 'HAProxyIngressDown',
+    name: 'HaproxyIngressDown',
     expr: `absent(haproxy_process_start_time_seconds{namespace="${HAPROXY_NAMESPACE}"})`,
     for: '15m',
     severity: 'critical',
     summary: 'No HAProxy controller answers Prometheus.',
   },
   {
-    name: 'HAProxyIngressFailureRate',
+    name: 'HaproxyIngressFailureRate',
     expr: `sum by (namespace, proxy) (rate(${RESPONSES}{code="5xx"}[5m])) / sum by (namespace, proxy) (rate(${RESPONSES}[5m])) > 0.1`,
     for: '10m',
     severity: 'critical',
