@@ -9,6 +9,9 @@ import { dataPath } from './needs';
 /** The charts that the data folder has no outline of. Their keys are checked only where the whole chart is at hand. */
 export const NO_OUTLINE = ['kubernetes-ingress'];
 
+/** Grafana's own settings, which a subchart's templates take whole. An outline has none of a subchart's templates. */
+const FREE_FORM = 'grafana.ini';
+
 const known = new Map<string, ChartKeys>();
 
 /** The data folder's outline of a chart: Chart.yaml, values, schema and the paths that its templates read. */
@@ -32,6 +35,7 @@ export function unknownValueKeys(cluster: SynthesizedCluster): string[] {
     known.set(path, keys);
     return keys
       .suspects(mapAt(object, 'spec', 'values'))
+      .filter(({ path }) => !path.slice(0, -1).includes(FREE_FORM))
       .filter((suspect) => !suspect.mentioned && (!suspect.belowWholeMap || looksLikeSlip(suspect)))
       .map((suspect) => `${object.metadata.name}: ${suspect.path.join('.')}`);
   });
