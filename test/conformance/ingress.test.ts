@@ -102,3 +102,17 @@ needs({ charts: chartsOf(dual) }).describe('the real charts', () => {
     });
   });
 });
+
+needs({ charts: chartsOf(dual) }).test("patches under KFD's names reach the rendered objects", async () => {
+  const targets = [
+    ['apps/v1', 'DaemonSet', 'ingress-nginx-controller-external', 'ingress-nginx-external-controller'],
+    ['v1', 'Service', 'ingress-nginx-internal', 'ingress-nginx-internal-controller'],
+    ['apps/v1', 'Deployment', 'forecastle', 'forecastle'],
+  ];
+  const patchesStrategicMerge = targets.map(
+    ([apiVersion, kind, name]) =>
+      `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {name: ${name}, namespace: ingress-nginx, labels: {team: edge}}`,
+  );
+  const rendered = await render(synthCluster({ modules: { ingress: DUAL }, customPatches: { patchesStrategicMerge } }));
+  for (const [, kind, , name] of targets) expect(rendered.find(kind, name).metadata.labels.team).toBe('edge');
+});
