@@ -1,0 +1,81 @@
+import { Construct } from 'constructs';
+import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/chart-facts';
+import { environmentOf } from '../../core/environment';
+import { isPinned } from '../../core/fleet-part';
+import { deepMerge, type JsonObject, listAt, stringAt, valueAt } from '../../core/json';
+import { KEEP_ON_UNINSTALL } from '../../core/kubernetes';
+import { resolvePlacement } from '../../core/placement';
+import { Release } from '../../core/release';
+import type { SecretFormat, SecretHandle } from '../../core/secrets';
+import { Unit } from '../../core/unit';
+import { BITNAMI_CHARTS, bitnamiAdvisory, bitnamiImages, bitnamiPullSecret } from '../bitnami';
+
+const CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'grafana', version: '8.2.33' };
+const IMAGES = [{ key: 'image', withdrawn: 'docker.io/bitnami/grafana:9.4.7-debian-11-r2' }];
+
+const OBJECTS: ChartFacts['renders'] = {
+  ConfigMap: ['grafana-envvars'],
+  Deployment: ['grafana'],
+  PersistentVolumeClaim: ['grafana'],
+  Service: ['grafana'],
+  ServiceAccount: ['grafana'],
+};
+
+export const GRAFANA_PORT = 3000;
+
+export const ADMIN_PASSWORD: SecretFormat<'password'> = {
+  description: "The password of the hub's Grafana administrator",
+  parts: { password: { generate: 'alphanumeric' } },
+  keys: { password: 'password' },
+  renamable: true,
+};
+
+export interface HubGrafanaOptions {
+  readonly namespace: string;
+  readonly releaseName?: string;
+  readonly password: SecretHandle;
+  readonly thanosUrl?: string;
+  readonly overrides: ReleaseOverrides;
+}
+
+export function grafanaService({ values }: ReleaseOverrides): string {
+  return stringAt(values, 'fullnameOverride') || 'grafana';
+}
+
+/** The hub's Grafana. */
+export class HubGrafana extends Construct {
+  constructor(scope: Construct, { namespace, releaseName, password, thanosUrl, overrides }: HubGrafanaOptions) {
+    super(scope, 'grafana');
+    const { common } = environmentOf(this);
+    const { images, repairs } = bitnamiImages(IMAGES, isPinned(CHART, overrides));
+    const values = deepMerge(overrides.values, thanosUrl === undefined ? undefined : withThanos(overrides.values, thanosUrl));
+    const unit = new Unit(this, 'fleet-grafana', { claimsStorage: true, holdsData: "Grafana's dashboards and users" });
+    new Release(unit, 'grafana', {
+      namespace,
+      releaseName,
+      chart: CHART,
+      renders: { ...OBJECTS, Secret: valueAt(values, 'datasources', 'secretDefinition') ? ['grafana-datasources'] : [] },
+      images,
+      pullSecretValues: bitnamiPullSecret,
+      advisory: bitnamiAdvisory('grafana 8.2.33', 'for a current Grafana, use the monitoring module on the hub'),
+      values: deepMerge(repairs, {
+        fullnameOverride: 'grafana',
+        global: common.storageClass === undefined ? undefined : { storageClass: common.storageClass },
+        admin: { existingSecret: password.name, existingSecretPasswordKey: password.key('password') },
+        // A second pod could not mount the volume, so the old one has to go first.
+        grafana: { ...resolvePlacement(common), updateStrategy: { type: 'Recreate' } },
+        persistence: { annotations: KEEP_ON_UNINSTALL },
+      }),
+      overrides: { ...overrides, values },
+    });
+  }
+}
+
+/** Thanos goes after the user's own data sources. Grafana refuses two of one name, and two defaults. */
+function withThanos(values: JsonObject | undefined, url: string): JsonObject | undefined {
+  const own = listAt(values, 'datasources', 'secretDefinition', 'datasources');
+  if (own.some((source) => stringAt(source, 'name') === 'Thanos')) return undefined;
+  const isDefault = !own.some((source) => valueAt(source, 'isDefault') === true);
+  const thanos = { name: 'Thanos', type: 'prometheus', url, access: 'proxy', isDefault };
+  return { datasources: { secretDefinition: { apiVersion: 1, datasources: [...own, thanos] } } };
+}

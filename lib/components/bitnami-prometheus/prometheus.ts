@@ -1,0 +1,99 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { environmentOf } from '../../core/environment';
+import { isPinned, keepingItems } from '../../core/fleet-part';
+import { deepMerge, type JsonObject, valueAt } from '../../core/json';
+import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
+import { perNode, resolvePlacement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { bitnamiAdvisory, bitnamiImages, bitnamiPullSecret } from '../bitnami';
+import { OBJSTORE_KEY } from '../thanos/object-store';
+import { type Extra, PROMETHEUS_CHART, PROMETHEUS_NAMESPACE, prometheusImages, prometheusObjects } from './chart';
+
+export interface SidecarPrometheusOptions {
+  /** Labels every series. */
+  readonly cluster: string;
+  readonly objectStoreSecret: string;
+  /** Whether Thanos reads the sidecar from another cluster. */
+  readonly exposed: boolean;
+  readonly nodeExporter: boolean;
+  readonly kubeStateMetrics: boolean;
+  readonly releaseName?: string;
+  readonly overrides?: ReleaseOverrides;
+}
+
+/** A member's Prometheus, with the Thanos sidecar that uploads its blocks. */
+export class SidecarPrometheus extends Construct {
+  constructor(scope: Construct, options: SidecarPrometheusOptions) {
+    super(scope, 'prometheus');
+    const { objectStoreSecret: secretName, overrides } = options;
+    const { common, drivenBy } = environmentOf(this);
+    const placement = resolvePlacement(common);
+    const carried = drivenBy === undefined ? undefined : secretName;
+    const values = {
+      fullnameOverride: 'prometheus',
+      global: common.storageClass === undefined ? undefined : { storageClass: common.storageClass },
+      operator: placement,
+      alertmanager: { ...placement, enabled: false },
+      blackboxExporter: { ...placement, enabled: false },
+      // `exporters.enabled` would decide for both.
+      exporters: {
+        'node-exporter': { enabled: options.nodeExporter },
+        'kube-state-metrics': { enabled: options.kubeStateMetrics },
+      },
+      prometheus: {
+        ...placement,
+        disableCompaction: true,
+        externalLabels: { cluster: options.cluster },
+        thanos: {
+          create: true,
+          service: { type: options.exposed ? 'LoadBalancer' : 'ClusterIP' },
+          objectStorageConfig: { secretName, secretKey: OBJSTORE_KEY },
+        },
+      },
+      extraDeploy: carried === undefined ? undefined : [carriedObjectStore(carried)],
+    };
+    const extras = extrasOf(deepMerge(values, overrides?.values));
+    const { images, repairs } = bitnamiImages(prometheusImages(extras), isPinned(PROMETHEUS_CHART, overrides));
+    const needsHost = extras.includes('node-exporter');
+    ensureNamespace(this, PROMETHEUS_NAMESPACE, { labels: needsHost ? PRIVILEGED_LABELS : undefined });
+    new Release(new Unit(this, 'fleet-prometheus'), 'prometheus', {
+      namespace: PROMETHEUS_NAMESPACE,
+      releaseName: options.releaseName,
+      chart: PROMETHEUS_CHART,
+      provides: ['monitoring.coreos.com'],
+      renders: options.releaseName === undefined ? prometheusObjects(extras, carried) : undefined,
+      images,
+      pullSecretValues: bitnamiPullSecret,
+      advisory: bitnamiAdvisory('kube-prometheus 8.9.1', 'for a current Prometheus, use the monitoring module'),
+      values: deepMerge(repairs, values, {
+        'node-exporter': needsHost ? perNode(placement) : undefined,
+        'kube-state-metrics': extras.includes('kube-state-metrics') ? placement : undefined,
+      }),
+      overrides: keepingItems(overrides, 'extraDeploy', values.extraDeploy),
+      spec: carried === undefined ? undefined : { valuesFrom: [{ kind: 'Secret', name: carried, valuesKey: OBJSTORE_KEY }] },
+    });
+  }
+}
+
+function extrasOf(values: JsonObject): Extra[] {
+  const exporters = (['node-exporter', 'kube-state-metrics'] as const).filter(
+    (name) => valueAt(values, 'exporters', 'enabled') ?? valueAt(values, 'exporters', name, 'enabled'),
+  );
+  const others = (['alertmanager', 'blackboxExporter'] as const).filter((name) => valueAt(values, name, 'enabled'));
+  return [...exporters, ...others];
+}
+
+/**
+ * Has the chart make the hub's Secret on the member. Flux lays the file over the values as YAML, whereas a `targetPath`
+ * would cut it at its first comma.
+ */
+function carriedObjectStore(name: string): string {
+  return [
+    'apiVersion: v1',
+    'kind: Secret',
+    `metadata: {name: ${JSON.stringify(name)}, namespace: ${PROMETHEUS_NAMESPACE}}`,
+    `data: {${OBJSTORE_KEY}: {{ pick .Values "type" "config" "prefix" | toYaml | b64enc | quote }} }\n`,
+  ].join('\n');
+}

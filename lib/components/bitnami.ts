@@ -1,0 +1,40 @@
+import type { ChartFacts } from '../core/chart-facts';
+import type { ChartImage } from '../core/images';
+import { nest, parseImage } from '../core/images';
+import { deepMerge, type JsonObject } from '../core/json';
+
+export const BITNAMI_CHARTS = 'oci://registry-1.docker.io/bitnamicharts';
+
+/** An image of one of Bitnami's charts, by the path of its map of `registry`, `repository` and `tag`. */
+export interface BitnamiImage {
+  readonly key: string;
+  /** What the pinned chart asks for, and is no longer there. */
+  readonly withdrawn: string;
+  /** @default - the frozen copy under `bitnamilegacy` */
+  readonly replacement?: string;
+}
+
+/** The images of a chart, and the values that replace the withdrawn ones. Another version has other tags, so it gets none. */
+export function bitnamiImages(list: readonly BitnamiImage[], pinned: boolean): { images: ChartImage[]; repairs: JsonObject } {
+  const chosen = list.map(({ key, withdrawn, replacement = withdrawn.replace('/bitnami/', '/bitnamilegacy/') }) => ({
+    key,
+    image: pinned ? replacement : withdrawn,
+  }));
+  const repairs = chosen.map(({ key, image }) => {
+    const { registry, path, tag } = parseImage(image);
+    return nest(key, { registry, repository: path, tag });
+  });
+  return {
+    images: chosen.map(({ key, image }) => ({ image, registryKeys: [`${key}.registry`] })),
+    repairs: pinned ? deepMerge(...repairs) : {},
+  };
+}
+
+export const bitnamiPullSecret: ChartFacts['pullSecretValues'] = (name) => ({ global: { imagePullSecrets: [name] } });
+
+export function bitnamiAdvisory(chart: string, instead: string): ChartFacts['advisory'] {
+  return {
+    message: `Bitnami has withdrawn the images of chart ${chart}, so frozen copies that get no fixes are used in their place`,
+    fix: instead,
+  };
+}

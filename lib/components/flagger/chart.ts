@@ -1,0 +1,38 @@
+import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+
+export const FLAGGER_CHART: RepositoryChart = { repository: 'oci://ghcr.io/fluxcd/charts', name: 'flagger', version: '1.44.0' };
+
+export function flaggerFacts(withPrometheus: boolean): ChartFacts {
+  const prometheus = withPrometheus ? ['flagger-prometheus'] : [];
+  const both = ['flagger', ...prometheus];
+  return {
+    provides: ['flagger.app'],
+    renders: {
+      ClusterRole: both,
+      ClusterRoleBinding: both,
+      ConfigMap: prometheus,
+      Deployment: both,
+      Service: prometheus,
+      ServiceAccount: both,
+    },
+    images: [
+      { image: 'ghcr.io/fluxcd/flagger:1.44.0', repositoryKeys: ['image.repository'] },
+      ...prometheus.map(() => ({
+        image: 'docker.io/prom/prometheus:v2.41.0',
+        values: ({ reference }: { reference: string }) => ({ prometheus: { image: reference } }),
+      })),
+    ],
+    pullSecretValues: (pullSecret) => ({ image: { pullSecret }, prometheus: withPrometheus ? { pullSecret } : undefined }),
+  };
+}
+
+/** The name by which Flagger's documentation has Canaries call it. */
+export const LOAD_TESTER = 'flagger-loadtester';
+
+export const LOAD_TESTER_CHART: RepositoryChart = { repository: 'https://flagger.app', name: 'loadtester', version: '0.30.0' };
+
+export const LOAD_TESTER_FACTS: ChartFacts = {
+  renders: { Deployment: [LOAD_TESTER], Service: [LOAD_TESTER] },
+  images: [{ image: 'ghcr.io/fluxcd/flagger-loadtester:0.30.0', repositoryKeys: ['image.repository'] }],
+  pullSecretValues: (pullSecret) => ({ image: { pullSecret } }),
+};

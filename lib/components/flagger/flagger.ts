@@ -1,0 +1,59 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { environmentOf } from '../../core/environment';
+import { type FleetPart, kuratorNaming } from '../../core/fleet-part';
+import { valueAt } from '../../core/json';
+import { resolvePlacement } from '../../core/placement';
+import { patching, podPatch } from '../../core/post-renderers';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { FLAGGER_CHART, flaggerFacts, LOAD_TESTER, LOAD_TESTER_CHART, LOAD_TESTER_FACTS } from './chart';
+
+export interface FlaggerOptions {
+  readonly provider: 'istio' | 'kuma' | 'nginx';
+  readonly namespace: string;
+  /** The provider's units, if we install it. */
+  readonly after: readonly string[];
+  readonly overrides?: ReleaseOverrides;
+  /** Absent for no load tester. */
+  readonly loadTester?: ReleaseOverrides;
+  readonly part: FleetPart;
+}
+
+/** Where each mesh's own add-on puts Prometheus. For nginx the chart brings one. */
+const METRICS_SERVERS = { istio: undefined, kuma: 'http://prometheus-server.mesh-observability:80', nginx: undefined };
+
+/** Flagger, and the load tester that Canaries call. */
+export class Flagger extends Construct {
+  constructor(scope: Construct, { provider, namespace, after, overrides, loadTester, part }: FlaggerOptions) {
+    super(scope, 'flagger');
+    const placement = resolvePlacement(environmentOf(this).common);
+    const withPrometheus = Boolean(valueAt(overrides?.values, 'prometheus', 'install') ?? provider === 'nginx');
+    const prometheus = { kind: 'Deployment', name: '.*-prometheus' };
+    new Release(new Unit(this, 'flagger', { after }), 'flagger', {
+      ...flaggerFacts(withPrometheus),
+      ...kuratorNaming(this, part, namespace, 'flagger'),
+      namespace,
+      chart: FLAGGER_CHART,
+      values: {
+        meshProvider: provider,
+        metricsServer: METRICS_SERVERS[provider],
+        prometheus: provider === 'nginx' ? { install: true } : undefined,
+        nodeSelector: { 'kubernetes.io/os': 'linux', ...placement.nodeSelector },
+        tolerations: placement.tolerations,
+      },
+      overrides,
+      spec: patching(withPrometheus ? podPatch(this, prometheus, placement) : undefined),
+    });
+    if (!loadTester) return;
+    new Release(new Unit(this, LOAD_TESTER, { after }), 'testloader', {
+      ...LOAD_TESTER_FACTS,
+      releaseName: LOAD_TESTER,
+      ...kuratorNaming(this, part, namespace, 'testloader'),
+      namespace,
+      chart: LOAD_TESTER_CHART,
+      values: placement,
+      overrides: loadTester,
+    });
+  }
+}

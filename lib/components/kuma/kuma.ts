@@ -1,0 +1,63 @@
+import { Construct } from 'constructs';
+import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/chart-facts';
+import { environmentOf } from '../../core/environment';
+import { type FleetPart, isPinned, kuratorNaming } from '../../core/fleet-part';
+import { deepMerge } from '../../core/json';
+import { ensureNamespace } from '../../core/namespaces';
+import { resolvePlacement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { bitnamiImages } from '../bitnami';
+
+export const KUMA_NAMESPACE = 'kuma-system';
+
+const CHART: RepositoryChart = { repository: 'https://kumahq.github.io/charts', name: 'kuma', version: '2.7.3' };
+const HOOK_IMAGES = [{ key: 'kubectl.image', withdrawn: 'docker.io/bitnami/kubectl:1.27.5' }];
+const CONTROL_PLANE = ['kuma-control-plane'];
+
+const FACTS: ChartFacts = {
+  provides: ['kuma.io'],
+  renders: {
+    ClusterRole: CONTROL_PLANE,
+    ClusterRoleBinding: CONTROL_PLANE,
+    ConfigMap: ['kuma-control-plane-config'],
+    Deployment: CONTROL_PLANE,
+    MutatingWebhookConfiguration: ['kuma-admission-mutating-webhook-configuration'],
+    Role: CONTROL_PLANE,
+    RoleBinding: CONTROL_PLANE,
+    Secret: ['kuma-tls-cert'],
+    Service: CONTROL_PLANE,
+    ServiceAccount: CONTROL_PLANE,
+    ValidatingWebhookConfiguration: ['kuma-validating-webhook-configuration'],
+  },
+  images: ['kuma-cp', 'kuma-dp', 'kuma-init', 'kumactl'].map((name) => ({
+    image: `docker.io/kumahq/${name}:2.7.3`,
+    values: ({ registry }) => ({ global: { image: { registry: `${registry}/kumahq` } } }),
+  })),
+  pullSecretValues: (name) => ({ global: { imagePullSecrets: [name] } }),
+  advisory: {
+    message: "Bitnami has withdrawn the kubectl image of Kuma 2.7.3's hooks, so a frozen copy is used in its place",
+    fix: 'set config.chart.version to 2.7.29 or later',
+  },
+};
+
+/** Kuma's control plane. */
+export class Kuma extends Construct {
+  constructor(scope: Construct, overrides: ReleaseOverrides, part: FleetPart) {
+    super(scope, 'kuma');
+    const namespace = KUMA_NAMESPACE;
+    const placement = resolvePlacement(environmentOf(this).common);
+    const { images, repairs } = bitnamiImages(HOOK_IMAGES, isPinned(CHART, overrides));
+    // A hook would set this label, but Flux takes off what kubectl adds to its objects.
+    ensureNamespace(this, namespace, { labels: { 'kuma.io/system-namespace': 'true' } });
+    new Release(new Unit(this, 'kuma', { admits: ['*'] }), 'kuma', {
+      ...FACTS,
+      ...kuratorNaming(this, part, namespace, 'kuma'),
+      images: [...(FACTS.images ?? []), ...images],
+      namespace,
+      chart: CHART,
+      values: deepMerge(repairs, { controlPlane: placement, hooks: placement }),
+      overrides,
+    });
+  }
+}

@@ -1,0 +1,72 @@
+import { deepMerge, type JsonObject, type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../core/json';
+import type { Placement } from '../../core/placement';
+import { CLUSTER_KEYS } from './chart';
+import { diskSwitches } from './disks';
+import type { CephDaemon, CephStorage } from './props';
+
+/** Kurator has one `extraArgs` for both charts, so each gets the keys that it reads. */
+export function routeValues(values: JsonObject = {}): { operator: JsonObject; cluster: JsonObject } {
+  const { monitoring, pspEnable } = values;
+  const keep = (wanted: boolean): JsonObject =>
+    Object.fromEntries(Object.entries(values).filter(([key]) => CLUSTER_KEYS.includes(key) === wanted));
+  const enabled = valueAt(monitoring, 'enabled');
+  return {
+    operator: { ...keep(false), monitoring: enabled === undefined ? undefined : { enabled } },
+    cluster: { ...keep(true), monitoring, pspEnable },
+  };
+}
+
+/** The disks that the typed props and the extra values choose together. */
+export function selectionOf({ storage }: CephStorage, values: JsonObject | undefined): JsonObject {
+  return deepMerge(storage, mapAt(values, 'cephClusterSpec', 'storage'));
+}
+
+export function operatorValues(placement: Placement): JsonObject {
+  const { nodeSelector, tolerations } = placement;
+  const affinity = nodeSelector && Object.entries(nodeSelector).map(([key, value]) => `${key}=${value}`);
+  const csi = { provisionerNodeAffinity: affinity?.join('; '), provisionerTolerations: tolerations, pluginTolerations: tolerations };
+  return { ...placement, csi: affinity || tolerations ? csi : undefined };
+}
+
+export function clusterValues(storage: CephStorage, selection: JsonObject, { nodeSelector, tolerations }: Placement): JsonObject {
+  const { monitor = {}, manager = {} } = storage;
+  const matchExpressions = Object.entries(nodeSelector ?? {}).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+  const nodeAffinity = nodeSelector && {
+    requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions }] },
+  };
+  const byDaemon = (pick: (daemon: CephDaemon) => JsonValue | undefined): JsonObject | undefined =>
+    ifAny({ mon: pick(monitor), mgr: pick(manager) });
+  return {
+    cephClusterSpec: {
+      dataDirHostPath: storage.dataDirHostPath,
+      mon: ifAny({ count: monitor.count }),
+      mgr: ifAny({ count: manager.count }),
+      labels: byDaemon(({ labels }) => labels),
+      annotations: byDaemon(({ annotations }) => annotations),
+      // OSDs run where the disks are, so the cluster's node selector is not for them.
+      placement: ifAny({
+        all: ifAny({ tolerations }),
+        ...byDaemon(({ placement }) => ifAny({ ...placement, nodeAffinity: placement?.nodeAffinity ?? nodeAffinity })),
+      }),
+      storage: ifAny(deepMerge(storage.storage, diskSwitches(selection))),
+    },
+  };
+}
+
+function ifAny(map: JsonObject): JsonObject | undefined {
+  return Object.values(map).some((value) => value !== undefined) ? map : undefined;
+}
+
+/** Whether the cluster chart makes the class that claims get: the named one, or else a default. */
+export function makesClass(values: JsonObject, wanted: string | undefined): boolean {
+  const builtIn = { cephBlockPools: { name: 'ceph-block', isDefault: true }, cephFileSystems: { name: 'ceph-filesystem' } };
+  return Object.entries(builtIn)
+    .flatMap(([key, standard]): (JsonValue | undefined)[] =>
+      values[key] === undefined
+        ? [standard]
+        : listAt(values, key)
+            .map((pool) => valueAt(pool, 'storageClass'))
+            .filter((made) => valueAt(made, 'enabled')),
+    )
+    .some((made) => (wanted === undefined ? valueAt(made, 'isDefault') === true : stringAt(made, 'name') === wanted));
+}

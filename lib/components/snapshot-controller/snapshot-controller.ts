@@ -1,0 +1,40 @@
+import { Construct } from 'constructs';
+import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/chart-facts';
+import { addMonitors } from '../../core/monitors';
+import type { Placement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+
+const NAME = 'snapshot-controller';
+
+const CHART: RepositoryChart = { repository: 'https://piraeus.io/helm-charts', name: NAME, version: '5.2.0' };
+
+const FACTS: ChartFacts = {
+  minKubernetes: '1.25',
+  provides: ['groupsnapshot.storage.k8s.io', 'snapshot.storage.k8s.io'],
+  templatesCrds: true,
+  renders: Object.fromEntries(
+    ['ClusterRole', 'ClusterRoleBinding', 'Deployment', 'Role', 'RoleBinding', 'ServiceAccount'].map((kind) => [kind, [NAME]]),
+  ),
+  images: [
+    { image: 'registry.k8s.io/sig-storage/snapshot-controller:v8.6.0', repositoryKeys: ['controller.image.repository'] },
+  ],
+  pullSecretValues: (name) => ({ controller: { imagePullSecrets: [{ name }] } }),
+};
+
+/** The CSI snapshot controller and its CRDs, for a cluster whose storage driver brings none. */
+export class SnapshotController extends Construct {
+  constructor(scope: Construct, placement: Placement, overrides: ReleaseOverrides | undefined) {
+    super(scope, NAME);
+    const namespace = 'kube-system';
+    new Release(new Unit(this, NAME), NAME, {
+      ...FACTS,
+      namespace,
+      chart: CHART,
+      values: { controller: { ...placement, replicaCount: 2 } },
+      overrides,
+    });
+    const labels = { 'app.kubernetes.io/name': NAME };
+    addMonitors(this, NAME, { namespace, scrapes: [{ name: NAME, of: 'pods', labels, port: 'http' }] });
+  }
+}

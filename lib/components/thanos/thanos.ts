@@ -1,0 +1,77 @@
+import { Construct } from 'constructs';
+import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/chart-facts';
+import { environmentOf } from '../../core/environment';
+import { isPinned } from '../../core/fleet-part';
+import { deepMerge, stringAt } from '../../core/json';
+import { resolvePlacement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { BITNAMI_CHARTS, bitnamiImages, bitnamiPullSecret } from '../bitnami';
+import { THANOS_IMAGE } from './image';
+
+const CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'thanos', version: '12.5.1' };
+const IMAGES = [{ key: 'image', withdrawn: 'docker.io/bitnami/thanos:0.31.0-scratch-r2', replacement: THANOS_IMAGE }];
+
+const FACTS: ChartFacts = {
+  renders: {
+    Deployment: ['thanos-query'],
+    Service: ['thanos-query', 'thanos-query-grpc', 'thanos-storegateway'],
+    ServiceAccount: ['thanos-query', 'thanos-storegateway'],
+    StatefulSet: ['thanos-storegateway'],
+  },
+  pullSecretValues: bitnamiPullSecret,
+  advisory: {
+    message: "Bitnami has withdrawn the image of chart thanos 12.5.1, so Thanos' own build of 0.31 is used in its place",
+    fix: 'for a current Thanos, set image.tag in extraArgs',
+  },
+};
+
+export interface ThanosOptions {
+  readonly namespace: string;
+  readonly releaseName?: string;
+  readonly objectStoreSecret: string;
+  /** The sidecars' addresses, as `host:port`. */
+  readonly stores: readonly string[];
+  /** Some address is not known, so a Service that the user makes by hand is looked for too. */
+  readonly discovers: boolean;
+  readonly overrides?: ReleaseOverrides;
+}
+
+/** Where Thanos answers queries. The chart names its Service after the release. */
+export function thanosQueryUrl({
+  namespace,
+  releaseName = 'thanos',
+  overrides,
+}: Pick<ThanosOptions, 'namespace' | 'releaseName' | 'overrides'>): string {
+  const name = stringAt(overrides?.values, 'fullnameOverride') || releaseName;
+  return `http://${name}-query.${namespace}.svc:9090`;
+}
+
+/** Thanos' query and store gateway, which read the members' sidecars and their bucket. */
+export class Thanos extends Construct {
+  constructor(scope: Construct, { namespace, releaseName, objectStoreSecret, stores, discovers, overrides }: ThanosOptions) {
+    super(scope, 'thanos');
+    const { common } = environmentOf(this);
+    const placement = resolvePlacement(common);
+    const { images, repairs } = bitnamiImages(IMAGES, isPinned(CHART, overrides));
+    new Release(new Unit(this, 'thanos', { claimsStorage: true }), 'thanos', {
+      ...FACTS,
+      ...(releaseName && { releaseName, renders: undefined }),
+      images,
+      namespace,
+      chart: CHART,
+      values: deepMerge(repairs, {
+        global: common.storageClass === undefined ? undefined : { storageClass: common.storageClass },
+        existingObjstoreSecret: objectStoreSecret,
+        query: {
+          ...placement,
+          stores: stores.length > 0 ? stores : undefined,
+          dnsDiscovery: discovers ? { sidecarsService: 'thanos-sidecar-remote', sidecarsNamespace: namespace } : undefined,
+        },
+        storegateway: { ...placement, enabled: true },
+        queryFrontend: { ...placement, enabled: false },
+      }),
+      overrides,
+    });
+  }
+}

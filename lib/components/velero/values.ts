@@ -1,0 +1,54 @@
+import type { JsonObject } from '../../core/json';
+import type { StringMap } from '../../core/kubernetes';
+import { type Placement, perNode } from '../../core/placement';
+import { CURRENT_VELERO, PLUGIN_IMAGES, type VeleroLine, type VeleroPlugin } from './chart';
+
+/** Where backups go. */
+export type BackupLocation = {
+  readonly provider: VeleroPlugin;
+  readonly bucket: string;
+  readonly prefix?: string;
+  readonly accessMode?: 'ReadWrite' | 'ReadOnly';
+  readonly config?: StringMap;
+};
+
+export function veleroValues(
+  line: VeleroLine,
+  location: BackupLocation,
+  pluginImage: string,
+  placement: Placement,
+): JsonObject {
+  const matchLabels = line === CURRENT_VELERO ? placement.nodeSelector : undefined;
+  return {
+    ...placement,
+    // Flux upgrades the CRDs, and the old chart's Job pulls a kubectl image that is gone.
+    upgradeCRDs: false,
+    deployNodeAgent: true,
+    nodeAgent: perNode(placement),
+    snapshotsEnabled: false,
+    initContainers: [
+      {
+        name: PLUGIN_IMAGES[location.provider],
+        image: pluginImage,
+        volumeMounts: [{ name: 'plugins', mountPath: '/target' }],
+      },
+    ],
+    configuration: {
+      backupStorageLocation: [{ name: 'default', default: true, ...location }],
+      repositoryMaintenanceJob: matchLabels && {
+        repositoryConfigData: { global: { loadAffinity: [{ nodeSelector: { matchLabels } }] } },
+      },
+    },
+  };
+}
+
+/** The AWS plugin's settings for a store at a URL of its own. */
+export function s3Config(line: VeleroLine, s3Url: string, region: string): StringMap {
+  // Many stores that speak S3 refuse the checksums that the newer AWS library sends.
+  const plain = line === CURRENT_VELERO && !/\.amazonaws\.com(\.cn)?([:/]|$)/.test(s3Url);
+  return { region, s3Url, s3ForcePathStyle: 'true', ...(plain && { checksumAlgorithm: '' }) };
+}
+
+export function awsCredentialsFile(accessKey: string, secretKey: string): string {
+  return `[default]\naws_access_key_id=${accessKey}\naws_secret_access_key=${secretKey}\n`;
+}

@@ -1,0 +1,75 @@
+import { Construct } from 'constructs';
+import type { ChartFacts, ReleaseOverrides } from '../../core/chart-facts';
+import { useImage } from '../../core/images';
+import { deepMerge, type JsonObject } from '../../core/json';
+import { type Alert, addMonitors } from '../../core/monitors';
+import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
+import type { Placement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { CURRENT_VELERO, PLUGIN_IMAGES, VELERO_OBJECTS, type VeleroLine, veleroFacts } from './chart';
+import { type BackupLocation, veleroValues } from './values';
+
+export interface VeleroOptions {
+  readonly line: VeleroLine;
+  readonly namespace: string;
+  readonly location: BackupLocation;
+  readonly placement: Placement;
+  /** The credentials, and whatever else the owner sets. */
+  readonly values: JsonObject;
+  /** What those values make the chart render. */
+  readonly alsoRenders?: ChartFacts['renders'];
+  readonly aliases?: ChartFacts['aliases'];
+  readonly valuesFrom?: readonly JsonObject[];
+  readonly naming?: { readonly releaseName?: string };
+  /** The unit of the store, when that is in the cluster. */
+  readonly after?: readonly string[];
+  readonly overrides?: ReleaseOverrides;
+}
+
+const ALERTS: readonly Alert[] = [
+  {
+    name: 'VeleroBackupFailed',
+    expr: 'increase(velero_backup_failure_total{schedule!=""}[1h]) + increase(velero_backup_partial_failure_total{schedule!=""}[1h]) > 0',
+    severity: 'warning',
+    summary: 'A backup of schedule {{ $labels.schedule }} has failed in whole or in part.',
+  },
+];
+
+/** Velero with its node agent and one place for backups. */
+export class Velero extends Construct {
+  constructor(scope: Construct, options: VeleroOptions) {
+    super(scope, 'velero');
+    const { line, namespace, location, placement, valuesFrom } = options;
+    ensureNamespace(this, namespace, { labels: PRIVILEGED_LABELS });
+    const plugin = useImage(this, `docker.io/velero/${PLUGIN_IMAGES[location.provider]}:${line.pluginVersion}`);
+    const unit = new Unit(this, 'velero', { after: options.after });
+    const configMaps = [
+      ...(line === CURRENT_VELERO ? ['velero-repo-maintenance'] : []),
+      ...(options.alsoRenders?.ConfigMap ?? []),
+    ];
+    new Release(unit, 'velero', {
+      ...veleroFacts(line),
+      renders: { ...VELERO_OBJECTS, ...options.alsoRenders, ConfigMap: configMaps },
+      aliases: options.aliases,
+      ...options.naming,
+      namespace,
+      chart: line.chart,
+      values: deepMerge(veleroValues(line, location, plugin.reference, placement), options.values),
+      overrides: options.overrides,
+      spec: valuesFrom && { valuesFrom },
+    });
+    const { provider, bucket, prefix, config } = location;
+    unit.guard(
+      'backup location',
+      [provider, config?.s3Url ?? config?.storageAccount, bucket, prefix].filter(Boolean).join(' '),
+      'Backups are not copied: Velero forgets those in the old place, and no longer expires them. Keep that place until they are too old to matter.',
+    );
+    const labels = { 'app.kubernetes.io/name': 'velero' };
+    addMonitors(this, 'velero', {
+      namespace,
+      scrapes: [{ name: 'velero', of: 'services', labels, port: 'http-monitoring' }],
+      alerts: ALERTS,
+    });
+  }
+}

@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { Chart } from 'cdk8s';
+import type { Construct } from 'constructs';
+import type { ChartOverride, ReleaseOverrides, RepositoryChart } from './chart-facts';
+import type { Reporter } from './diagnostics';
+import { environmentOf } from './environment';
+import { type JsonObject, type JsonValue, valueAt } from './json';
+
+/** A chart of a fleet plugin, and values that win over everything that the plugin sets. */
+export interface PluginChart {
+  /**
+   * Each part that is left out keeps its default.
+   * @default - the chart that Kurator installs
+   */
+  readonly chart?: ChartOverride;
+  /** @default - none */
+  readonly extraArgs?: JsonObject;
+}
+
+/** What a `Fleet` tells a plugin about the one cluster that it is on. */
+export interface FleetPart {
+  /**
+   * The cluster's name in the fleet.
+   * @default - the chart's id
+   */
+  readonly clusterName?: string;
+  /**
+   * Names Helm releases as Kurator does, so that Flux takes a running install over and does not uninstall it.
+   * @default false
+   */
+  readonly kuratorReleaseNames?: boolean;
+}
+
+/** Where the hub's parts go unless a fleet says otherwise. */
+export const HUB_NAMESPACE = 'fleet-hub';
+
+export function clusterNameOf(scope: Construct, { clusterName }: FleetPart): string {
+  return clusterName ?? environmentOf(scope).cluster ?? Chart.of(scope).node.id;
+}
+
+export function overridesOf({ chart, extraArgs }: PluginChart = {}): ReleaseOverrides {
+  return { chart, values: extraArgs };
+}
+
+/** Adds our items to a list in the user's values, which would otherwise replace them. */
+export function keepingItems(
+  overrides: ReleaseOverrides = {},
+  key: string,
+  ours: readonly JsonValue[] = [],
+): ReleaseOverrides {
+  const theirs = overrides.values?.[key];
+  if (!Array.isArray(theirs)) return overrides;
+  return { ...overrides, values: { ...overrides.values, [key]: [...ours, ...theirs] } };
+}
+
+/** Whether the version is the one that our image repairs were made for. */
+export function isPinned(chart: RepositoryChart, { chart: override }: ReleaseOverrides = {}): boolean {
+  return (override?.version ?? chart.version) === chart.version;
+}
+
+/**
+ * The name that Flux derives for one of Kurator's releases, with what we know of the chart's object names withdrawn,
+ * since those follow it. Empty unless it is asked for.
+ */
+export function kuratorNaming(
+  scope: Construct,
+  part: FleetPart,
+  namespace: string,
+  component: string,
+): { releaseName?: string; renders?: undefined } {
+  if (!part.kuratorReleaseNames) return {};
+  return { releaseName: shorten(`${namespace}-${component}-${clusterNameOf(scope, part)}`, 53), renders: undefined };
+}
+
+/** Shortens a name as Flux does: its start, and twelve digits of its hash. */
+export function shorten(name: string, longest: number): string {
+  if (name.length <= longest) return name;
+  return `${name.slice(0, longest - 13)}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
+}
+
+/** Refuses chart values that are known to hold a secret. `instead` has the prop that takes each, by dotted path. */
+export function refuseSecretValues(
+  values: JsonObject | undefined,
+  instead: Readonly<Record<string, string>>,
+  report: Reporter,
+): void {
+  for (const [key, fix] of Object.entries(instead)) {
+    const path = key.split('.');
+    const value = valueAt(values, ...path);
+    if (!value || (typeof value === 'object' && Object.keys(value).length === 0)) continue;
+    report.at(...path).error('is a secret, and chart values are written into the tree', fix);
+  }
+}
