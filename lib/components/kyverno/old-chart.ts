@@ -1,0 +1,85 @@
+import type { Construct } from 'constructs';
+import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { JsonObject } from '../../core/json';
+import type { Placement } from '../../core/placement';
+import { patching, podPatch } from '../../core/post-renderers';
+import { bitnamiImages } from '../bitnami';
+import { CONTROLLERS, KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE } from './chart';
+import { notIn } from './values';
+
+/** The chart that Kurator installs. */
+export const OLD_KYVERNO_CHART: RepositoryChart = { ...KYVERNO_CHART, version: '3.0.0' };
+
+const JOBS = ['admissionReports', 'clusterAdmissionReports'].map((job) => ({
+  key: `cleanupJobs.${job}.image`,
+  withdrawn: 'docker.io/bitnami/kubectl:1.26.4',
+}));
+
+/** The image of each container, by the path of its values. */
+const IMAGES = {
+  'admissionController.container': 'kyverno',
+  'admissionController.initContainer': 'kyvernopre',
+  backgroundController: 'background-controller',
+  cleanupController: 'cleanup-controller',
+  reportsController: 'reports-controller',
+};
+
+/** Whether a version or range gives a chart from before 3.3, whose values have another shape. */
+export function isOldKyverno(version = OLD_KYVERNO_CHART.version ?? ''): boolean {
+  const { subset, validRange } = require('semver') as typeof import('semver');
+  return validRange(version) !== null && subset(version, '<3.3.0');
+}
+
+export function oldKyverno(
+  scope: Construct,
+  placement: Placement,
+  exempt: readonly string[],
+  pinned: boolean,
+): ChartFacts & { chart: RepositoryChart; values: JsonObject; spec?: JsonObject } {
+  const { images, repairs } = bitnamiImages(JOBS, pinned);
+  const { ClusterRole = [], Role = [], Service, ServiceAccount = [], ConfigMap, Deployment } = KYVERNO_FACTS.renders ?? {};
+  const jobs = 'kyverno-cleanup-jobs';
+  return {
+    chart: OLD_KYVERNO_CHART,
+    provides: ['kyverno.io', 'wgpolicyk8s.io'],
+    templatesCrds: true,
+    renders: {
+      ClusterRole: [...ClusterRole, jobs],
+      ClusterRoleBinding: [...Role, jobs],
+      ConfigMap,
+      CronJob: ['kyverno-cleanup-admission-reports', 'kyverno-cleanup-cluster-admission-reports'],
+      Deployment,
+      Role,
+      RoleBinding: Role,
+      Service,
+      ServiceAccount: [...ServiceAccount, jobs],
+    },
+    images: [
+      ...images,
+      ...Object.entries(IMAGES).map(([key, name]) => ({
+        image: `ghcr.io/kyverno/${name}:v1.10.0`,
+        registryKeys: [`${key}.image.registry`],
+      })),
+    ],
+    pullSecretValues: (name) => {
+      const secrets = { imagePullSecrets: [{ name }] };
+      return { ...eachController(secrets), admissionController: { container: secrets } };
+    },
+    advisory: {
+      message: "the policy plugin installs Kyverno 1.10 (chart 3.0.0), which gets no more fixes, and a frozen copy of its Jobs' withdrawn kubectl image",
+      fix: `set kyverno.chart.version to ${KYVERNO_CHART.version}`,
+    },
+    values: {
+      ...repairs,
+      ...eachController(placement),
+      fullnameOverride: 'kyverno',
+      config: { webhooks: [{ namespaceSelector: notIn(exempt) }] },
+    },
+    spec: patching(podPatch(scope, { kind: 'CronJob' }, placement, KYVERNO_NAMESPACE)),
+  };
+}
+
+function eachController(values: JsonObject): JsonObject {
+  if (Object.values(values).every((value) => value === undefined)) return {};
+  return Object.fromEntries(CONTROLLERS.map((name) => [name.replace('-c', 'C'), values]));
+}

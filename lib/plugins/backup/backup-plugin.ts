@@ -1,0 +1,58 @@
+import type { Construct } from 'constructs';
+import { Velero } from '../../components/velero/velero';
+import { Addon, type AddonRules } from '../../core/addon';
+import { clusterNameOf, keepingItems, kuratorNaming, overridesOf, refuseSecretValues } from '../../core/fleet-part';
+import { resolvePlacement } from '../../core/placement';
+import { isSecretReference } from '../../core/secrets';
+import { BACKUP_NAMESPACE, useCredentials } from './credentials';
+import { checkLocation, locationOf, pluginOf, veleroLineOf } from './location';
+import type { BackupPart, BackupPluginProps } from './props';
+
+const SECRET_VALUES = {
+  'credentials.secretContents': 'give it as storage.credentials',
+  'credentials.extraEnvVars': 'name a Secret in credentials.extraSecretRef',
+};
+
+/** Velero with its node agent, which backs a member up into its own folder of the fleet's bucket. */
+export class BackupPlugin extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<BackupPart> = {
+    schema: 'BackupPluginProps',
+    check(config, report) {
+      const { location, credentials } = config.storage;
+      checkLocation(location, veleroLineOf(config), report.at('storage', 'location'));
+      refuseSecretValues(config.extraArgs, SECRET_VALUES, report.at('extraArgs'));
+      const takesKeys = pluginOf(location) === 'aws';
+      if (credentials && !isSecretReference(credentials) && (typeof credentials === 'object') !== takesKeys) {
+        const wanted = takesKeys ? 'accessKey and secretKey' : 'the text of the credentials file';
+        report.at('storage', 'credentials').error(`must be ${wanted} for ${location.provider}`);
+      }
+    },
+  };
+
+  constructor(scope: Construct, id: string, props: BackupPluginProps) {
+    super(scope, id);
+    this.assemble(BackupPlugin.rules, props, ({ common }) => {
+      const line = veleroLineOf(props);
+      // Kurator's backups are at the root, and Velero refuses a root that has other folders.
+      const location = locationOf(props.storage.location, line, props.kuratorReleaseNames ? undefined : clusterNameOf(this, props));
+      const { secretName, made } = useCredentials(this, location.provider, props.storage);
+      const extraObjects = made && [made.object];
+      new Velero(this, {
+        line,
+        namespace: BACKUP_NAMESPACE,
+        location,
+        placement: resolvePlacement(common),
+        values: {
+          credentials: { useSecret: true, existingSecret: secretName },
+          configuration: { defaultVolumesToFsBackup: true },
+          extraObjects,
+        },
+        alsoRenders: made && { Secret: [secretName] },
+        valuesFrom: made?.valuesFrom,
+        naming: kuratorNaming(this, props, BACKUP_NAMESPACE, 'velero'),
+        overrides: keepingItems(overridesOf(props), 'extraObjects', extraObjects),
+      });
+    });
+  }
+}

@@ -1,0 +1,62 @@
+import type { Construct } from 'constructs';
+import type { VeleroPlugin } from '../../components/velero/chart';
+import { AWS_KEY, awsCredentialsFile, CREDENTIALS_FILE } from '../../components/velero/credentials';
+import { environmentOf } from '../../core/environment';
+import type { JsonObject } from '../../core/json';
+import { type SecretFormat, useSecret } from '../../core/secrets';
+import type { BackupStorage } from './props';
+
+export const BACKUP_NAMESPACE = 'velero';
+
+/** What the chart makes from the user's Secret. */
+const MADE_SECRET = 'velero-cloud-credentials';
+
+const TWO_KEYS: SecretFormat<'accessKey' | 'secretKey'> = {
+  description: 'The keys of the backup bucket',
+  parts: { accessKey: AWS_KEY, secretKey: AWS_KEY },
+  keys: { 'access-key': 'accessKey', 'secret-key': 'secretKey' },
+};
+
+const SERVICE_ACCOUNT_FIELDS = [
+  'type',
+  'project_id',
+  'private_key_id',
+  'private_key',
+  'client_email',
+  'client_id',
+  'auth_uri',
+  'token_uri',
+  'auth_provider_x509_cert_url',
+  'client_x509_cert_url',
+  'universe_domain',
+];
+
+export interface Credentials {
+  /** The Secret on the member that has the file. */
+  readonly secretName: string;
+  /** Where the chart has to make that Secret: its template, and what Flux is to put into the values for it. */
+  readonly made?: { readonly object: JsonObject; readonly valuesFrom: readonly JsonObject[] };
+}
+
+/** Velero reads a file. Where the user's Secret is not that file or is on the hub, the chart makes one from it. */
+export function useCredentials(scope: Construct, plugin: VeleroPlugin, { secretName: name, credentials: source }: BackupStorage): Credentials {
+  const { report, drivenBy } = environmentOf(scope);
+  const use = { namespace: BACKUP_NAMESPACE, name, report: report.at('storage', 'credentials') };
+  const from = (valuesKey: string, targetPath?: string): JsonObject => ({ kind: 'Secret', name, valuesKey, targetPath });
+  if (plugin === 'aws') {
+    useSecret(scope, { ...use, format: TWO_KEYS, source });
+    const file = awsCredentialsFile('{{ .Values.fleetAccessKey }}', '{{ .Values.fleetSecretKey }}');
+    return made({ stringData: { cloud: file } }, from('access-key', 'fleetAccessKey'), from('secret-key', 'fleetSecretKey'));
+  }
+  useSecret<string>(scope, { ...use, format: CREDENTIALS_FILE, source: source as Exclude<typeof source, { accessKey: string }> });
+  if (drivenBy === undefined) return { secretName: name };
+  if (plugin === 'azure') return made({ data: { cloud: '{{ .Values.fleetCloud | default "" | b64enc }}' } }, from('cloud', 'fleetCloud'));
+  // A `targetPath` would cut JSON at its first comma, so the key file is laid over the values and picked out again.
+  const fields = SERVICE_ACCOUNT_FIELDS.map((field) => `"${field}"`).join(' ');
+  return made({ data: { cloud: `{{ pick .Values ${fields} | toJson | b64enc }}` } }, from('cloud'));
+}
+
+function made(content: JsonObject, ...valuesFrom: JsonObject[]): Credentials {
+  const metadata = { name: MADE_SECRET, namespace: BACKUP_NAMESPACE };
+  return { secretName: MADE_SECRET, made: { object: { apiVersion: 'v1', kind: 'Secret', metadata, ...content }, valuesFrom } };
+}

@@ -1,0 +1,57 @@
+import type { S3Keys } from '../../components/thanos/object-store';
+import type { AddonProps } from '../../core/addon';
+import type { FleetPart, PluginChart } from '../../core/fleet-part';
+import type { StringMap } from '../../core/kubernetes';
+import type { ExternalSecretRef } from '../../core/secret-props';
+
+export interface BackupStorageLocation {
+  readonly bucket: string;
+  /** `huaweicloud` and `minio` speak S3, and use the AWS plugin. */
+  readonly provider: 'aws' | 'minio' | 'huaweicloud' | 'gcp' | 'azure';
+  /**
+   * For S3, the store's URL with `http://` or `https://`.
+   * @default - AWS itself
+   */
+  readonly endpoint?: string;
+  /**
+   * For S3.
+   * @default - us-east-1 with an endpoint, and otherwise looked up
+   */
+  readonly region?: string;
+  /**
+   * More settings of the provider's plugin, which refuses any key that it does not know.
+   * @default - none
+   */
+  readonly config?: StringMap;
+  /**
+   * The folder in the bucket under which each cluster gets one of its own name.
+   * @default - the bucket's root
+   */
+  readonly prefix?: string;
+}
+
+export interface BackupStorage {
+  readonly location: BackupStorageLocation;
+  /**
+   * For S3, a Secret with `access-key` and `secret-key`. For gcp and azure, one with the plugin's credentials file under
+   * `cloud`.
+   * @format dns-subdomain
+   */
+  readonly secretName: string;
+  /**
+   * What to make that Secret from: the two keys, or the file.
+   * @default - you make the Secret
+   * @secret
+   */
+  readonly credentials?: S3Keys | string | ExternalSecretRef;
+}
+
+/** Velero on each member, with one bucket for all. */
+export interface BackupConfig extends PluginChart {
+  readonly storage: BackupStorage;
+}
+
+export interface BackupPart extends BackupConfig, FleetPart {}
+
+/** @validated */
+export interface BackupPluginProps extends BackupPart, AddonProps {}

@@ -1,0 +1,43 @@
+import type { Construct } from 'constructs';
+import { Flagger } from '../../components/flagger/flagger';
+import { KUMA_NAMESPACE, Kuma } from '../../components/kuma/kuma';
+import { Addon, type AddonRules } from '../../core/addon';
+import { overridesOf } from '../../core/fleet-part';
+import type { FlaggerPart, FlaggerPluginProps } from './props';
+
+/** Flagger for progressive delivery, with the mesh or ingress controller that it steers. */
+export class FlaggerPlugin extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<FlaggerPart> = {
+    schema: 'FlaggerPluginProps',
+    check({ trafficRoutingProvider, config, testloader, publicTestloader }, report) {
+      if (config && trafficRoutingProvider === 'istio') report.at('config').warn('has no effect: Istio is not installed by this plugin');
+      if (testloader && !publicTestloader) report.at('testloader').warn('has no effect without publicTestloader');
+    },
+  };
+
+  constructor(scope: Construct, id: string, props: FlaggerPluginProps) {
+    super(scope, id);
+    this.assemble(FlaggerPlugin.rules, props, () => {
+      new Flagger(this, {
+        ...this.provide(props),
+        provider: props.trafficRoutingProvider,
+        overrides: overridesOf(props),
+        loadTester: props.publicTestloader ? overridesOf(props.testloader) : undefined,
+        part: props,
+      });
+    });
+  }
+
+  private provide(part: FlaggerPart): { namespace: string; after: string[] } {
+    switch (part.trafficRoutingProvider) {
+      case 'istio':
+        return { namespace: 'istio-system', after: [] };
+      case 'kuma':
+        new Kuma(this, overridesOf(part.config), part);
+        return { namespace: KUMA_NAMESPACE, after: ['kuma'] };
+      case 'nginx':
+        return { namespace: 'ingress-nginx', after: [] };
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import type { Construct } from 'constructs';
+import { ADMIN_PASSWORD, GRAFANA_PORT, grafanaService, HubGrafana } from '../../components/bitnami-grafana/grafana';
+import { Addon, type AddonRules } from '../../core/addon';
+import { ChartState } from '../../core/chart-state';
+import { HUB_NAMESPACE, overridesOf, refuseSecretValues, shorten } from '../../core/fleet-part';
+import { listAt, stringAt, valueAt } from '../../core/json';
+import type { SecretRef } from '../../core/secret-props';
+import { useSecret } from '../../core/secrets';
+import { WebEndpoint } from '../../core/web-endpoint';
+import type { GrafanaPart, GrafanaPluginProps } from './props';
+
+/** Grafana on a fleet's hub. */
+export class GrafanaPlugin extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<GrafanaPart> = {
+    schema: 'GrafanaPluginProps',
+    check({ extraArgs, adminPassword }, report) {
+      const values = report.at('extraArgs');
+      if (adminPassword && (extraArgs?.admin?.password || extraArgs?.admin?.existingSecret)) {
+        report.at('adminPassword').error('is given in extraArgs.admin too', 'remove one of them');
+      }
+      refuseSecretValues(extraArgs, { 'smtp.password': 'name a Secret in smtp.existingSecret' }, values);
+      const path = ['datasources', 'secretDefinition', 'datasources'];
+      for (const [index, source] of listAt(extraArgs, ...path).entries()) {
+        const given = Object.values(valueAt(source, 'secureJsonData') ?? {});
+        if (given.every((value) => String(value).startsWith('$'))) continue;
+        values
+          .at(...path, index, 'secureJsonData')
+          .warn('will be committed with the tree', 'write $NAME there, and set NAME through grafana.extraEnvVarsSecret');
+      }
+    },
+  };
+
+  /** Where Grafana answers from inside the cluster. */
+  endpoint?: string;
+
+  constructor(scope: Construct, id: string, props: GrafanaPluginProps) {
+    super(scope, id);
+    this.assemble(GrafanaPlugin.rules, props, ({ services, report }) => {
+      const { namespace = HUB_NAMESPACE, extraArgs, chart } = props;
+      const { password: literal, ...admin } = extraArgs?.admin ?? {};
+      const password = useSecret(this, {
+        namespace,
+        name: 'grafana-admin',
+        format: ADMIN_PASSWORD,
+        source: props.adminPassword ?? existingSecret(admin) ?? literal,
+        report: literal ? report.at('extraArgs', 'admin', 'password') : report.at('adminPassword'),
+      });
+      let thanosUrl = services.fleetMetrics?.queryUrl;
+      if (thanosUrl && stringAt(extraArgs, 'datasources', 'secretName')) {
+        report.at('extraArgs', 'datasources', 'secretName').warn('takes the place of the Thanos data source', `add ${thanosUrl} to that Secret`);
+        thanosUrl = undefined;
+      }
+      const overrides = { chart, values: { ...extraArgs, admin } };
+      const releaseName = props.kuratorReleaseNames ? shorten(`${namespace}-grafana`, 53) : undefined;
+      new HubGrafana(this, { namespace, releaseName, password, thanosUrl, overrides });
+      new WebEndpoint(this, 'fleet-grafana', {
+        namespace,
+        service: grafanaService(overrides),
+        port: GRAFANA_PORT,
+        override: props.ingress,
+        title: 'Fleet Grafana',
+        routeOptions: { allow_websockets: true, preserve_host_header: true },
+      });
+      this.endpoint = grafanaUrlOf(props);
+      ChartState.of(this).endpoints.push({ name: 'fleet-grafana-service', url: this.endpoint, access: 'cluster' });
+    });
+  }
+}
+
+function existingSecret(admin: object): SecretRef | undefined {
+  const name = stringAt(admin, 'existingSecret');
+  return name ? { name, keys: { password: stringAt(admin, 'existingSecretPasswordKey') ?? 'password' } } : undefined;
+}
+
+export function grafanaUrlOf(part: GrafanaPart): string {
+  return `http://${grafanaService(overridesOf(part))}.${part.namespace ?? HUB_NAMESPACE}.svc:${GRAFANA_PORT}`;
+}

@@ -1,0 +1,83 @@
+import type { Construct } from 'constructs';
+import { LOCAL_SIDECAR, PROMETHEUS_NAMESPACE, SIDECAR_PORT } from '../../components/bitnami-prometheus/chart';
+import { SidecarPrometheus } from '../../components/bitnami-prometheus/prometheus';
+import { useObjectStore } from '../../components/thanos/object-store';
+import { Thanos, type ThanosOptions, thanosQueryUrl } from '../../components/thanos/thanos';
+import { Addon, type AddonRules } from '../../core/addon';
+import { ChartState } from '../../core/chart-state';
+import type { Reporter } from '../../core/diagnostics';
+import { clusterNameOf, HUB_NAMESPACE, kuratorNaming, overridesOf, refuseSecretValues, shorten } from '../../core/fleet-part';
+import { listAt } from '../../core/json';
+import type { MetricPart, MetricPluginProps } from './props';
+
+const MEMBERS_NAMED = 5;
+
+/** One cluster's part of fleet-wide metrics: Prometheus with a Thanos sidecar on a member, Thanos on the hub. */
+export class MetricPlugin extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<MetricPart> = {
+    schema: 'MetricPluginProps',
+    check({ thanos }, report) {
+      const { content, s3 } = thanos.objectStoreConfig;
+      if (content && s3) report.at('thanos', 'objectStoreConfig').error('has both content and s3', 'remove one');
+      const instead = { objstoreConfig: 'give it as objectStoreConfig.content' };
+      refuseSecretValues(thanos.extraArgs, instead, report.at('thanos', 'extraArgs'));
+    },
+    describe: (part) => (part.role === 'member' ? {} : { fleetMetrics: { queryUrl: thanosUrlOf(part) } }),
+  };
+
+  /** On the hub, where Thanos answers queries from inside the cluster. */
+  endpoint?: string;
+
+  constructor(scope: Construct, id: string, props: MetricPluginProps) {
+    super(scope, id);
+    this.assemble(MetricPlugin.rules, props, ({ report }) => {
+      const { role = 'both', thanos, prometheus = {} } = props;
+      const secretIn = (namespace: string): string =>
+        useObjectStore(this, namespace, thanos.objectStoreConfig, report.at('thanos', 'objectStoreConfig'));
+      if (role !== 'hub') {
+        new SidecarPrometheus(this, {
+          cluster: clusterNameOf(this, props),
+          objectStoreSecret: secretIn(PROMETHEUS_NAMESPACE),
+          exposed: role === 'member',
+          nodeExporter: prometheus.nodeExporter?.enabled ?? false,
+          kubeStateMetrics: prometheus.kubeStateMetrics?.enabled ?? false,
+          releaseName: kuratorNaming(this, props, PROMETHEUS_NAMESPACE, 'prometheus').releaseName,
+          overrides: overridesOf(prometheus),
+        });
+      }
+      if (role === 'member') return;
+      const names = thanosNames(props);
+      new Thanos(this, { ...names, ...this.sidecars(props, report), objectStoreSecret: secretIn(names.namespace) });
+      this.endpoint = thanosQueryUrl(names);
+      ChartState.of(this).endpoints.push({ name: 'thanos', url: this.endpoint, access: 'cluster' });
+    });
+  }
+
+  private sidecars(part: MetricPart, report: Reporter): Pick<ThanosOptions, 'stores' | 'discovers'> {
+    const { role = 'both', sidecarAddresses = {}, members = [] } = part;
+    const local = role === 'both' ? clusterNameOf(this, part) : undefined;
+    const missing = members.filter((name) => name !== local && !Object.hasOwn(sidecarAddresses, name));
+    if (missing.length > 0 && listAt(part.thanos.extraArgs, 'query', 'stores').length === 0) {
+      const more = missing.length > MEMBERS_NAMED ? ` and ${missing.length - MEMBERS_NAMED} more` : '';
+      report.at('sidecarAddresses').warn(
+        `has no address for ${missing.slice(0, MEMBERS_NAMED).join(', ')}${more}, so Thanos misses the last hours of their data`,
+        "give the address of each member's Service monitoring/prometheus-prometheus-thanos here, or in thanos.extraArgs.query.stores",
+      );
+    }
+    const remote = Object.entries(sidecarAddresses)
+      .filter(([name]) => name !== local)
+      .map(([, address]) => (/:\d+$/.test(address) ? address : `${address}:${SIDECAR_PORT}`));
+    return { stores: [...(local ? [LOCAL_SIDECAR] : []), ...remote.sort()], discovers: missing.length > 0 };
+  }
+}
+
+function thanosNames(part: MetricPart): Pick<ThanosOptions, 'namespace' | 'releaseName' | 'overrides'> {
+  const { namespace = HUB_NAMESPACE, kuratorReleaseNames, thanos } = part;
+  const releaseName = kuratorReleaseNames ? shorten(`${namespace}-thanos`, 53) : undefined;
+  return { namespace, releaseName, overrides: overridesOf(thanos) };
+}
+
+export function thanosUrlOf(part: MetricPart): string {
+  return thanosQueryUrl(thanosNames(part));
+}

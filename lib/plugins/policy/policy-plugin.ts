@@ -1,0 +1,47 @@
+import type { Construct } from 'constructs';
+import { KYVERNO_NAMESPACE } from '../../components/kyverno/chart';
+import { Kyverno } from '../../components/kyverno/kyverno';
+import { isOldKyverno } from '../../components/kyverno/old-chart';
+import { PodSecurityPolicies } from '../../components/kyverno/pod-security';
+import { Addon, type AddonRules } from '../../core/addon';
+import { kuratorNaming, overridesOf } from '../../core/fleet-part';
+import { resolvePlacement } from '../../core/placement';
+import type { PolicyPart, PolicyPluginProps } from './props';
+
+/** Kyverno with the Pod Security policies. On a cluster that has Kyverno already, it adds the policies alone. */
+export class PolicyPlugin extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<PolicyPart> = {
+    schema: 'PolicyPluginProps',
+    check({ kyverno }, report) {
+      if (!kyverno) report.warn('installs nothing without kyverno', 'add kyverno: {}, or remove it');
+    },
+  };
+
+  constructor(scope: Construct, id: string, props: PolicyPluginProps) {
+    super(scope, id);
+    this.assemble(PolicyPlugin.rules, props, ({ common, services }) => {
+      const { kyverno } = props;
+      if (!kyverno) return;
+      const excludedNamespaces = kyverno.additionalExcludedNamespaces ?? [];
+      // Settings for the engine make this a second owner of it, which the unit's name then reports.
+      const guest = services.kyverno !== undefined && !kyverno.chart && !kyverno.extraArgs;
+      const version = guest ? services.kyverno?.chartVersion : kyverno.chart?.version;
+      const old = (!guest || version !== undefined) && isOldKyverno(version);
+      const naming = (component: string) => kuratorNaming(this, props, KYVERNO_NAMESPACE, component);
+      if (!guest) {
+        const placement = resolvePlacement(common);
+        new Kyverno(this, { old, placement, excludedNamespaces, overrides: overridesOf(kyverno), naming: naming('kyverno') });
+      }
+      if (!kyverno.podSecurity) return;
+      new PodSecurityPolicies(this, {
+        ...kyverno.podSecurity,
+        old,
+        guest,
+        excludedNamespaces,
+        naming: naming('kyverno-policies'),
+        overrides: { chart: { repository: kyverno.chart?.repository, version } },
+      });
+    });
+  }
+}
