@@ -30,6 +30,7 @@ spec:
                   properties:
                     kind: {type: string}
                     name: {type: string}
+                    namespace: {type: string}
                 dependsOn:
                   type: array
                   items:

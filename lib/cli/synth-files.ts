@@ -17,13 +17,14 @@ export async function synthFiles(
   const readErrors = new Set<Diagnostic>();
   const report = app.report.into((diagnostic) => {
     // Whoever builds one cluster need not have the secrets of the others.
-    if (diagnostic.cluster !== undefined && props.clusters?.includes(diagnostic.cluster) === false) return;
+    const wanted = props.driveFromHub ? undefined : props.clusters;
+    if (diagnostic.cluster !== undefined && wanted?.includes(diagnostic.cluster) === false) return;
     if (isError(diagnostic) && diagnostic.field) readErrors.add(diagnostic);
     app.report.forward(diagnostic);
   });
   for (const { name, props: own, locate } of await readInputs(
     paths,
-    { ...options, withoutSecrets: props.check },
+    { ...options, ...app.fleets, withoutSecrets: props.check },
     report,
   )) {
     app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);

@@ -13,7 +13,7 @@ export function synthCommand(program: Command, exit: Exit): void {
   program
     .command('synth')
     .description('write a tree per cluster, from files or, with no path, from the app of cdk8s.yaml')
-    .argument('[path...]', 'furyctl.yaml files, or folders to search for them')
+    .argument('[path...]', 'furyctl.yaml and Kurator files, or folders to search for them')
     .option('--out <folder>', 'the output folder (default: dist)')
     .option('--cluster <name>', 'build only this cluster and leave the others as they are (repeatable)', repeatable)
     .addOption(new Option('--delivery <engine>', 'the GitOps engine (default: flux)').choices(['flux']))
@@ -23,6 +23,9 @@ export function synthCommand(program: Command, exit: Exit): void {
     .option('--git-url <url>', "the repository's URL, when flux bootstrap has not made a source for it")
     .option('--image-registry <prefix>', 'pull every image from this mirror')
     .option('--chart-repository <url>', 'take every chart from this repository')
+    .option('--hub <name>', "the cluster that gets a fleet's hub parts (default: hub)")
+    .option('--drive-from-hub', "put the members' releases and manifests into the hub's tree")
+    .option('--kurator-release-names', 'name Helm releases as Kurator does, to take a running install over')
     .option('--allow-remote', 'fetch the {http://} and {https://} references of a furyctl.yaml')
     .action(async (paths: string[], { out, cluster, allowRemote, ...flags }: SynthOptions) => {
       const props = { ...flags, outdir: out, clusters: cluster };

@@ -1,3 +1,4 @@
+import { requireKubeconfigs } from '../core/driven';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { definedOf } from '../core/addon';
@@ -29,11 +30,14 @@ export class ClusterChart extends Chart {
         kubernetesVersion: props.kubernetesVersion,
         distributionVersion: props.distributionVersion,
         apis: props.apis,
+        drivenBy: props.drivenBy,
+        drives: props.drives,
         common: { ...props.common, ...host?.common },
         services: { ...offered, ...definedOf(props.services) },
         allowLiteralSecrets: props.allowLiteralSecrets,
         report,
       });
+      if (props.drives) requireKubeconfigs(this, props.drives);
       for (const { path, build } of parts) build(new ConfigScope(this, path.join('.'), report.at(...path), true));
     }
     if (!host) flushDiagnostics(this);

@@ -1,3 +1,11 @@
+import { DisasterRecoveryModule } from '../modules/disaster-recovery/disaster-recovery-module';
+import { MetricPlugin } from '../plugins/metric/metric-plugin';
+import { GrafanaPlugin } from '../plugins/grafana/grafana-plugin';
+import { PolicyPlugin } from '../plugins/policy/policy-plugin';
+import { BackupPlugin } from '../plugins/backup/backup-plugin';
+import { DistributedStoragePlugin } from '../plugins/distributed-storage/distributed-storage-plugin';
+import { FlaggerPlugin } from '../plugins/flagger/flagger-plugin';
+import { SubmarinerPlugin } from '../plugins/submariner/submariner-plugin';
 import type { Construct } from 'constructs';
 import type { AddonRules } from '../core/addon';
 import type { FieldPath, Reporter } from '../core/diagnostics';
@@ -53,6 +61,14 @@ export function partsOf(props: ClusterChartProps): Part[] {
     ...part(['modules', 'logging'], props.modules?.logging, LoggingModule),
     ...part(['modules', 'tracing'], props.modules?.tracing, TracingModule),
     ...part(['modules', 'policy'], props.modules?.policy, PolicyModule),
+    ...part(['modules', 'dr'], props.modules?.dr, DisasterRecoveryModule),
+    ...part(['plugins', 'metric'], props.plugins?.metric, MetricPlugin),
+    ...part(['plugins', 'grafana'], props.plugins?.grafana, GrafanaPlugin),
+    ...part(['plugins', 'policy'], props.plugins?.policy, PolicyPlugin),
+    ...part(['plugins', 'backup'], props.plugins?.backup, BackupPlugin),
+    ...part(['plugins', 'distributedStorage'], props.plugins?.distributedStorage, DistributedStoragePlugin),
+    ...part(['plugins', 'flagger'], props.plugins?.flagger, FlaggerPlugin),
+    ...part(['plugins', 'submariner'], props.plugins?.submariner, SubmarinerPlugin),
     ...part(['plugins', 'helm'], props.plugins?.helm, HelmPlugin),
     ...folders.flatMap((folder, index) => part(['plugins', 'kustomize', index], folder, KustomizePlugin)),
     ...part(['customResources'], props.customResources && { paths: props.customResources }, CustomResources),

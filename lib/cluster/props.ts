@@ -1,3 +1,12 @@
+import type { DrivenMembers } from '../core/driven';
+import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';
+import type { MetricPart } from '../plugins/metric/props';
+import type { GrafanaPart } from '../plugins/grafana/props';
+import type { PolicyPart } from '../plugins/policy/props';
+import type { BackupPart } from '../plugins/backup/props';
+import type { DistributedStoragePart } from '../plugins/distributed-storage/distributed-storage-plugin';
+import type { FlaggerPart } from '../plugins/flagger/props';
+import type { SubmarinerPart } from '../plugins/submariner/props';
 import type { CommonProps } from '../core/common-props';
 import type { StringMap } from '../core/kubernetes';
 import type { Services } from '../core/services';
@@ -23,6 +32,8 @@ export interface ClusterModules {
   // One line per module.
   /** @default - no admission policies */
   readonly policy?: PolicyConfig;
+  /** @default - no backups */
+  readonly dr?: DisasterRecoveryConfig;
   /** @default - no metrics */
   readonly monitoring?: MonitoringConfig;
   /** @default - logs are not collected */
@@ -33,6 +44,13 @@ export interface ClusterModules {
 
 /** What is installed beside the modules. */
 export interface ClusterPlugins {
+  readonly metric?: MetricPart;
+  readonly grafana?: GrafanaPart;
+  readonly policy?: PolicyPart;
+  readonly backup?: BackupPart;
+  readonly distributedStorage?: DistributedStoragePart;
+  readonly flagger?: FlaggerPart;
+  readonly submariner?: SubmarinerPart;
   /** @default - none */
   readonly helm?: HelmPluginConfig;
   /** @default - none */
@@ -83,6 +101,17 @@ export interface ClusterChartProps {
    * @default - what the modules offer
    */
   readonly services?: Services;
+  /**
+   * The hub whose Flux installs this cluster, and which lists it in `drives`. A `Fleet` sets both.
+   * @default - the cluster's own Flux pulls its tree
+   * @format dns-label
+   */
+  readonly drivenBy?: string;
+  /**
+   * The clusters that this one's Flux installs, by name.
+   * @default - none
+   */
+  readonly drives?: DrivenMembers;
   /**
    * Outside `FleetApp`, whether a literal secret may be written into the chart's file.
    * @default false

@@ -1,3 +1,4 @@
+import type { DrivenMembers } from './driven';
 import { Construct } from 'constructs';
 import { ChartState } from './chart-state';
 import type { CommonProps } from './common-props';
@@ -16,6 +17,9 @@ export interface Environment {
   readonly distributionVersion?: string;
   /** The APIs that the cluster has without us. */
   readonly apis?: readonly string[];
+  /** The hub whose Flux installs this cluster. */
+  readonly drivenBy?: string;
+  readonly drives?: DrivenMembers;
   readonly common: CommonProps;
   readonly services: Services;
   /** Reports at the nearest module's or plugin's props. */

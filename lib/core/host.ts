@@ -11,6 +11,26 @@ export interface TreeSource {
   readonly path: string;
 }
 
+/** How a fleet's hub and members work together. */
+export interface FleetSettings {
+  /**
+   * The cluster that gets the hub's parts. It may be a member.
+   * @default 'hub'
+   * @format dns-label
+   */
+  readonly hub?: string;
+  /**
+   * Puts all that the members install into the hub's tree, so that they need no Flux of their own.
+   * @default false
+   */
+  readonly driveFromHub?: boolean;
+  /**
+   * Names the plugins' Helm releases as Kurator does, so that Flux takes a running install over.
+   * @default false
+   */
+  readonly kuratorReleaseNames?: boolean;
+}
+
 /** Says where the values at or below a dotted path of a cluster's props came from. */
 export type Explain = (field: string) => Origin[];
 
@@ -19,6 +39,8 @@ export interface ClusterHost {
   readonly source: TreeSource;
   /** Laid over every cluster's `common`. */
   readonly common: CommonProps;
+  /** Laid over every fleet's props. */
+  readonly fleets: FleetSettings;
   /** For what is wrong outside any one cluster. */
   readonly report: Reporter;
   /** Has a cluster built when its turn comes, so that one at a time is in memory. */

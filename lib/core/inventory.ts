@@ -10,6 +10,8 @@ export type Inventory = {
   readonly cluster: string;
   readonly delivery: 'flux' | 'rancher-fleet';
   readonly labels?: StringMap;
+  /** The clusters that this one drives. What they install is listed here too. */
+  readonly members?: readonly string[];
   /** Declared, or taken from the KFD version. */
   readonly kubernetesVersion?: string;
   /** APIs that the cluster has without us, as `group` or `group/Kind`. */
@@ -28,6 +30,8 @@ export type Inventory = {
 
 export type UnitRecord = {
   readonly name: string;
+  /** The driven cluster that it installs on. */
+  readonly member?: string;
   readonly dependsOn: readonly string[];
   /** The APIs that exist once it is ready, as `group` or `group/Kind`. */
   readonly provides?: readonly string[];
@@ -46,6 +50,8 @@ export type ReleaseRecord = {
   /** The HelmRelease's name and namespace. */
   readonly name: string;
   readonly namespace: string;
+  /** The driven cluster that it installs on, and its namespace there. */
+  readonly member?: { readonly name: string; readonly namespace: string };
   readonly releaseName: string;
   readonly chart: string;
   readonly version?: string;
@@ -58,6 +64,8 @@ export type SecretGenerator = 'alphanumeric' | 'base64-32-bytes' | 'ec-p256-base
 
 /** A Secret that must exist on the cluster. */
 export type SecretRecord = {
+  /** The driven cluster that needs it; absent for this one. */
+  readonly member?: string;
   readonly namespace: string;
   readonly name: string;
   readonly type?: string;

@@ -1,3 +1,4 @@
+import type { DrivenMembers } from './driven';
 import type { ChartFacts } from './chart-facts';
 import type { Reporter } from './diagnostics';
 import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
@@ -77,12 +78,19 @@ export interface UnitProps {
    * @default - none
    */
   readonly kustomization?: JsonObject;
+  /**
+   * A unit of another cluster to wait for, if one hub drives both.
+   * @internal
+   */
+  readonly afterOnMember?: { readonly cluster: string; readonly unit: string };
 }
 
 export interface UnitInfo extends UnitProps {
   readonly name: string;
   /** Reports at the config that made the unit. */
   readonly report: Reporter;
+  /** The namespace of its Kustomization, where that is not Flux's own. */
+  readonly fluxNamespace?: string;
   /** Encrypted files, which go into the unit's folder byte for byte. */
   readonly sopsFiles: Map<string, string | Uint8Array>;
 }
@@ -112,6 +120,8 @@ export interface UnitModel extends UnitRecord {
 /** A cluster's final objects: all that a delivery needs. */
 export interface ClusterModel {
   readonly name: string;
+  readonly drivenBy?: string;
+  readonly drives?: DrivenMembers;
   /** In an order in which they install. */
   readonly units: readonly UnitModel[];
   readonly releases: readonly ReleaseRecord[];

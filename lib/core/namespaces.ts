@@ -19,8 +19,7 @@ export interface NamespaceMetadata {
 export function ensureNamespace(scope: Construct, name: string, { labels, annotations }: NamespaceMetadata = {}): void {
   const state = ChartState.of(scope);
   const { system, units } = environmentOf(scope);
-  // `default` is where users' pods land by accident, so it never gains our exemptions.
-  if (system && name !== 'default') state.systemNamespaces.add(name);
+  if (system) state.systemNamespaces.add(name);
   if (BUILT_IN_NAMESPACES.includes(name) || name === FLUX_NAMESPACE) return;
   if (units && !units.includes(NAMESPACES_UNIT)) return;
   const asked = state.slot(requests);

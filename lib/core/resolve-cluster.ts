@@ -26,6 +26,8 @@ export function resolveCluster(chart: Chart): ClusterModel {
   const mirrors = mirrorsOf(environment.common);
   return {
     name: chart.node.id,
+    drivenBy: environment.drivenBy,
+    drives: environment.drives,
     units,
     releases,
     literalSecrets: byKey(state.literalSecrets),

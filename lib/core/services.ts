@@ -16,6 +16,10 @@ export interface Services {
   readonly logs?: LogsService;
   /** @default - Grafana gets no trace data source */
   readonly traces?: TracesService;
+  /** @default - the hub's Grafana gets no Thanos data source */
+  readonly fleetMetrics?: FleetMetricsService;
+  /** @default - the policy plugin installs Kyverno */
+  readonly kyverno?: KyvernoService;
 }
 
 /** The controllers whose way of asking for a password we know. */
@@ -108,6 +112,23 @@ export interface MetricsService {
    * @format url
    */
   readonly queryUrl?: string;
+}
+
+export interface FleetMetricsService {
+  /**
+   * Where Thanos answers queries.
+   * @format url
+   */
+  readonly queryUrl: string;
+}
+
+/** Kyverno runs on the cluster. */
+export interface KyvernoService {
+  /**
+   * The version of its chart, which the makers' policies have to match.
+   * @default - that of the policy module
+   */
+  readonly chartVersion?: string;
 }
 
 export interface LogsService {

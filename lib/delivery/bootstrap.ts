@@ -8,6 +8,7 @@ import { rootKustomization } from './flux-objects';
 /** The cluster's own Namespace objects for some names, so that applying them early changes nothing later. */
 export function namespacesNamed(cluster: ClusterModel, names: readonly (string | undefined)[]): KubernetesObject[] {
   return cluster.units
+    .filter((unit) => unit.member === undefined)
     .flatMap((unit) => unit.entries.map(({ object }) => object))
     .filter((object) => object.kind === 'Namespace' && names.includes(object.metadata.name));
 }
@@ -17,7 +18,7 @@ export function bootstrapFiles(cluster: ClusterModel, { source, url }: DeliveryS
   const files = new Map([['root.yaml', toYaml(rootKustomization(cluster.name, source))]]);
   const namespaces = namespacesNamed(
     cluster,
-    cluster.inventory.secrets.map((secret) => secret.namespace),
+    cluster.inventory.secrets.filter((secret) => secret.member === undefined).map((secret) => secret.namespace),
   );
   if (namespaces.length > 0) files.set('namespaces.yaml', toYamlDocuments(namespaces));
   if (url !== undefined) {

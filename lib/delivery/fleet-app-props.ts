@@ -1,8 +1,10 @@
+import type { FleetSettings } from '../core/host';
+
 /**
  * How clusters become a tree. A flag of `flotilla synth` wins over the prop of the same name.
  * @validated
  */
-export interface FleetAppProps {
+export interface FleetAppProps extends FleetSettings {
   /** @default - CDK8S_OUTDIR, or else `dist` */
   readonly outdir?: string;
   /**

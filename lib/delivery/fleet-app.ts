@@ -1,10 +1,8 @@
-import { App, Chart } from 'cdk8s';
+import { App } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { definedOf } from '../core/addon';
-import { ChartState } from '../core/chart-state';
 import type { CommonProps } from '../core/common-props';
 import {
-  ConfigError,
   type Diagnostic,
   formatDiagnostics,
   formatPath,
@@ -12,13 +10,14 @@ import {
   type Locator,
   Reporter,
 } from '../core/diagnostics';
-import { ConfigScope, environmentOf } from '../core/environment';
+import { ConfigScope } from '../core/environment';
 import { FORMATS, isDnsLabel } from '../core/formats';
-import { type ClusterHost, type Explain, registerHost, type TreeSource } from '../core/host';
+import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../core/host';
 import { FLUX_NAMESPACE } from '../core/kubernetes';
 import type { ClusterModel } from '../core/model';
 import { formatOrigins } from '../core/origin';
-import { resolveCluster } from '../core/resolve-cluster';
+import { type PendingCluster, topCharts } from './build-cluster';
+import { treesOf } from './trees';
 import { didYouMean } from '../core/suggest';
 import { validateProps } from '../core/validation';
 import type { Delivery, FolderSink } from './delivery';
@@ -35,13 +34,6 @@ export interface Sinks {
   readonly onCluster?: (cluster: ClusterModel, done: number, total: number) => void;
 }
 
-interface PendingCluster {
-  readonly name: string;
-  /** Gives the construct that holds the cluster's chart. */
-  readonly build: () => Construct;
-  readonly explain?: Explain;
-}
-
 /** The cdk8s app that writes a tree per cluster. Each chart in it is one cluster, named by its id. */
 export class FleetApp extends App implements ClusterHost {
   /** @internal */
@@ -50,6 +42,8 @@ export class FleetApp extends App implements ClusterHost {
   readonly common: CommonProps;
   /** @internal */
   readonly report: Reporter;
+  /** @internal */
+  readonly fleets: FleetSettings;
   private readonly props: FleetAppProps;
   private readonly question: Flags['explain'];
   private readonly diagnostics: Diagnostic[] = [];
@@ -66,6 +60,8 @@ export class FleetApp extends App implements ClusterHost {
     if (steps.includes('..')) this.report.at('gitPath').error('must stay inside the repository');
     this.source = { kind: 'GitRepository', name: this.props.sourceName ?? FLUX_NAMESPACE, path: steps.join('/') };
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
+    const { hub, driveFromHub, kuratorReleaseNames } = this.props;
+    this.fleets = definedOf({ hub, driveFromHub, kuratorReleaseNames });
     registerHost(this);
   }
 
@@ -74,11 +70,15 @@ export class FleetApp extends App implements ClusterHost {
     this.deferred.push({
       name,
       explain,
-      build: () => {
+      within: (use) => {
         const report = new Reporter(() => {}, locate ?? ((path) => ({ field: formatPath(path) })));
         const scope = new ConfigScope(this, 'cluster being built', report);
-        build(scope);
-        return scope;
+        try {
+          build(scope);
+          return use(scope);
+        } finally {
+          this.node.tryRemoveChild(scope.node.id);
+        }
       },
     });
   }
@@ -98,15 +98,20 @@ export class FleetApp extends App implements ClusterHost {
    */
   deliver({ tree, secrets, onCluster }: Sinks): Diagnostic[] {
     const delivery: Delivery = new FluxDelivery({ source: this.source, url: this.props.gitUrl });
-    const clusters = this.chosenClusters(this.props.clusters);
+    const all = this.allClusters(this.props.clusters);
+    const wanted = [...all.keys()].filter((name) => this.props.clusters?.includes(name) ?? true);
     let failed = this.diagnostics.some(isError);
-    for (const [index, { name, build }] of clusters.entries()) {
-      const found = this.withCluster(name, build, (cluster) => {
+    let done = 0;
+    for (const { cluster, members, diagnostics } of treesOf(wanted, all, this.source)) {
+      done += 1 + members.length;
+      if (cluster) {
         delivery.add(cluster, failed ? { write() {} } : tree);
-        if (!failed) secrets.write(cluster.name, secretFiles(cluster));
-        onCluster?.(cluster, index + 1, clusters.length);
-      });
-      this.diagnostics.push(...found);
+        for (const member of failed ? [] : members) tree.write(member.name, new Map());
+        for (const one of failed ? [] : [cluster, ...members]) secrets.write(one.name, secretFiles(one));
+        onCluster?.(cluster, done, Math.max(done, wanted.length));
+      }
+      const found = diagnostics();
+      for (const diagnostic of found) this.diagnostics.push(diagnostic);
       failed ||= found.some(isError);
     }
     if (!failed) delivery.finish?.(tree);
@@ -116,16 +121,17 @@ export class FleetApp extends App implements ClusterHost {
   }
 
   private answer({ cluster, field }: NonNullable<Flags['explain']>): Diagnostic[] {
-    for (const { explain } of this.chosenClusters([cluster])) {
-      const origins = explain?.(field);
+    const found = this.allClusters([cluster]).get(cluster);
+    if (found) {
+      const origins = found.explain?.(field);
       if (!origins) this.report.error(`cluster ${cluster} is not made by a Fleet, so it has no layers`);
       else console.log(origins.length > 0 ? formatOrigins(origins) : `no layer sets ${field || 'anything'}`);
     }
     return this.diagnostics;
   }
 
-  private chosenClusters(wanted: readonly string[] | undefined): PendingCluster[] {
-    const charts = topCharts(this).map((chart) => ({ name: chart.node.id, build: () => chart }));
+  private allClusters(wanted: readonly string[] | undefined): Map<string, PendingCluster> {
+    const charts = topCharts(this).map((chart): PendingCluster => ({ name: chart.node.id, within: (use) => use(chart) }));
     const all = new Map<string, PendingCluster>();
     for (const cluster of [...charts, ...this.deferred]) {
       const name = JSON.stringify(cluster.name);
@@ -139,42 +145,6 @@ export class FleetApp extends App implements ClusterHost {
     }
     if (all.size === 0 && !this.diagnostics.some(isError))
       this.report.error('there is no cluster to write', 'add a ClusterChart or a Fleet to the app');
-    return [...all.values()].filter(({ name }) => wanted?.includes(name) ?? true);
+    return all;
   }
-
-  private withCluster(
-    name: string,
-    build: () => Construct,
-    use: (cluster: ClusterModel) => void,
-  ): readonly Diagnostic[] {
-    try {
-      const [chart, ...others] = topCharts(build());
-      if (chart?.node.id !== name || others.length > 0) {
-        return [
-          {
-            severity: 'error',
-            cluster: name,
-            message: `its build function must make one chart, with the id "${name}"`,
-          },
-        ];
-      }
-      const { diagnostics } = ChartState.of(chart);
-      for (const construct of chart.node.findAll()) {
-        for (const problem of construct.node.validate())
-          environmentOf(chart).report.error(`${construct.node.path}: ${problem}`);
-      }
-      const cluster = diagnostics.some(isError) ? undefined : resolveCluster(chart);
-      if (cluster && !diagnostics.some(isError)) use(cluster);
-      return diagnostics;
-    } catch (error) {
-      if (error instanceof ConfigError) return error.diagnostics.map((one) => ({ cluster: name, ...one }));
-      throw error;
-    } finally {
-      this.node.tryRemoveChild('cluster being built');
-    }
-  }
-}
-
-function topCharts(scope: Construct): Chart[] {
-  return Chart.isChart(scope) ? [scope] : scope.node.children.flatMap(topCharts);
 }

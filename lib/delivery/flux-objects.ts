@@ -12,12 +12,13 @@ const TIMING = { interval: '10m', retryInterval: '1m', timeout: '5m' };
 
 /** The Flux Kustomization that applies a unit's folder once the units before it are ready. */
 export function unitKustomization(cluster: string, unit: UnitModel, source: TreeSource): KubernetesObject {
+  const { fluxNamespace = FLUX_NAMESPACE } = unit.info;
   const object: KubernetesObject = Kustomization.manifest({
-    metadata: { name: unit.name, namespace: FLUX_NAMESPACE },
+    metadata: { name: unit.name, namespace: fluxNamespace },
     spec: {
       ...TIMING,
       path: pathInSource(source, cluster, 'units', unit.name),
-      sourceRef: { kind: source.kind, name: source.name },
+      sourceRef: { kind: source.kind, name: source.name, namespace: fluxNamespace === FLUX_NAMESPACE ? undefined : FLUX_NAMESPACE },
       prune: !unit.kept,
       wait: true,
       dependsOn: unit.dependsOn.length > 0 ? unit.dependsOn.map((name) => ({ name })) : undefined,

@@ -1,9 +1,11 @@
+import type { ClusterChartProps } from '../cluster/props';
+import { checkPlugins, DEFAULT_HUB, endpointsOf, type Membership, type PluginEndpoints, sharesOf } from './plugins';
 import { Construct } from 'constructs';
 import { ClusterChart } from '../cluster/cluster-chart';
-import { ConfigError, type Diagnostic, formatPath, Reporter } from '../core/diagnostics';
+import { ConfigError, type Diagnostic, formatPath, passes, Reporter } from '../core/diagnostics';
 import { ConfigScope } from '../core/environment';
 import { hostOf } from '../core/host';
-import { isJsonObject } from '../core/json';
+import { isJsonObject, type JsonObject } from '../core/json';
 import type { Origin } from '../core/origin';
 import { selects } from '../core/selectors';
 import { raise } from '../core/stock-chart';
@@ -14,6 +16,12 @@ import type { ClusterInfo, FleetCluster, FleetProps, Layer } from './props';
 
 /** Many clusters, each made from layers: the defaults, the groups that select it, and its own props. */
 export class Fleet extends Construct {
+  /** Where the hub's plugins answer from inside the hub. The hub's inventory has the same. */
+  readonly pluginEndpoints: PluginEndpoints = {};
+  /** The members, and the hub if it is no member but has something to do. */
+  private readonly clusters: readonly FleetCluster[] = [];
+  private readonly shares: ReadonlyMap<string, ClusterChartProps> = new Map();
+
   constructor(
     scope: Construct,
     id: string,
@@ -26,12 +34,26 @@ export class Fleet extends Construct {
       (diagnostic) => found.push(diagnostic),
       (path) => ({ source: this.node.path, field: formatPath(path) }),
     );
-    const good = validateProps('FleetOutline', props, report) && this.checkGroups(report);
+    const fleet: Membership = { ...props, ...host?.fleets, members: props.clusters, plugins: props.plugins ?? {} };
+    const good =
+      validateProps('FleetOutline', props, report) &&
+      passes(report, (checks) => {
+        this.checkGroups(checks);
+        checkPlugins(fleet, checks.at('plugins'));
+        if (props.hubProps && props.clusters.some(({ name }) => name === (fleet.hub ?? DEFAULT_HUB))) {
+          checks.at('hubProps').error('is for a hub that is no member', "move it to the member's own props");
+        }
+      });
     if (host) for (const diagnostic of found) host.report.forward(diagnostic);
     else raise(found);
     if (!good) return;
 
-    for (const cluster of props.clusters) {
+    const { hub = DEFAULT_HUB } = fleet;
+    const hubIsApart = !props.clusters.some(({ name }) => name === hub);
+    this.shares = sharesOf(fleet);
+    this.clusters = [...props.clusters, ...(hubIsApart && (this.shares.has(hub) || props.hubProps) ? [{ name: hub, props: props.hubProps }] : [])];
+    this.pluginEndpoints = endpointsOf(this.shares.get(hub));
+    for (const cluster of this.clusters) {
       const build = (parent: Construct): void => this.buildCluster(parent, cluster);
       if (host) host.addCluster(cluster.name, build, undefined, (field) => this.explain(cluster.name, field));
       else build(this);
@@ -40,11 +62,11 @@ export class Fleet extends Construct {
 
   /** Which layer gave a cluster each value at or below a dotted path, such as `modules.monitoring`. */
   explain(clusterName: string, field = ''): Origin[] {
-    const cluster = this.props.clusters.find(({ name }) => name === clusterName);
+    const cluster = this.clusters.find(({ name }) => name === clusterName);
     if (cluster) return this.layersOf(cluster).explain(field);
     const fix = didYouMean(
       clusterName,
-      this.props.clusters.map(({ name }) => name),
+      this.clusters.map(({ name }) => name),
     );
     throw new ConfigError([{ severity: 'error', message: `there is no cluster ${JSON.stringify(clusterName)}`, fix }]);
   }
@@ -59,7 +81,11 @@ export class Fleet extends Construct {
   private layersOf(cluster: FleetCluster): LayerStack {
     const info = infoOf(cluster);
     const { defaults, groups = [] } = this.props;
+    const { plugins, ...rest } = this.shares.get(cluster.name) ?? {};
+    const hasPlugins = Object.values(plugins ?? {}).some((plugin) => plugin !== undefined);
+    const share = { ...rest, plugins: hasPlugins ? plugins : undefined } as JsonObject;
     return new LayerStack([
+      { name: 'plugins', props: share },
       ...computed('defaults', defaults, info),
       ...groups
         .filter(({ selector }) => selects(selector, info.labels))
@@ -68,7 +94,7 @@ export class Fleet extends Construct {
     ]);
   }
 
-  private checkGroups(report: Reporter): boolean {
+  private checkGroups(report: Reporter): void {
     const { clusters, groups = [] } = this.props;
     const twice = groups.findIndex(({ name }, index) => groups.findIndex((other) => other.name === name) < index);
     if (twice >= 0) report.at('groups', twice, 'name').error('is the name of an earlier group too', 'rename one');
@@ -76,7 +102,6 @@ export class Fleet extends Construct {
       if (clusters.some(({ labels = {} }) => selects(selector, labels))) continue;
       report.at('groups', index, 'selector').warn(`selects no cluster, so group ${name} has no effect`);
     }
-    return twice < 0;
   }
 }
 

@@ -1,3 +1,4 @@
+import type { FleetSettings } from '../core/host';
 import type { ClusterChartProps } from '../cluster/props';
 import type { Reporter } from '../core/diagnostics';
 import type { KubeconfigRef } from '../core/driven';
@@ -29,14 +30,10 @@ export interface FleetPlugins {
 export type PluginEndpoints = { readonly metric?: readonly string[]; readonly grafana?: readonly string[] };
 
 /** Who is in a fleet, and what it installs. */
-export interface Membership {
+export interface Membership extends FleetSettings {
   readonly members: readonly { readonly name: string; readonly kubeconfig?: KubeconfigRef }[];
   readonly plugins: FleetPlugins;
-  /** @default 'hub' */
-  readonly hub?: string;
   readonly hubNamespace?: string;
-  readonly driveFromHub?: boolean;
-  readonly kuratorReleaseNames?: boolean;
 }
 
 export const DEFAULT_HUB = 'hub';

@@ -1,3 +1,6 @@
+import type { KubeconfigRef } from '../core/driven';
+import type { FleetSettings } from '../core/host';
+import type { FleetPlugins } from './plugins';
 import type { ClusterChart } from '../cluster/cluster-chart';
 import type { ClusterChartProps } from '../cluster/props';
 import type { JsonValue } from '../core/json';
@@ -20,7 +23,7 @@ export interface ClusterInfo {
 }
 
 /** Part of a cluster's props. */
-export type LayerProps = DeepPartial<Omit<ClusterChartProps, 'labels'>>;
+export type LayerProps = DeepPartial<Omit<ClusterChartProps, 'labels' | 'drivenBy' | 'drives'>>;
 
 /** Part of a cluster's props, or a function that computes it for each cluster. */
 export type Layer = LayerProps | ((cluster: ClusterInfo) => LayerProps);
@@ -38,6 +41,11 @@ export interface FleetCluster<L = Layer> {
    * @default - none
    */
   readonly props?: L;
+  /**
+   * The Secret on the hub through which that drives the cluster.
+   * @default - `<name>-kubeconfig`, under the key `value`
+   */
+  readonly kubeconfig?: KubeconfigRef;
 }
 
 export interface FleetGroup<L = Layer> {
@@ -47,8 +55,25 @@ export interface FleetGroup<L = Layer> {
   readonly props: L;
 }
 
-export interface FleetProps<L = Layer, Extend = (chart: ClusterChart, cluster: ClusterInfo) => void> {
+export interface FleetProps<L = Layer, Extend = (chart: ClusterChart, cluster: ClusterInfo) => void> extends FleetSettings {
+  /** The members. */
   readonly clusters: readonly FleetCluster<L>[];
+  /**
+   * Each member and the hub get their part of these, as a layer below all others.
+   * @default - none
+   */
+  readonly plugins?: FleetPlugins;
+  /**
+   * Where the plugins' parts and the driven members' Flux objects go on the hub.
+   * @default 'fleet-hub'
+   * @format dns-label
+   */
+  readonly hubNamespace?: string;
+  /**
+   * The last layer of a hub that is not a member. It gets the defaults too, and has no labels.
+   * @default - none
+   */
+  readonly hubProps?: L;
   /**
    * The first layer of every cluster.
    * @default - none

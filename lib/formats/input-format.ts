@@ -1,3 +1,4 @@
+import type { FleetSettings } from '../core/host';
 import type { ClusterChartProps } from '../cluster/props';
 import type { Locator, Reporter } from '../core/diagnostics';
 import { isDnsLabel } from '../core/formats';
@@ -11,7 +12,7 @@ export interface ClusterInput {
   readonly locate: Locator;
 }
 
-export interface InputOptions {
+export interface InputOptions extends FleetSettings {
   /**
    * Fetches what an input names by an http or https URL.
    * @default false

@@ -1,3 +1,4 @@
+import { KURATOR_FORMAT } from './kurator/format';
 import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { FieldPath, Reporter } from '../core/diagnostics';
@@ -9,7 +10,7 @@ import { FURYCTL_FORMAT } from './furyctl/format';
 import type { ClusterInput, InputFormat, InputOptions } from './input-format';
 
 /** In the order in which they are read: a format sees the clusters of those before it. */
-const FORMATS: readonly InputFormat[] = [FURYCTL_FORMAT];
+const FORMATS: readonly InputFormat[] = [FURYCTL_FORMAT, KURATOR_FORMAT];
 
 /** The clusters that files and folders describe, sorted by name. Those with a reported error may be missing. */
 export async function readInputs(

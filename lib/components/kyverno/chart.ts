@@ -9,7 +9,7 @@ const APP_VERSION = 'v1.19.0';
 export const KYVERNO_CHART: RepositoryChart = { repository: REPOSITORY, name: 'kyverno', version: VERSION };
 export const POLICIES_CHART: RepositoryChart = { repository: REPOSITORY, name: 'kyverno-policies', version: VERSION };
 
-const CONTROLLERS = ['admission', 'background', 'cleanup', 'reports'].map((name) => `${name}-controller`);
+export const CONTROLLERS = ['admission', 'background', 'cleanup', 'reports'].map((name) => `${name}-controller`);
 const WORKLOADS = CONTROLLERS.map((name) => `kyverno-${name}`);
 const ROLES = CONTROLLERS.map((name) => `kyverno:${name}`);
 

@@ -1,3 +1,6 @@
+import { environmentOf } from '../../core/environment';
+import { isPinned } from '../../core/fleet-part';
+import { OLD_KYVERNO_CHART, oldKyverno } from './old-chart';
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
 import { addMonitors } from '../../core/monitors';
@@ -14,20 +17,29 @@ export interface KyvernoOptions {
   readonly overrides?: ReleaseOverrides;
   /** Beside the namespaces of all that we install. */
   readonly excludedNamespaces: readonly string[];
+  /** Whether the chart is from before 3.3. */
+  readonly old?: boolean;
+  readonly naming?: { readonly releaseName?: string };
 }
 
 /** The Kyverno engine, with no policy. */
 export class Kyverno extends Construct {
-  constructor(scope: Construct, { placement, overrides, excludedNamespaces }: KyvernoOptions) {
+  constructor(scope: Construct, { placement, overrides, excludedNamespaces, old, naming }: KyvernoOptions) {
     super(scope, 'kyverno');
     const namespace = KYVERNO_NAMESPACE;
-    new Release(new Unit(this, 'kyverno', { admits: ['*'] }), 'kyverno', {
-      ...KYVERNO_FACTS,
-      namespace,
-      chart: KYVERNO_CHART,
-      values: kyvernoValues(placement, exemptNamespaces(this, excludedNamespaces)),
-      overrides,
-    });
+    const exempt = exemptNamespaces(this, excludedNamespaces);
+    const line = old
+      ? oldKyverno(this, placement, exempt, isPinned(OLD_KYVERNO_CHART, overrides))
+      : { ...KYVERNO_FACTS, chart: KYVERNO_CHART, values: kyvernoValues(placement, exempt) };
+    new Release(new Unit(this, 'kyverno', { admits: ['*'] }), 'kyverno', { ...line, ...naming, namespace, overrides });
+    const version = overrides?.chart?.version;
+    // Kyverno's chart has stayed at major 3 through changes of its values.
+    if (version?.startsWith('3.') && !version.startsWith(line.chart.version?.slice(0, 4) ?? '')) {
+      environmentOf(this).report.warn(
+        `our values for chart kyverno were checked against version ${line.chart.version}, not ${version}`,
+        'run flotilla verify to see whether they still take effect',
+      );
+    }
     const labels = { 'app.kubernetes.io/part-of': 'kyverno' };
     addMonitors(this, 'kyverno', {
       namespace,
@@ -36,7 +48,7 @@ export class Kyverno extends Construct {
   }
 }
 
-export interface DefaultPoliciesOptions extends Omit<KyvernoOptions, 'placement'> {
+export interface DefaultPoliciesOptions extends Pick<KyvernoOptions, 'overrides' | 'excludedNamespaces'> {
   readonly action: 'Audit' | 'Enforce';
 }
 

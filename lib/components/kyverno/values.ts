@@ -1,16 +1,20 @@
 import type { JsonObject } from '../../core/json';
 import type { Placement } from '../../core/placement';
 
+export function notIn(namespaces: readonly string[]): JsonObject {
+  return { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: namespaces }] };
+}
+
 export function kyvernoValues(placement: Placement, exempt: readonly string[]): JsonObject {
-  const matchExpressions = [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: exempt }];
   return {
+    fullnameOverride: 'kyverno',
     global: placement,
     admissionController: { replicas: 3 },
     backgroundController: { replicas: 2 },
     cleanupController: { replicas: 2 },
     reportsController: { replicas: 2 },
     // Exempt at the webhook, these namespaces are safe from users' own policies and from Kyverno being down.
-    config: { webhooks: { namespaceSelector: { matchExpressions } } },
+    config: { webhooks: { namespaceSelector: notIn(exempt) } },
   };
 }
 

@@ -49,6 +49,11 @@ export function s3Config(line: VeleroLine, s3Url: string, region: string): Strin
   return { region, s3Url, s3ForcePathStyle: 'true', ...(plain && { checksumAlgorithm: '' }) };
 }
 
-export function awsCredentialsFile(accessKey: string, secretKey: string): string {
-  return `[default]\naws_access_key_id=${accessKey}\naws_secret_access_key=${secretKey}\n`;
+export const NODE_AGENT_CONFIG = 'node-agent-config';
+
+export function nodeAgentValues(prepareQueueLength: number): JsonObject {
+  return {
+    configMaps: { [NODE_AGENT_CONFIG]: { data: { 'config.json': JSON.stringify({ prepareQueueLength }) } } },
+    nodeAgent: { extraArgs: [`--node-agent-configmap=velero-${NODE_AGENT_CONFIG}`] },
+  };
 }

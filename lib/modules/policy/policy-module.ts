@@ -20,6 +20,7 @@ export class PolicyModule extends Addon {
       }
       checkIngressKeys(config.overrides?.ingresses, ['gpm'], report.at('overrides', 'ingresses'));
     },
+    describe: ({ type, kyverno }) => (type === 'kyverno' ? { kyverno: { chartVersion: kyverno?.chart?.version } } : {}),
   };
 
   constructor(scope: Construct, id: string, props: PolicyModuleProps) {

@@ -1,3 +1,6 @@
+import { FlaggerNginx, shareNginx } from '../../components/flagger/nginx';
+import { NGINX_NAMESPACE } from '../../components/ingress-nginx/chart';
+import { environmentOf } from '../../core/environment';
 import type { Construct } from 'constructs';
 import { Flagger } from '../../components/flagger/flagger';
 import { KUMA_NAMESPACE, Kuma } from '../../components/kuma/kuma';
@@ -37,7 +40,19 @@ export class FlaggerPlugin extends Addon {
         new Kuma(this, overridesOf(part.config), part);
         return { namespace: KUMA_NAMESPACE, after: ['kuma'] };
       case 'nginx':
-        return { namespace: 'ingress-nginx', after: [] };
+        return { namespace: NGINX_NAMESPACE, after: this.provideNginx(part) };
     }
+  }
+
+  private provideNginx(part: FlaggerPart): string[] {
+    const { services, report } = environmentOf(this);
+    if (services.ingress?.controllerNamespaces?.nginx === undefined) {
+      new FlaggerNginx(this, overridesOf(part.config), part);
+    } else if (part.config) {
+      report.at('config').error('sets up an nginx, and so does modules.ingress.nginx', 'remove it: Flagger uses the one that is there');
+    } else {
+      shareNginx(this);
+    }
+    return ['ingress-nginx'];
   }
 }

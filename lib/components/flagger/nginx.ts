@@ -1,0 +1,45 @@
+import { Construct } from 'constructs';
+import type { ReleaseOverrides } from '../../core/chart-facts';
+import { ChartState } from '../../core/chart-state';
+import { environmentOf } from '../../core/environment';
+import { type FleetPart, kuratorNaming } from '../../core/fleet-part';
+import { deepMerge } from '../../core/json';
+import type { KubernetesObject } from '../../core/kubernetes';
+import { resolvePlacement } from '../../core/placement';
+import { Release } from '../../core/release';
+import { Unit } from '../../core/unit';
+import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts } from '../ingress-nginx/chart';
+
+/** Flagger's Prometheus finds nginx by these. */
+const SCRAPED = {
+  controller: { metrics: { enabled: true }, podAnnotations: { 'prometheus.io/scrape': 'true', 'prometheus.io/port': '10254' } },
+};
+
+/** An nginx for Flagger to steer, on a cluster that has none. */
+export class FlaggerNginx extends Construct {
+  constructor(scope: Construct, overrides: ReleaseOverrides, part: FleetPart) {
+    super(scope, 'nginx');
+    const placement = resolvePlacement(environmentOf(this).common);
+    const unit = new Unit(this, 'ingress-nginx', { admits: ['networking.k8s.io/Ingress'] });
+    new Release(unit, 'nginx', {
+      ...nginxFacts('single', 'Deployment'),
+      releaseName: 'ingress-nginx',
+      ...kuratorNaming(this, part, NGINX_NAMESPACE, 'nginx'),
+      namespace: NGINX_NAMESPACE,
+      chart: NGINX_CHART,
+      values: deepMerge(SCRAPED, { controller: { ...placement, admissionWebhooks: { patch: placement } } }),
+      overrides,
+    });
+  }
+}
+
+/** Has the ingress module's nginx scraped by Flagger's Prometheus. The user's own values still win. */
+export function shareNginx(scope: Construct): void {
+  ChartState.of(scope).transforms.push((entries) =>
+    entries.map((entry) =>
+      entry.release?.chart === NGINX_CHART.name && !entry.unit.foreign
+        ? { ...entry, object: deepMerge(entry.object, { spec: { values: SCRAPED } }, entry.object) as KubernetesObject }
+        : entry,
+    ),
+  );
+}

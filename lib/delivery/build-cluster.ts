@@ -1,0 +1,47 @@
+import { Chart } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { ChartState } from '../core/chart-state';
+import { ConfigError, type Diagnostic, isError } from '../core/diagnostics';
+import { environmentOf } from '../core/environment';
+import type { Explain } from '../core/host';
+import type { ClusterModel } from '../core/model';
+import { resolveCluster } from '../core/resolve-cluster';
+
+/** A cluster that an app knows of, and may not have built yet. */
+export interface PendingCluster {
+  readonly name: string;
+  /** Calls `use` with the construct that holds the cluster's chart, which need not outlive the call. */
+  readonly within: <T>(use: (holder: Construct) => T) => T;
+  readonly explain?: Explain;
+}
+
+export interface BuiltCluster {
+  /** Absent after an error. */
+  readonly model?: ClusterModel;
+  /** What the model's reporters say later is added here too. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function buildCluster({ name, within }: PendingCluster): BuiltCluster {
+  try {
+    return within((holder) => {
+      const [chart, ...others] = topCharts(holder);
+      if (chart?.node.id !== name || others.length > 0) {
+        throw new ConfigError([{ severity: 'error', message: `its build function must make one chart, with the id "${name}"` }]);
+      }
+      const { diagnostics } = ChartState.of(chart);
+      for (const construct of chart.node.findAll()) {
+        for (const problem of construct.node.validate()) environmentOf(chart).report.error(`${construct.node.path}: ${problem}`);
+      }
+      const model = diagnostics.some(isError) ? undefined : resolveCluster(chart);
+      return { model: diagnostics.some(isError) ? undefined : model, diagnostics };
+    });
+  } catch (error) {
+    if (error instanceof ConfigError) return { diagnostics: error.diagnostics.map((one) => ({ cluster: name, ...one })) };
+    throw error;
+  }
+}
+
+export function topCharts(scope: Construct): Chart[] {
+  return Chart.isChart(scope) ? [scope] : scope.node.children.flatMap(topCharts);
+}

@@ -1,0 +1,23 @@
+import { Schedule } from '../../../imports/velero.io';
+import type { KubernetesObject } from '../../core/kubernetes';
+import { DR_NAMESPACE } from './backend';
+import type { BackupSchedules, FullBackupSchedule } from './props';
+
+/** As plain objects, since the chart would put its own name in front of theirs. */
+export function schedulesOf({ definitions: { manifests = {}, full = {} } = {} }: BackupSchedules): KubernetesObject[] {
+  return [
+    scheduleOf('manifests', '*/15 * * * *', false, manifests),
+    scheduleOf('full', '0 1 * * *', true, { ...full, snapshotMoveData: full.snapshotMoveData ?? false }),
+  ];
+}
+
+function scheduleOf(name: string, standard: string, snapshotVolumes: boolean, given: FullBackupSchedule): KubernetesObject {
+  const { schedule = standard, ttl = '720h0m0s', snapshotMoveData } = given;
+  return Schedule.manifest({
+    metadata: { name, namespace: DR_NAMESPACE },
+    spec: {
+      schedule,
+      template: { includedNamespaces: ['*'], includeClusterResources: true, snapshotVolumes, snapshotMoveData, ttl },
+    },
+  });
+}
