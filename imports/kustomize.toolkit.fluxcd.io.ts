@@ -172,6 +172,11 @@ export interface KustomizationSpecSourceRef {
    * @schema KustomizationSpecSourceRef#name
    */
   readonly name: string;
+
+  /**
+   * @schema KustomizationSpecSourceRef#namespace
+   */
+  readonly namespace?: string;
 }
 
 /**
@@ -183,6 +188,7 @@ export function toJson_KustomizationSpecSourceRef(obj: KustomizationSpecSourceRe
   const result = {
     'kind': obj.kind,
     'name': obj.name,
+    'namespace': obj.namespace,
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});

@@ -1,9 +1,9 @@
-import { requireKubeconfigs } from '../core/driven';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { definedOf } from '../core/addon';
 import { ChartState } from '../core/chart-state';
 import { type FieldPath, isError, Reporter } from '../core/diagnostics';
+import { requireKubeconfigs } from '../core/driven';
 import { ConfigScope, reporterFor, setEnvironment } from '../core/environment';
 import type { KubernetesObject } from '../core/kubernetes';
 import { resolveCluster } from '../core/resolve-cluster';

@@ -1,28 +1,26 @@
-import { DisasterRecoveryModule } from '../modules/disaster-recovery/disaster-recovery-module';
-import { MetricPlugin } from '../plugins/metric/metric-plugin';
-import { GrafanaPlugin } from '../plugins/grafana/grafana-plugin';
-import { PolicyPlugin } from '../plugins/policy/policy-plugin';
-import { BackupPlugin } from '../plugins/backup/backup-plugin';
-import { DistributedStoragePlugin } from '../plugins/distributed-storage/distributed-storage-plugin';
-import { FlaggerPlugin } from '../plugins/flagger/flagger-plugin';
-import { SubmarinerPlugin } from '../plugins/submariner/submariner-plugin';
 import type { Construct } from 'constructs';
 import type { AddonRules } from '../core/addon';
 import type { FieldPath, Reporter } from '../core/diagnostics';
 import type { Services } from '../core/services';
-
 import { AuthModule } from '../modules/auth/auth-module';
+import { DisasterRecoveryModule } from '../modules/disaster-recovery/disaster-recovery-module';
 import { IngressModule } from '../modules/ingress/ingress-module';
 import { LoggingModule } from '../modules/logging/logging-module';
 import { MonitoringModule } from '../modules/monitoring/monitoring-module';
 import { NetworkingModule } from '../modules/networking/networking-module';
-
 import { PolicyModule } from '../modules/policy/policy-module';
 import { TracingModule } from '../modules/tracing/tracing-module';
 import { CustomPatches } from '../patches/custom-patches';
+import { BackupPlugin } from '../plugins/backup/backup-plugin';
+import { DistributedStoragePlugin } from '../plugins/distributed-storage/distributed-storage-plugin';
+import { FlaggerPlugin } from '../plugins/flagger/flagger-plugin';
+import { GrafanaPlugin } from '../plugins/grafana/grafana-plugin';
 import { HelmPlugin } from '../plugins/helm/helm-plugin';
 import { CustomResources } from '../plugins/kustomize/custom-resources';
 import { KustomizePlugin } from '../plugins/kustomize/kustomize-plugin';
+import { MetricPlugin } from '../plugins/metric/metric-plugin';
+import { PolicyPlugin } from '../plugins/policy/policy-plugin';
+import { SubmarinerPlugin } from '../plugins/submariner/submariner-plugin';
 import type { ClusterChartProps } from './props';
 
 /** A field of a cluster's props that is set, and the addon that it stands for. */

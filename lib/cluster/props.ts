@@ -1,16 +1,9 @@
-import type { DrivenMembers } from '../core/driven';
-import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';
-import type { MetricPart } from '../plugins/metric/props';
-import type { GrafanaPart } from '../plugins/grafana/props';
-import type { PolicyPart } from '../plugins/policy/props';
-import type { BackupPart } from '../plugins/backup/props';
-import type { DistributedStoragePart } from '../plugins/distributed-storage/distributed-storage-plugin';
-import type { FlaggerPart } from '../plugins/flagger/props';
-import type { SubmarinerPart } from '../plugins/submariner/props';
 import type { CommonProps } from '../core/common-props';
+import type { DrivenMembers } from '../core/driven';
 import type { StringMap } from '../core/kubernetes';
 import type { Services } from '../core/services';
 import type { AuthConfig } from '../modules/auth/props';
+import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';
 import type { IngressConfig } from '../modules/ingress/props';
 import type { LoggingConfig } from '../modules/logging/props';
 import type { MonitoringConfig } from '../modules/monitoring/props';
@@ -18,8 +11,15 @@ import type { NetworkingConfig } from '../modules/networking/props';
 import type { PolicyConfig } from '../modules/policy/props';
 import type { TracingConfig } from '../modules/tracing/props';
 import type { CustomPatchesConfig } from '../patches/props';
+import type { BackupPart } from '../plugins/backup/props';
+import type { DistributedStoragePart } from '../plugins/distributed-storage/distributed-storage-plugin';
+import type { FlaggerPart } from '../plugins/flagger/props';
+import type { GrafanaPart } from '../plugins/grafana/props';
 import type { HelmPluginConfig } from '../plugins/helm/props';
 import type { KustomizePluginConfig } from '../plugins/kustomize/props';
+import type { MetricPart } from '../plugins/metric/props';
+import type { PolicyPart } from '../plugins/policy/props';
+import type { SubmarinerPart } from '../plugins/submariner/props';
 
 /** The KFD modules. One that is left out is off. */
 export interface ClusterModules {

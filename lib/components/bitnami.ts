@@ -15,7 +15,10 @@ export interface BitnamiImage {
 }
 
 /** The images of a chart, and the values that replace the withdrawn ones. Another version has other tags, so it gets none. */
-export function bitnamiImages(list: readonly BitnamiImage[], pinned: boolean): { images: ChartImage[]; repairs: JsonObject } {
+export function bitnamiImages(
+  list: readonly BitnamiImage[],
+  pinned: boolean,
+): { images: ChartImage[]; repairs: JsonObject } {
   const chosen = list.map(({ key, withdrawn, replacement = withdrawn.replace('/bitnami/', '/bitnamilegacy/') }) => ({
     key,
     image: pinned ? replacement : withdrawn,

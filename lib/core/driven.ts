@@ -29,6 +29,12 @@ export function secretRefOf({ name, key = 'value' }: KubeconfigRef): { name: str
 export function requireKubeconfigs(hub: Construct, members: DrivenMembers): void {
   for (const [member, { namespace, kubeconfig }] of Object.entries(members)) {
     const { name, key } = secretRefOf(kubeconfig);
-    requireSecret(hub, { namespace, name, keys: [key], description: `The kubeconfig of cluster ${member}`, from: 'user' });
+    requireSecret(hub, {
+      namespace,
+      name,
+      keys: [key],
+      description: `The kubeconfig of cluster ${member}`,
+      from: 'user',
+    });
   }
 }

@@ -1,8 +1,8 @@
-import type { DrivenMembers } from './driven';
 import { Construct } from 'constructs';
 import { ChartState } from './chart-state';
 import type { CommonProps } from './common-props';
 import { formatPath, Reporter } from './diagnostics';
+import type { DrivenMembers } from './driven';
 import type { StringMap } from './kubernetes';
 import type { Services } from './services';
 

@@ -1,6 +1,6 @@
-import type { DrivenMembers } from './driven';
 import type { ChartFacts } from './chart-facts';
 import type { Reporter } from './diagnostics';
+import type { DrivenMembers } from './driven';
 import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
 import type { JsonObject } from './json';
 import type { KubernetesObject } from './kubernetes';

@@ -52,5 +52,14 @@ export function systemNamespaces(scope: Construct): string[] {
 
 /** The system namespaces and some more. It is made by `later`. */
 export function exemptNamespaces(scope: Construct, additional: readonly string[] = []): readonly string[] {
-  return later(() => [...new Set([...systemNamespaces(scope), ...additional])].sort());
+  return later(() => {
+    const ours = systemNamespaces(scope);
+    if (ours.includes('default')) {
+      environmentOf(scope).report.warn(
+        'exempts the namespace default from every policy, since a plugin is installed there',
+        'give the fleet a namespace of its own',
+      );
+    }
+    return [...new Set([...ours, ...additional])].sort();
+  });
 }

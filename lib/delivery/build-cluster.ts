@@ -27,17 +27,21 @@ export function buildCluster({ name, within }: PendingCluster): BuiltCluster {
     return within((holder) => {
       const [chart, ...others] = topCharts(holder);
       if (chart?.node.id !== name || others.length > 0) {
-        throw new ConfigError([{ severity: 'error', message: `its build function must make one chart, with the id "${name}"` }]);
+        throw new ConfigError([
+          { severity: 'error', message: `its build function must make one chart, with the id "${name}"` },
+        ]);
       }
       const { diagnostics } = ChartState.of(chart);
       for (const construct of chart.node.findAll()) {
-        for (const problem of construct.node.validate()) environmentOf(chart).report.error(`${construct.node.path}: ${problem}`);
+        for (const problem of construct.node.validate())
+          environmentOf(chart).report.error(`${construct.node.path}: ${problem}`);
       }
       const model = diagnostics.some(isError) ? undefined : resolveCluster(chart);
       return { model: diagnostics.some(isError) ? undefined : model, diagnostics };
     });
   } catch (error) {
-    if (error instanceof ConfigError) return { diagnostics: error.diagnostics.map((one) => ({ cluster: name, ...one })) };
+    if (error instanceof ConfigError)
+      return { diagnostics: error.diagnostics.map((one) => ({ cluster: name, ...one })) };
     throw error;
   }
 }

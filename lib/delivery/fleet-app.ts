@@ -2,28 +2,21 @@ import { App } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { definedOf } from '../core/addon';
 import type { CommonProps } from '../core/common-props';
-import {
-  type Diagnostic,
-  formatDiagnostics,
-  formatPath,
-  isError,
-  type Locator,
-  Reporter,
-} from '../core/diagnostics';
+import { type Diagnostic, formatDiagnostics, formatPath, isError, type Locator, Reporter } from '../core/diagnostics';
 import { ConfigScope } from '../core/environment';
 import { FORMATS, isDnsLabel } from '../core/formats';
 import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../core/host';
 import { FLUX_NAMESPACE } from '../core/kubernetes';
 import type { ClusterModel } from '../core/model';
 import { formatOrigins } from '../core/origin';
-import { type PendingCluster, topCharts } from './build-cluster';
-import { treesOf } from './trees';
 import { didYouMean } from '../core/suggest';
 import { validateProps } from '../core/validation';
+import { type PendingCluster, topCharts } from './build-cluster';
 import type { Delivery, FolderSink } from './delivery';
 import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';
 import { FluxDelivery } from './flux-delivery';
 import { secretFiles } from './secret-files';
+import { treesOf } from './trees';
 import { writeTree } from './write-tree';
 
 /** Where a run's files go. */
@@ -131,7 +124,9 @@ export class FleetApp extends App implements ClusterHost {
   }
 
   private allClusters(wanted: readonly string[] | undefined): Map<string, PendingCluster> {
-    const charts = topCharts(this).map((chart): PendingCluster => ({ name: chart.node.id, within: (use) => use(chart) }));
+    const charts = topCharts(this).map(
+      (chart): PendingCluster => ({ name: chart.node.id, within: (use) => use(chart) }),
+    );
     const all = new Map<string, PendingCluster>();
     for (const cluster of [...charts, ...this.deferred]) {
       const name = JSON.stringify(cluster.name);

@@ -18,7 +18,11 @@ export function unitKustomization(cluster: string, unit: UnitModel, source: Tree
     spec: {
       ...TIMING,
       path: pathInSource(source, cluster, 'units', unit.name),
-      sourceRef: { kind: source.kind, name: source.name, namespace: fluxNamespace === FLUX_NAMESPACE ? undefined : FLUX_NAMESPACE },
+      sourceRef: {
+        kind: source.kind,
+        name: source.name,
+        namespace: fluxNamespace === FLUX_NAMESPACE ? undefined : FLUX_NAMESPACE,
+      },
       prune: !unit.kept,
       wait: true,
       dependsOn: unit.dependsOn.length > 0 ? unit.dependsOn.map((name) => ({ name })) : undefined,

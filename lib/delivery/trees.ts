@@ -29,7 +29,9 @@ export function* treesOf(
   const build = (name: string): BuiltCluster => {
     const pending = all.get(name);
     done.add(name);
-    return pending ? buildCluster(pending) : { diagnostics: [{ severity: 'error', message: `there is no cluster "${name}"` }] };
+    return pending
+      ? buildCluster(pending)
+      : { diagnostics: [{ severity: 'error', message: `there is no cluster "${name}"` }] };
   };
   for (const name of queue) {
     if (done.has(name)) continue;
@@ -49,7 +51,9 @@ export function* treesOf(
         }
         return { ...found, access };
       });
-      const sound = members.flatMap(({ model: member, access }) => (member?.drivenBy === name ? [{ member, access }] : []));
+      const sound = members.flatMap(({ model: member, access }) =>
+        member?.drivenBy === name ? [{ member, access }] : [],
+      );
       const driven = sound.length === members.length ? driveFromHub(model, sound, source) : undefined;
       yield {
         cluster: driven?.hub,
@@ -59,7 +63,9 @@ export function* treesOf(
     }
   }
   for (const { model, diagnostics } of waiting.values()) {
-    model?.report.at('drivenBy').error(`names "${model.drivenBy}", which has errors or does not list this cluster in drives`);
+    model?.report
+      .at('drivenBy')
+      .error(`names "${model.drivenBy}", which has errors or does not list this cluster in drives`);
     yield { members: [], diagnostics: () => [...diagnostics] };
   }
 }

@@ -1,7 +1,6 @@
-import type { ClusterChartProps } from '../cluster/props';
-import { checkPlugins, DEFAULT_HUB, endpointsOf, type Membership, type PluginEndpoints, sharesOf } from './plugins';
 import { Construct } from 'constructs';
 import { ClusterChart } from '../cluster/cluster-chart';
+import type { ClusterChartProps } from '../cluster/props';
 import { ConfigError, type Diagnostic, formatPath, passes, Reporter } from '../core/diagnostics';
 import { ConfigScope } from '../core/environment';
 import { hostOf } from '../core/host';
@@ -12,6 +11,7 @@ import { raise } from '../core/stock-chart';
 import { didYouMean } from '../core/suggest';
 import { validateProps } from '../core/validation';
 import { LayerStack, type NamedLayer } from './layers';
+import { checkPlugins, DEFAULT_HUB, endpointsOf, type Membership, type PluginEndpoints, sharesOf } from './plugins';
 import type { ClusterInfo, FleetCluster, FleetProps, Layer } from './props';
 
 /** Many clusters, each made from layers: the defaults, the groups that select it, and its own props. */
@@ -51,7 +51,10 @@ export class Fleet extends Construct {
     const { hub = DEFAULT_HUB } = fleet;
     const hubIsApart = !props.clusters.some(({ name }) => name === hub);
     this.shares = sharesOf(fleet);
-    this.clusters = [...props.clusters, ...(hubIsApart && (this.shares.has(hub) || props.hubProps) ? [{ name: hub, props: props.hubProps }] : [])];
+    this.clusters = [
+      ...props.clusters,
+      ...(hubIsApart && (this.shares.has(hub) || props.hubProps) ? [{ name: hub, props: props.hubProps }] : []),
+    ];
     this.pluginEndpoints = endpointsOf(this.shares.get(hub));
     for (const cluster of this.clusters) {
       const build = (parent: Construct): void => this.buildCluster(parent, cluster);
@@ -81,11 +84,8 @@ export class Fleet extends Construct {
   private layersOf(cluster: FleetCluster): LayerStack {
     const info = infoOf(cluster);
     const { defaults, groups = [] } = this.props;
-    const { plugins, ...rest } = this.shares.get(cluster.name) ?? {};
-    const hasPlugins = Object.values(plugins ?? {}).some((plugin) => plugin !== undefined);
-    const share = { ...rest, plugins: hasPlugins ? plugins : undefined } as JsonObject;
     return new LayerStack([
-      { name: 'plugins', props: share },
+      { name: 'plugins', props: (this.shares.get(cluster.name) ?? {}) as JsonObject },
       ...computed('defaults', defaults, info),
       ...groups
         .filter(({ selector }) => selects(selector, info.labels))

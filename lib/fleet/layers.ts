@@ -93,7 +93,7 @@ function changesSecretForm(old: JsonObject, value: JsonObject, path: FieldPath):
 
 function leavesOf(value: JsonValue | undefined, path: FieldPath): FieldPath[] {
   if (value === undefined) return [];
-  if (!isJsonObject(value) || (Object.keys(value).length === 0 && path.length > 0)) return [path];
+  if (!isJsonObject(value) || (Object.keys(value).length === 0 && path.length > 1)) return [path];
   return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]));
 }
 

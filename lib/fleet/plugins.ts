@@ -1,8 +1,8 @@
-import type { FleetSettings } from '../core/host';
 import type { ClusterChartProps } from '../cluster/props';
 import type { Reporter } from '../core/diagnostics';
 import type { KubeconfigRef } from '../core/driven';
 import { HUB_NAMESPACE } from '../core/fleet-part';
+import type { FleetSettings } from '../core/host';
 import { didYouMean } from '../core/suggest';
 import type { BackupConfig } from '../plugins/backup/props';
 import type { DistributedStorageConfig } from '../plugins/distributed-storage/distributed-storage-plugin';
@@ -58,7 +58,10 @@ export function sharesOf(fleet: Membership): Map<string, ClusterChartProps> {
   const { members, plugins, hub = DEFAULT_HUB, hubNamespace: namespace = HUB_NAMESPACE, kuratorReleaseNames } = fleet;
   const driven = fleet.driveFromHub ? members.filter(({ name }) => name !== hub) : [];
   const shares = new Map<string, ClusterChartProps>(
-    members.map(({ name }) => [name, { plugins: memberPlugins(fleet, name), drivenBy: fleet.driveFromHub && name !== hub ? hub : undefined }]),
+    members.map(({ name }) => [
+      name,
+      { plugins: memberPlugins(fleet, name), drivenBy: fleet.driveFromHub && name !== hub ? hub : undefined },
+    ]),
   );
   const { metric, grafana } = plugins;
   if (!metric && !grafana && driven.length === 0) return shares;
@@ -72,13 +75,18 @@ export function sharesOf(fleet: Membership): Map<string, ClusterChartProps> {
     },
     drives:
       driven.length > 0
-        ? Object.fromEntries(driven.map(({ name, kubeconfig = { name: `${name}-kubeconfig` } }) => [name, { namespace, kubeconfig }]))
+        ? Object.fromEntries(
+            driven.map(({ name, kubeconfig = { name: `${name}-kubeconfig` } }) => [name, { namespace, kubeconfig }]),
+          )
         : undefined,
   });
 }
 
 /** What concerns only other members is left out, or a thousand clusters would each check a thousand entries. */
-function memberPlugins({ members, plugins, kuratorReleaseNames }: Membership, name: string): ClusterChartProps['plugins'] {
+function memberPlugins(
+  { members, plugins, kuratorReleaseNames }: Membership,
+  name: string,
+): ClusterChartProps['plugins'] {
   const { metric, policy, backup, distributedStorage, flagger, submariner } = plugins;
   const part = { kuratorReleaseNames };
   const own = (ranges: RangeByCluster = {}): RangeByCluster => (ranges[name] ? { [name]: ranges[name] } : {});

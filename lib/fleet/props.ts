@@ -1,11 +1,11 @@
-import type { KubeconfigRef } from '../core/driven';
-import type { FleetSettings } from '../core/host';
-import type { FleetPlugins } from './plugins';
 import type { ClusterChart } from '../cluster/cluster-chart';
 import type { ClusterChartProps } from '../cluster/props';
+import type { KubeconfigRef } from '../core/driven';
+import type { FleetSettings } from '../core/host';
 import type { JsonValue } from '../core/json';
 import type { StringMap } from '../core/kubernetes';
 import type { LabelSelector } from '../core/selectors';
+import type { FleetPlugins } from './plugins';
 
 /** Every field optional at every depth, and `null` to take away what an earlier layer set. Lists stay whole. */
 export type DeepPartial<T> = [JsonValue] extends [T]
@@ -55,7 +55,8 @@ export interface FleetGroup<L = Layer> {
   readonly props: L;
 }
 
-export interface FleetProps<L = Layer, Extend = (chart: ClusterChart, cluster: ClusterInfo) => void> extends FleetSettings {
+export interface FleetProps<L = Layer, Extend = (chart: ClusterChart, cluster: ClusterInfo) => void>
+  extends FleetSettings {
   /** The members. */
   readonly clusters: readonly FleetCluster<L>[];
   /**

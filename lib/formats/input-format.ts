@@ -1,7 +1,7 @@
-import type { FleetSettings } from '../core/host';
 import type { ClusterChartProps } from '../cluster/props';
 import type { Locator, Reporter } from '../core/diagnostics';
 import { isDnsLabel } from '../core/formats';
+import type { FleetSettings } from '../core/host';
 import type { YamlDocument } from '../core/yaml-reader';
 
 /** What an input says about one cluster. */

@@ -1,4 +1,3 @@
-import { KURATOR_FORMAT } from './kurator/format';
 import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { FieldPath, Reporter } from '../core/diagnostics';
@@ -8,6 +7,7 @@ import { displayPath } from '../core/user-files';
 import { readYamlFile, type YamlDocument } from '../core/yaml-reader';
 import { FURYCTL_FORMAT } from './furyctl/format';
 import type { ClusterInput, InputFormat, InputOptions } from './input-format';
+import { KURATOR_FORMAT } from './kurator/format';
 
 /** In the order in which they are read: a format sees the clusters of those before it. */
 const FORMATS: readonly InputFormat[] = [FURYCTL_FORMAT, KURATOR_FORMAT];

@@ -132,7 +132,9 @@ function manifestsOf(unit: TreeUnit): Installed[] {
 
 function siteOf(object: KubernetesObject): string {
   const name = stringAt(object, 'spec', 'kubeConfig', 'secretRef', 'name');
-  return name ?? stringAt(object, 'spec', 'kubeConfig', 'configMapRef', 'name') ?? '';
+  if (name === undefined) return stringAt(object, 'spec', 'kubeConfig', 'configMapRef', 'name') ?? '';
+  // One Secret may hold the kubeconfigs of several clusters.
+  return `${name}/${stringAt(object, 'spec', 'kubeConfig', 'secretRef', 'key') ?? 'value'}`;
 }
 
 function waitsFor({ object, unit }: Installed, other: Installed): boolean {

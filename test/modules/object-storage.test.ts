@@ -143,6 +143,7 @@ describe('flotilla diff', () => {
 
   test.each([
     ['Prometheus to Mimir', monitoring('prometheus'), monitoring('mimir')],
+    ['the agent to Prometheus', monitoring('prometheusAgent'), monitoring('prometheus')],
     ["Loki's resources", loki(), loki({ resources: { limits: { memory: '2Gi' } } })],
   ])('passes %s', async (_, before, after) => {
     expect(await status(before, after)).toBe(0);

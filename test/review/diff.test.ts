@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Construct } from 'constructs';
 import fc from 'fast-check';
-import { ClusterChart, type JsonObject, type JsonValue, Release, Unit, type UnitProps } from '../../lib';
+import { ClusterChart, type JsonObject, type JsonValue, PolicyModule, Release, Unit, type UnitProps } from '../../lib';
 import { fieldChanges } from '../../lib/review/diff/values';
 import { folderWith } from '../support/folders';
 import { flotilla, synthTo } from '../support/output';
@@ -173,6 +173,18 @@ describe('the gate', () => {
     spec: { resources: { requests: { storage } } },
   });
   const guarded = (backend: string) => db({ backend }, OURS, { guarded: { backend: 'The data is not copied.' } });
+  const ui =
+    (disableAuth: boolean): Build =>
+    (scope) =>
+      new PolicyModule(scope, 'policy', {
+        type: 'gatekeeper',
+        gatekeeper: { enforcementAction: 'warn', installDefaultPolicies: false },
+        overrides: { ingresses: { gpm: { disableAuth } } },
+        services: {
+          ingress: { baseDomain: 'example.com', ingressClass: 'nginx', controllers: { nginx: 'nginx' } },
+          auth: { type: 'basicAuth' },
+        },
+      });
   const patched = (size: string) =>
     db({}, DATA, { spec: { postRenderers: [{ kustomize: { patches: [{ patch: `a: b\nstorage: ${size}\n` }] } }] } });
 
@@ -181,6 +193,8 @@ describe('the gate', () => {
     ['a unit with CRDs goes', db({}, OURS, { provides: ['example.com'] }), nothing, 'db', /CRDs of example\.com/],
     ['the network goes', db({}, { ...OURS, network: true }), nothing, 'db', /the pod network/],
     ["a user's own chart goes", db({}, {}), nothing, 'db', /whatever claims.*uninstalled/],
+    ['a network comes', nothing, db({}, { ...OURS, network: true }), 'db', /brings a pod network/],
+    ['a UI loses its login', ui(false), ui(true), 'gpm-ingress', /gpm loses its login/],
     ['a unit is renamed', db({}, DATA), db({}, DATA, {}, 'orders'), 'db', /renamed to orders/],
     ['a release is renamed', db({}, DATA), db({}, DATA, { releaseName: 'other' }), 'db', /uninstalled.*starts empty/],
     ['a volume grows', db({ persistence: { size: '1Gi' } }), db({ persistence: { size: '2Gi' } }), 'db', /1Gi -> 2Gi/],
@@ -200,11 +214,12 @@ describe('the gate', () => {
   });
 
   test.each<[string, Build, Build]>([
+    ['a UI gets a login', ui(true), ui(false)],
     ['a stateless unit goes', db(), nothing],
     ['a unit with data comes', nothing, db({ persistence: { size: '1Gi' } }, DATA)],
     ['a size that is no volume changes', db({ cache: { size: 1 } }, DATA), db({ cache: { size: 2 } }, DATA)],
   ])('lets it pass when %s', async (_, before, after) => {
-    expect(await diff(before, after)).toMatchObject({ status: 0, stdout: expect.stringMatching(/1 change on/) });
+    expect(await diff(before, after)).toMatchObject({ status: 0, stdout: expect.stringMatching(/changes? on 1 of/) });
   });
 
   test('a cluster that disappears must be named', async () => {

@@ -48,13 +48,19 @@ export class HubGrafana extends Construct {
     super(scope, 'grafana');
     const { common } = environmentOf(this);
     const { images, repairs } = bitnamiImages(IMAGES, isPinned(CHART, overrides));
-    const values = deepMerge(overrides.values, thanosUrl === undefined ? undefined : withThanos(overrides.values, thanosUrl));
+    const values = deepMerge(
+      overrides.values,
+      thanosUrl === undefined ? undefined : withThanos(overrides.values, thanosUrl),
+    );
     const unit = new Unit(this, 'fleet-grafana', { claimsStorage: true, holdsData: "Grafana's dashboards and users" });
     new Release(unit, 'grafana', {
       namespace,
       releaseName,
       chart: CHART,
-      renders: { ...OBJECTS, Secret: valueAt(values, 'datasources', 'secretDefinition') ? ['grafana-datasources'] : [] },
+      renders: {
+        ...OBJECTS,
+        Secret: valueAt(values, 'datasources', 'secretDefinition') ? ['grafana-datasources'] : [],
+      },
       images,
       pullSecretValues: bitnamiPullSecret,
       advisory: bitnamiAdvisory('grafana 8.2.33', 'for a current Grafana, use the monitoring module on the hub'),

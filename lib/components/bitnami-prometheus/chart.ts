@@ -8,7 +8,11 @@ export const SIDECAR_PORT = 10901;
 /** Where Thanos finds the sidecar of its own cluster. */
 export const LOCAL_SIDECAR = `prometheus-prometheus-thanos.${PROMETHEUS_NAMESPACE}.svc:${SIDECAR_PORT}`;
 
-export const PROMETHEUS_CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'kube-prometheus', version: '8.9.1' };
+export const PROMETHEUS_CHART: RepositoryChart = {
+  repository: BITNAMI_CHARTS,
+  name: 'kube-prometheus',
+  version: '8.9.1',
+};
 
 /** The chart's optional programs, by the names of their values. */
 export type Extra = 'node-exporter' | 'kube-state-metrics' | 'alertmanager' | 'blackboxExporter';
@@ -24,7 +28,11 @@ export function prometheusImages(extras: readonly Extra[]): BitnamiImage[] {
   return [
     { key: 'operator.image', withdrawn: 'docker.io/bitnami/prometheus-operator:0.64.1-debian-11-r0' },
     { key: 'prometheus.image', withdrawn: 'docker.io/bitnami/prometheus:2.43.0-debian-11-r10' },
-    { key: 'prometheus.thanos.image', withdrawn: 'docker.io/bitnami/thanos:0.31.0-scratch-r1', replacement: THANOS_IMAGE },
+    {
+      key: 'prometheus.thanos.image',
+      withdrawn: 'docker.io/bitnami/thanos:0.31.0-scratch-r1',
+      replacement: THANOS_IMAGE,
+    },
     ...extras.map((extra) => ({ key: `${extra}.image`, withdrawn: `docker.io/bitnami/${EXTRA_IMAGES[extra]}` })),
   ];
 }

@@ -72,7 +72,10 @@ export class SidecarPrometheus extends Construct {
         'kube-state-metrics': extras.includes('kube-state-metrics') ? placement : undefined,
       }),
       overrides: keepingItems(overrides, 'extraDeploy', values.extraDeploy),
-      spec: carried === undefined ? undefined : { valuesFrom: [{ kind: 'Secret', name: carried, valuesKey: OBJSTORE_KEY }] },
+      spec:
+        carried === undefined
+          ? undefined
+          : { valuesFrom: [{ kind: 'Secret', name: carried, valuesKey: OBJSTORE_KEY }] },
     });
   }
 }

@@ -1,6 +1,10 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
 
-export const FLAGGER_CHART: RepositoryChart = { repository: 'oci://ghcr.io/fluxcd/charts', name: 'flagger', version: '1.44.0' };
+export const FLAGGER_CHART: RepositoryChart = {
+  repository: 'oci://ghcr.io/fluxcd/charts',
+  name: 'flagger',
+  version: '1.44.0',
+};
 
 export function flaggerFacts(withPrometheus: boolean): ChartFacts {
   const prometheus = withPrometheus ? ['flagger-prometheus'] : [];
@@ -22,14 +26,21 @@ export function flaggerFacts(withPrometheus: boolean): ChartFacts {
         values: ({ reference }: { reference: string }) => ({ prometheus: { image: reference } }),
       })),
     ],
-    pullSecretValues: (pullSecret) => ({ image: { pullSecret }, prometheus: withPrometheus ? { pullSecret } : undefined }),
+    pullSecretValues: (pullSecret) => ({
+      image: { pullSecret },
+      prometheus: withPrometheus ? { pullSecret } : undefined,
+    }),
   };
 }
 
 /** The name by which Flagger's documentation has Canaries call it. */
 export const LOAD_TESTER = 'flagger-loadtester';
 
-export const LOAD_TESTER_CHART: RepositoryChart = { repository: 'https://flagger.app', name: 'loadtester', version: '0.30.0' };
+export const LOAD_TESTER_CHART: RepositoryChart = {
+  repository: 'https://flagger.app',
+  name: 'loadtester',
+  version: '0.30.0',
+};
 
 export const LOAD_TESTER_FACTS: ChartFacts = {
   renders: { Deployment: [LOAD_TESTER], Service: [LOAD_TESTER] },

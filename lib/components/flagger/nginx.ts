@@ -12,7 +12,10 @@ import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts } from '../ingress-nginx/chart
 
 /** Flagger's Prometheus finds nginx by these. */
 const SCRAPED = {
-  controller: { metrics: { enabled: true }, podAnnotations: { 'prometheus.io/scrape': 'true', 'prometheus.io/port': '10254' } },
+  controller: {
+    metrics: { enabled: true },
+    podAnnotations: { 'prometheus.io/scrape': 'true', 'prometheus.io/port': '10254' },
+  },
 };
 
 /** An nginx for Flagger to steer, on a cluster that has none. */

@@ -1,14 +1,14 @@
-import { environmentOf } from '../../core/environment';
-import { isPinned } from '../../core/fleet-part';
-import { OLD_KYVERNO_CHART, oldKyverno } from './old-chart';
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { environmentOf } from '../../core/environment';
+import { isPinned } from '../../core/fleet-part';
 import { addMonitors } from '../../core/monitors';
 import { exemptNamespaces } from '../../core/namespaces';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, POLICIES_CHART } from './chart';
+import { OLD_KYVERNO_CHART, oldKyverno } from './old-chart';
 import { CHART_POLICIES, ownPolicies } from './policies';
 import { kyvernoValues, policiesValues } from './values';
 

@@ -37,7 +37,14 @@ export function oldKyverno(
   pinned: boolean,
 ): ChartFacts & { chart: RepositoryChart; values: JsonObject; spec?: JsonObject } {
   const { images, repairs } = bitnamiImages(JOBS, pinned);
-  const { ClusterRole = [], Role = [], Service, ServiceAccount = [], ConfigMap, Deployment } = KYVERNO_FACTS.renders ?? {};
+  const {
+    ClusterRole = [],
+    Role = [],
+    Service,
+    ServiceAccount = [],
+    ConfigMap,
+    Deployment,
+  } = KYVERNO_FACTS.renders ?? {};
   const jobs = 'kyverno-cleanup-jobs';
   return {
     chart: OLD_KYVERNO_CHART,
@@ -66,7 +73,8 @@ export function oldKyverno(
       return { ...eachController(secrets), admissionController: { container: secrets } };
     },
     advisory: {
-      message: "the policy plugin installs Kyverno 1.10 (chart 3.0.0), which gets no more fixes, and a frozen copy of its Jobs' withdrawn kubectl image",
+      message:
+        "the policy plugin installs Kyverno 1.10 (chart 3.0.0), which gets no more fixes, and a frozen copy of its Jobs' withdrawn kubectl image",
       fix: `set kyverno.chart.version to ${KYVERNO_CHART.version}`,
     },
     values: {

@@ -56,7 +56,11 @@ export const OPERATOR_FACTS: ChartFacts = {
     ],
     ConfigMap: ceph('operator-config'),
     Deployment: ceph('operator'),
-    Role: [...ceph('osd rgw mgr cmd-reporter purge-osd system'), 'cephfs-external-provisioner-cfg', 'rbd-external-provisioner-cfg'],
+    Role: [
+      ...ceph('osd rgw mgr cmd-reporter purge-osd system'),
+      'cephfs-external-provisioner-cfg',
+      'rbd-external-provisioner-cfg',
+    ],
     RoleBinding: [
       ...ceph('cluster-mgmt osd rgw mgr mgr-system cmd-reporter purge-osd system'),
       'cephfs-csi-provisioner-role-cfg',

@@ -27,7 +27,9 @@ export function checkDisks(selection: JsonObject, report: Reporter): void {
   const nodes = listAt(selection, 'nodes');
   const fromClaims = listAt(selection, 'storageClassDeviceSets').length > 0;
   if (nodes.length > 0 && selection.useAllNodes === true) {
-    report.at('useAllNodes').error('makes Rook ignore nodes and take disks on every node', 'set it to false, or remove nodes');
+    report
+      .at('useAllNodes')
+      .error('makes Rook ignore nodes and take disks on every node', 'set it to false, or remove nodes');
   } else if (nodes.length === 0 && selection.useAllNodes === false) {
     if (!fromClaims) report.at('useAllNodes').warn('is false and no node is named, so Ceph gets no disk', 'add nodes');
   } else if (![selection, ...nodes].some(namesDevices)) {
@@ -37,11 +39,16 @@ export function checkDisks(selection: JsonObject, report: Reporter): void {
       'name devices, or confirm it with extraArgs.cephClusterSpec.storage.useAllDevices: true',
     );
   } else if (selection.useAllDevices === true) {
-    report.error('names devices, but useAllDevices in extraArgs lets Rook format other empty disks too', 'remove one of the two');
+    report.error(
+      'names devices, but useAllDevices in extraArgs lets Rook format other empty disks too',
+      'remove one of the two',
+    );
   } else if (!namesDevices(selection)) {
     for (const [index, node] of nodes.entries()) {
       if (namesDevices(node) || valueAt(node, 'useAllDevices') === true) continue;
-      report.at('nodes', index).warn('names no device while another node does, so it gives Ceph no disk', 'name its devices');
+      report
+        .at('nodes', index)
+        .warn('names no device while another node does, so it gives Ceph no disk', 'name its devices');
     }
   }
 }

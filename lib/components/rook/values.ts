@@ -24,13 +24,25 @@ export function selectionOf({ storage }: CephStorage, values: JsonObject | undef
 export function operatorValues(placement: Placement): JsonObject {
   const { nodeSelector, tolerations } = placement;
   const affinity = nodeSelector && Object.entries(nodeSelector).map(([key, value]) => `${key}=${value}`);
-  const csi = { provisionerNodeAffinity: affinity?.join('; '), provisionerTolerations: tolerations, pluginTolerations: tolerations };
+  const csi = {
+    provisionerNodeAffinity: affinity?.join('; '),
+    provisionerTolerations: tolerations,
+    pluginTolerations: tolerations,
+  };
   return { ...placement, csi: affinity || tolerations ? csi : undefined };
 }
 
-export function clusterValues(storage: CephStorage, selection: JsonObject, { nodeSelector, tolerations }: Placement): JsonObject {
+export function clusterValues(
+  storage: CephStorage,
+  selection: JsonObject,
+  { nodeSelector, tolerations }: Placement,
+): JsonObject {
   const { monitor = {}, manager = {} } = storage;
-  const matchExpressions = Object.entries(nodeSelector ?? {}).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+  const matchExpressions = Object.entries(nodeSelector ?? {}).map(([key, value]) => ({
+    key,
+    operator: 'In',
+    values: [value],
+  }));
   const nodeAffinity = nodeSelector && {
     requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions }] },
   };
@@ -59,7 +71,10 @@ function ifAny(map: JsonObject): JsonObject | undefined {
 
 /** Whether the cluster chart makes the class that claims get: the named one, or else a default. */
 export function makesClass(values: JsonObject, wanted: string | undefined): boolean {
-  const builtIn = { cephBlockPools: { name: 'ceph-block', isDefault: true }, cephFileSystems: { name: 'ceph-filesystem' } };
+  const builtIn = {
+    cephBlockPools: { name: 'ceph-block', isDefault: true },
+    cephFileSystems: { name: 'ceph-filesystem' },
+  };
   return Object.entries(builtIn)
     .flatMap(([key, standard]): (JsonValue | undefined)[] =>
       values[key] === undefined

@@ -14,10 +14,16 @@ const FACTS: ChartFacts = {
   provides: ['groupsnapshot.storage.k8s.io', 'snapshot.storage.k8s.io'],
   templatesCrds: true,
   renders: Object.fromEntries(
-    ['ClusterRole', 'ClusterRoleBinding', 'Deployment', 'Role', 'RoleBinding', 'ServiceAccount'].map((kind) => [kind, [NAME]]),
+    ['ClusterRole', 'ClusterRoleBinding', 'Deployment', 'Role', 'RoleBinding', 'ServiceAccount'].map((kind) => [
+      kind,
+      [NAME],
+    ]),
   ),
   images: [
-    { image: 'registry.k8s.io/sig-storage/snapshot-controller:v8.6.0', repositoryKeys: ['controller.image.repository'] },
+    {
+      image: 'registry.k8s.io/sig-storage/snapshot-controller:v8.6.0',
+      repositoryKeys: ['controller.image.repository'],
+    },
   ],
   pullSecretValues: (name) => ({ controller: { imagePullSecrets: [{ name }] } }),
 };

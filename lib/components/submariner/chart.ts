@@ -44,7 +44,9 @@ export function operatorFacts(globalnet: boolean): ChartFacts {
       { image: `quay.io/submariner/${OPERATOR}:${SOURCE.version}`, repositoryKeys: ['operator.image.repository'] },
       ...[...started, ...ifGlobal.map((name) => `submariner-${name}`)].map((name) => ({
         image: `quay.io/submariner/${name}:${SOURCE.version}`,
-        values: ({ registry }: { registry: string }) => ({ submariner: { images: { repository: `${registry}/submariner` } } }),
+        values: ({ registry }: { registry: string }) => ({
+          submariner: { images: { repository: `${registry}/submariner` } },
+        }),
       })),
     ],
   };

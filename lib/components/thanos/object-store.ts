@@ -59,7 +59,8 @@ function composed({ bucket, endpoint, region, insecure }: ThanosBucket): SecretF
     parts: { accessKey: {}, secretKey: {} },
     keys: {
       [OBJSTORE_KEY]: {
-        compose: ({ accessKey, secretKey }) => file(JSON.stringify(accessKey), JSON.stringify(secretKey), JSON.stringify),
+        compose: ({ accessKey, secretKey }) =>
+          file(JSON.stringify(accessKey), JSON.stringify(secretKey), JSON.stringify),
         template: file('{{ .accessKey | toJson }}', '{{ .secretKey | toJson }}', quoteForTemplate),
       },
     },
@@ -67,10 +68,16 @@ function composed({ bucket, endpoint, region, insecure }: ThanosBucket): SecretF
 }
 
 /** Lists the Secret in a namespace, and makes it if its content is given. */
-export function useObjectStore(scope: Construct, namespace: string, config: ObjectStoreConfig, report: Reporter): string {
+export function useObjectStore(
+  scope: Construct,
+  namespace: string,
+  config: ObjectStoreConfig,
+  report: Reporter,
+): string {
   const { secretName: name, content, s3 } = config;
   const use = { namespace, name };
-  if (s3) useSecret(scope, { ...use, format: composed(s3), source: s3.credentials, report: report.at('s3', 'credentials') });
+  if (s3)
+    useSecret(scope, { ...use, format: composed(s3), source: s3.credentials, report: report.at('s3', 'credentials') });
   else useSecret(scope, { ...use, format: WHOLE_FILE, source: content, report });
   return name;
 }

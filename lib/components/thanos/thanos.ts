@@ -21,7 +21,8 @@ const FACTS: ChartFacts = {
   },
   pullSecretValues: bitnamiPullSecret,
   advisory: {
-    message: "Bitnami has withdrawn the image of chart thanos 12.5.1, so Thanos' own build of 0.31 is used in its place",
+    message:
+      "Bitnami has withdrawn the image of chart thanos 12.5.1, so Thanos' own build of 0.31 is used in its place",
     fix: 'for a current Thanos, set image.tag in extraArgs',
   },
 };
@@ -49,7 +50,10 @@ export function thanosQueryUrl({
 
 /** Thanos' query and store gateway, which read the members' sidecars and their bucket. */
 export class Thanos extends Construct {
-  constructor(scope: Construct, { namespace, releaseName, objectStoreSecret, stores, discovers, overrides }: ThanosOptions) {
+  constructor(
+    scope: Construct,
+    { namespace, releaseName, objectStoreSecret, stores, discovers, overrides }: ThanosOptions,
+  ) {
     super(scope, 'thanos');
     const { common } = environmentOf(this);
     const placement = resolvePlacement(common);
@@ -66,7 +70,9 @@ export class Thanos extends Construct {
         query: {
           ...placement,
           stores: stores.length > 0 ? stores : undefined,
-          dnsDiscovery: discovers ? { sidecarsService: 'thanos-sidecar-remote', sidecarsNamespace: namespace } : undefined,
+          dnsDiscovery: discovers
+            ? { sidecarsService: 'thanos-sidecar-remote', sidecarsNamespace: namespace }
+            : undefined,
         },
         storegateway: { ...placement, enabled: true },
         queryFrontend: { ...placement, enabled: false },

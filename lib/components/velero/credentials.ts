@@ -1,7 +1,10 @@
 import type { SecretFormat, SecretPart } from '../../core/secrets';
 
 export const AWS_KEY: SecretPart = {
-  problem: (key) => (/[\s,\\]/.test(key) ? "has a space, comma or backslash, which does not survive the way into Velero's credentials file" : undefined),
+  problem: (key) =>
+    /[\s,\\]/.test(key)
+      ? "has a space, comma or backslash, which does not survive the way into Velero's credentials file"
+      : undefined,
 };
 
 export const CREDENTIALS_FILE: SecretFormat<'file'> = {

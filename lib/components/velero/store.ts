@@ -14,7 +14,12 @@ export interface BackupStore {
 export function bucketStore(bucket: Bucket, use: Pick<BackupLocation, 'prefix' | 'accessMode'>): BackupStore {
   const region = bucket.region ?? FALLBACK_REGION;
   return {
-    location: { provider: 'aws', bucket: bucket.name, ...use, config: s3Config(CURRENT_VELERO, bucketUrl(bucket), region) },
+    location: {
+      provider: 'aws',
+      bucket: bucket.name,
+      ...use,
+      config: s3Config(CURRENT_VELERO, bucketUrl(bucket), region),
+    },
     values: {
       // A credentials file would cut a key at " #".
       credentials: { useSecret: false },

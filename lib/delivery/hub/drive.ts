@@ -22,8 +22,15 @@ export function driveFromHub(
   members: readonly { member: ClusterModel; access: DrivenMember }[],
   source: TreeSource,
 ): { hub: ClusterModel; members: ClusterModel[] } {
-  const driven = members.map((one) => ({ ...one, remote: new RemoteObjects(one.member, one.access, { name: hub.name, source }) }));
-  const units = [...hub.units, ...carriedUnit(hub, driven), ...acrossMembers(driven.flatMap(({ member, access, remote }) => memberUnits(member, access, remote)))];
+  const driven = members.map((one) => ({
+    ...one,
+    remote: new RemoteObjects(one.member, one.access, { name: hub.name, source }),
+  }));
+  const units = [
+    ...hub.units,
+    ...carriedUnit(hub, driven),
+    ...acrossMembers(driven.flatMap(({ member, access, remote }) => memberUnits(member, access, remote))),
+  ];
   const releases = [
     ...hub.releases,
     ...driven.flatMap(({ member, access, remote }) =>
@@ -41,7 +48,9 @@ export function driveFromHub(
   );
   const all = [hub, ...driven.map(({ member }) => member)].map(({ inventory }) => inventory);
   const unitNames = new Set(units.map(({ name }) => name));
-  const mirrors = all.every(({ imageMirrors }) => imageMirrors) ? all.flatMap(({ imageMirrors = [] }) => imageMirrors) : undefined;
+  const mirrors = all.every(({ imageMirrors }) => imageMirrors)
+    ? all.flatMap(({ imageMirrors = [] }) => imageMirrors)
+    : undefined;
   checkNames(hub, units);
   return {
     hub: {
@@ -51,7 +60,9 @@ export function driveFromHub(
       literalSecrets: shared(hub, [...hub.literalSecrets, ...carried], (secret) => secret),
       localCharts: new Map([
         ...hub.localCharts,
-        ...driven.flatMap(({ member }) => [...member.localCharts].map(([name, files]) => [`${member.name}.${name}`, files] as const)),
+        ...driven.flatMap(({ member }) =>
+          [...member.localCharts].map(([name, files]) => [`${member.name}.${name}`, files] as const),
+        ),
       ]),
       inventory: {
         ...hub.inventory,
@@ -61,7 +72,11 @@ export function driveFromHub(
         units: units.map(({ info: _info, entries: _entries, ...record }) => record),
         releases,
         secrets: secretsOf(hub, driven),
-        images: [...new Map(all.flatMap(({ images }) => images).map((image) => [`${image.source} ${image.mirrored}`, image])).values()],
+        images: [
+          ...new Map(
+            all.flatMap(({ images }) => images).map((image) => [`${image.source} ${image.mirrored}`, image]),
+          ).values(),
+        ],
         endpoints: all.flatMap(({ cluster, endpoints }) =>
           endpoints.map((one) => (cluster === hub.name ? one : { ...one, name: `${cluster}.${one.name}` })),
         ),
@@ -69,10 +84,18 @@ export function driveFromHub(
           guards.map((guard) => {
             if (cluster === hub.name) return guard;
             const unit = unitOnHub(cluster, guard.unit);
-            return { ...guard, name: `${cluster}: ${guard.name}`, unit: unitNames.has(unit) ? unit : unitOnHub(cluster, guard.unit, '.manifests') };
+            return {
+              ...guard,
+              name: `${cluster}: ${guard.name}`,
+              unit: unitNames.has(unit) ? unit : unitOnHub(cluster, guard.unit, '.manifests'),
+            };
           }),
         ),
-        runtimeObjects: [...new Map(all.flatMap(({ runtimeObjects }) => runtimeObjects).map((one) => [JSON.stringify(one), one])).values()],
+        runtimeObjects: [
+          ...new Map(
+            all.flatMap(({ runtimeObjects }) => runtimeObjects).map((one) => [JSON.stringify(one), one]),
+          ).values(),
+        ],
       },
     },
     members: driven.map(({ member, remote }) => ({
@@ -108,7 +131,9 @@ function carriedUnit(hub: ClusterModel, driven: readonly Driven[]): UnitModel[] 
   if (carried.length === 0) return [];
   const entries = shared(hub, [...own, ...carried], ({ object }) => object).slice(own.length);
   const dependsOn = hub.units
-    .filter(({ name, provides }) => name === 'namespaces' || provides?.some((api) => api.startsWith('external-secrets.io')))
+    .filter(
+      ({ name, provides }) => name === 'namespaces' || provides?.some((api) => api.startsWith('external-secrets.io')),
+    )
     .map(({ name }) => name);
   const info = { name: CARRIED_UNIT, report: hub.report, sopsFiles: new Map() };
   return entries.length > 0 ? [{ name: CARRIED_UNIT, dependsOn, entries, info }] : [];
@@ -122,7 +147,10 @@ function shared<T>(hub: ClusterModel, items: readonly T[], objectOf: (item: T) =
     const known = first.get(identityOf(object));
     if (!known) first.set(identityOf(object), item);
     else if (!isDeepStrictEqual(objectOf(known), object)) {
-      hub.report.error(`${describeObject(object)} is carried from the hub, and clusters give it different content`, 'give each its own Secret name');
+      hub.report.error(
+        `${describeObject(object)} is carried from the hub, and clusters give it different content`,
+        'give each its own Secret name',
+      );
     }
   }
   return [...first.values()];
@@ -131,8 +159,11 @@ function shared<T>(hub: ClusterModel, items: readonly T[], objectOf: (item: T) =
 function secretsOf(hub: ClusterModel, driven: readonly Driven[]): SecretRecord[] {
   const records = new Map<string, SecretRecord>();
   const moved = driven.flatMap(({ member, access, remote }) =>
-    member.inventory.secrets.map((secret): SecretRecord =>
-      remote.carriedSecrets.has(`${secret.namespace}/${secret.name}`) ? { ...secret, namespace: access.namespace } : { ...secret, member: member.name },
+    member.inventory.secrets.map(
+      (secret): SecretRecord =>
+        remote.carriedSecrets.has(`${secret.namespace}/${secret.name}`)
+          ? { ...secret, namespace: access.namespace }
+          : { ...secret, member: member.name },
     ),
   );
   for (const secret of [...hub.inventory.secrets, ...moved]) {
@@ -149,7 +180,11 @@ function checkNames(hub: ClusterModel, units: readonly UnitModel[]): void {
   for (const unit of units.filter(({ info }) => !info.kustomization?.kubeConfig)) {
     for (const { object } of unit.entries) {
       const owner = owners.get(identityOf(object));
-      if (owner) hub.report.error(`${describeObject(object)} is in unit ${unit.name} and also in unit ${owner}`, 'rename a release or a cluster');
+      if (owner)
+        hub.report.error(
+          `${describeObject(object)} is in unit ${unit.name} and also in unit ${owner}`,
+          'rename a release or a cluster',
+        );
       owners.set(identityOf(object), unit.name);
     }
   }

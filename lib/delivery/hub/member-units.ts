@@ -34,7 +34,9 @@ export function memberUnits(member: ClusterModel, access: DrivenMember, remote: 
       halves.push(half(unitOnHub(member.name, unit.name), moved, { sopsFiles: new Map() }));
     }
     if (manifests.length > 0 || unit.info.sopsFiles.size > 0) {
-      const kustomization = deepMerge(unit.info.kustomization, { kubeConfig: { secretRef: secretRefOf(access.kubeconfig) } });
+      const kustomization = deepMerge(unit.info.kustomization, {
+        kubeConfig: { secretRef: secretRefOf(access.kubeconfig) },
+      });
       halves.push(half(unitOnHub(member.name, unit.name, '.manifests'), manifests, { kustomization }));
     }
     standIns.set(unit.name, halves.length > 0 ? halves.map(({ name }) => name) : dependsOn);

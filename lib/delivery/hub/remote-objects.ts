@@ -32,7 +32,8 @@ export class RemoteObjects {
     }
     const namespaces = new Map<string, string | undefined>();
     for (const { metadata } of objects.filter((object) => this.moves(object))) {
-      if ((namespaces.get(metadata.name) ?? metadata.namespace) !== metadata.namespace) this.ambiguous.add(metadata.name);
+      if ((namespaces.get(metadata.name) ?? metadata.namespace) !== metadata.namespace)
+        this.ambiguous.add(metadata.name);
       namespaces.set(metadata.name, metadata.namespace);
     }
   }
@@ -44,7 +45,9 @@ export class RemoteObjects {
 
   /** Whether an object makes a Secret that has to be on the hub, where all members share it by its name. */
   makesCarriedSecret(object: KubernetesObject): boolean {
-    return ['/Secret', 'external-secrets.io/ExternalSecret'].includes(apiOf(object)) && this.carriedSecrets.has(idOf(object));
+    return (
+      ['/Secret', 'external-secrets.io/ExternalSecret'].includes(apiOf(object)) && this.carriedSecrets.has(idOf(object))
+    );
   }
 
   /** Kurator's name for a member's release, with its namespace where that alone tells two apart. */
@@ -54,8 +57,14 @@ export class RemoteObjects {
 
   onHub(object: KubernetesObject): KubernetesObject {
     const { name, namespace } = object.metadata;
-    const metadata = { name: this.moves(object) ? this.nameOnHub(name, namespace) : name, namespace: this.access.namespace };
-    return deepMerge(object, { metadata, spec: apiOf(object) === HELM_RELEASE ? this.releaseSpec(object) : undefined }) as KubernetesObject;
+    const metadata = {
+      name: this.moves(object) ? this.nameOnHub(name, namespace) : name,
+      namespace: this.access.namespace,
+    };
+    return deepMerge(object, {
+      metadata,
+      spec: apiOf(object) === HELM_RELEASE ? this.releaseSpec(object) : undefined,
+    }) as KubernetesObject;
   }
 
   private releaseSpec(release: KubernetesObject): JsonObject {
@@ -67,7 +76,9 @@ export class RemoteObjects {
       namespace: this.access.namespace,
     });
     const list = (field: string, change: (item: JsonObject) => JsonObject): JsonObject[] | undefined =>
-      valueAt(release, 'spec', field) === undefined ? undefined : listAt(release, 'spec', field).filter(isJsonObject).map(change);
+      valueAt(release, 'spec', field) === undefined
+        ? undefined
+        : listAt(release, 'spec', field).filter(isJsonObject).map(change);
     const source = valueAt(release, 'spec', 'chart', 'spec', 'sourceRef');
     const chartRef = valueAt(release, 'spec', 'chartRef');
     return {
@@ -75,7 +86,9 @@ export class RemoteObjects {
       releaseName: stringAt(release, 'spec', 'releaseName') ?? (target ? `${target}-${name}` : name),
       targetNamespace: target ?? namespace,
       storageNamespace: stringAt(release, 'spec', 'storageNamespace') ?? namespace,
-      chart: source && { spec: this.isTreeSource(source) ? { chart: this.localChartPath(release) } : { sourceRef: reference(source) } },
+      chart: source && {
+        spec: this.isTreeSource(source) ? { chart: this.localChartPath(release) } : { sourceRef: reference(source) },
+      },
       chartRef: chartRef && reference(chartRef),
       dependsOn: list('dependsOn', reference),
       valuesFrom: list('valuesFrom', (entry) =>

@@ -17,14 +17,21 @@ export function reporterOf(document: YamlDocument, parent: Reporter): Reporter {
 }
 
 /** Each cluster's share of one Fleet; none if it has an error. */
-export function readFleet(document: YamlDocument, kubeconfigs: Kubeconfigs, options: InputOptions, parent: Reporter): ClusterInput[] {
+export function readFleet(
+  document: YamlDocument,
+  kubeconfigs: Kubeconfigs,
+  options: InputOptions,
+  parent: Reporter,
+): ClusterInput[] {
   const report = reporterOf(document, parent);
   const value = withReferenceSpellings(document.value as JsonObject, report);
   if (!validateProps('KuratorFleet', value, report)) return [];
   const { metadata, spec } = value as unknown as KuratorFleet;
   const { namespace = 'default' } = metadata;
   if (stringAt(metadata, 'annotations', CONTROL_PLANE)) {
-    report.at('metadata', 'annotations', CONTROL_PLANE).warn('has no effect: Karmada is not installed, and no plugin needs it');
+    report
+      .at('metadata', 'annotations', CONTROL_PLANE)
+      .warn('has no effect: Karmada is not installed, and no plugin needs it');
   }
   const renamed = new Map<string, string>();
   const members: Membership['members'][number][] = [];
@@ -51,7 +58,8 @@ export function readFleet(document: YamlDocument, kubeconfigs: Kubeconfigs, opti
   const fleet: Membership = { members, plugins, hub, hubNamespace: namespace, driveFromHub, kuratorReleaseNames };
   if (!passes(report.at('spec', 'plugin'), (checks) => checkPlugins(fleet, checks))) return [];
   const inFile = document.locator();
-  const locate: Locator = ([first, ...rest]) => inFile(first === 'plugins' ? ['spec', 'plugin', ...rest] : ['spec', 'clusters']);
+  const locate: Locator = ([first, ...rest]) =>
+    inFile(first === 'plugins' ? ['spec', 'plugin', ...rest] : ['spec', 'clusters']);
   return [...sharesOf(fleet)].map(([name, props]) => ({ name, props, locate }));
 }
 
@@ -59,7 +67,10 @@ export function readFleet(document: YamlDocument, kubeconfigs: Kubeconfigs, opti
 function withReferenceSpellings(fleet: JsonObject, report: Reporter): JsonObject {
   const copy = structuredClone(fleet);
   const chartOf = (...path: string[]): Record<string, unknown> | undefined => {
-    const chart = ['spec', 'plugin', ...path].reduce<unknown>((value, key) => (isJsonObject(value) ? value[key] : undefined), copy);
+    const chart = ['spec', 'plugin', ...path].reduce<unknown>(
+      (value, key) => (isJsonObject(value) ? value[key] : undefined),
+      copy,
+    );
     return isJsonObject(chart) ? chart : undefined;
   };
   const provider = chartOf('flagger', 'config', 'chart');

@@ -1,6 +1,6 @@
-import { nameConfig } from '../../core/environment';
 import { Reporter } from '../../core/diagnostics';
 import type { KubeconfigRef } from '../../core/driven';
+import { nameConfig } from '../../core/environment';
 import { stringAt } from '../../core/json';
 import { validateProps } from '../../core/validation';
 import type { YamlDocument } from '../../core/yaml-reader';
@@ -23,10 +23,16 @@ export const KURATOR_FORMAT: InputFormat = {
     if (fleets.length === 0 && options.driveFromHub) {
       // With no Fleet to say who is a member, every cluster is.
       const members = clusterNames.map((name) => ({ name }));
-      return [...sharesOf({ ...options, members, plugins: {} })].map(([name, props]) => ({ name, props, locate: () => ({}) }));
+      return [...sharesOf({ ...options, members, plugins: {} })].map(([name, props]) => ({
+        name,
+        props,
+        locate: () => ({}),
+      }));
     }
     if (fleets.length === 0 && documents[0]) {
-      reporterOf(documents[0], report).at('kind').warn('has no effect without a Fleet that lists it', "name the Fleet's file too");
+      reporterOf(documents[0], report)
+        .at('kind')
+        .warn('has no effect without a Fleet that lists it', "name the Fleet's file too");
     }
     const shares = fleets.flatMap((fleet) => readFleet(fleet, kubeconfigs, options, report));
     return withoutRivals(shares, report);
@@ -60,7 +66,10 @@ function withoutRivals(shares: readonly ClusterInput[], parent: Reporter): Clust
   return shares.filter(({ name, props, locate }) => {
     const plugins = Object.entries(props.plugins ?? {}).filter(([, config]) => config !== undefined);
     const rivals = plugins.filter(([plugin]) => {
-      const report = new Reporter((diagnostic) => parent.forward({ ...diagnostic, cluster: name }), locate).at('plugins', plugin);
+      const report = new Reporter((diagnostic) => parent.forward({ ...diagnostic, cluster: name }), locate).at(
+        'plugins',
+        plugin,
+      );
       const owner = owners.get(`${name} ${plugin}`);
       if (owner) report.error(`is given to this cluster by ${nameConfig(owner)} too`, 'keep it in one Fleet');
       else owners.set(`${name} ${plugin}`, report);

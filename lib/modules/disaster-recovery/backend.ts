@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import { type Bucket, checkObjectStorage, externalBucket } from '../../components/object-storage/bucket';
 import { checkMinio, Minio } from '../../components/object-storage/minio';
-import { type BackupStore, bucketStore, gcsStore } from '../../components/velero/store';
 import { CREDENTIALS_FILE } from '../../components/velero/credentials';
+import { type BackupStore, bucketStore, gcsStore } from '../../components/velero/store';
 import type { Reporter } from '../../core/diagnostics';
 import type { PlacementOverrides } from '../../core/placement';
 import { useSecret } from '../../core/secrets';
@@ -13,14 +13,23 @@ export const DR_NAMESPACE = 'kube-system';
 const SECRET = 'cloud-credentials';
 
 /** `report` is at the `velero` block. */
-export function checkBackend({ backend = 'minio', externalEndpoint, gcs, minio }: VeleroConfig, report: Reporter): void {
+export function checkBackend(
+  { backend = 'minio', externalEndpoint, gcs, minio }: VeleroConfig,
+  report: Reporter,
+): void {
   if (backend === 'minio') checkMinio(minio, report.at('minio'));
   if (backend === 'externalEndpoint') checkObjectStorage({ backend, externalEndpoint }, report);
-  if (backend === 'gcs' && !gcs?.bucketName) report.at('gcs', 'bucketName').error('is required when backend is gcs', 'name a bucket that exists');
+  if (backend === 'gcs' && !gcs?.bucketName)
+    report.at('gcs', 'bucketName').error('is required when backend is gcs', 'name a bucket that exists');
 }
 
 /** The chosen place for backups, with the MinIO or the Secret that it takes. */
-export function useBackend(scope: Construct, velero: VeleroConfig, modulePlacement: PlacementOverrides | undefined, report: Reporter): BackupStore {
+export function useBackend(
+  scope: Construct,
+  velero: VeleroConfig,
+  modulePlacement: PlacementOverrides | undefined,
+  report: Reporter,
+): BackupStore {
   const { backend, externalEndpoint = {}, gcs = {} } = velero;
   const namespace = DR_NAMESPACE;
   if (backend === 'gcs') {
@@ -34,7 +43,11 @@ export function useBackend(scope: Construct, velero: VeleroConfig, modulePlaceme
     return gcsStore({ bucket: gcs.bucketName ?? '', ...useOf(gcs) }, gcs.clientEmail, secret.name);
   }
   if (backend === 'externalEndpoint') {
-    const bucket = externalBucket(scope, externalEndpoint, { namespace, secretName: SECRET, report: report.at('externalEndpoint') });
+    const bucket = externalBucket(scope, externalEndpoint, {
+      namespace,
+      secretName: SECRET,
+      report: report.at('externalEndpoint'),
+    });
     return bucketStore(bucket, useOf(externalEndpoint));
   }
   const bucket: Bucket = new Minio(scope, {
@@ -50,6 +63,9 @@ export function useBackend(scope: Construct, velero: VeleroConfig, modulePlaceme
   return bucketStore(bucket, {});
 }
 
-function useOf({ prefixName, accessMode }: BackupBucketUse): { prefix?: string; accessMode?: BackupBucketUse['accessMode'] } {
+function useOf({ prefixName, accessMode }: BackupBucketUse): {
+  prefix?: string;
+  accessMode?: BackupBucketUse['accessMode'];
+} {
   return { prefix: prefixName || undefined, accessMode };
 }

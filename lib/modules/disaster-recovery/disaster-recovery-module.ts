@@ -50,7 +50,9 @@ export class DisasterRecoveryModule extends Addon {
       if (schedules.install === false) return;
       new Unit(this, 'velero-schedules').add(...schedulesOf(schedules));
       if (location.accessMode === 'ReadOnly') {
-        report.at('velero', 'schedules').warn('will fail at every run, since the bucket is read-only', 'set install to false');
+        report
+          .at('velero', 'schedules')
+          .warn('will fail at every run, since the bucket is read-only', 'set install to false');
       }
     });
   }

@@ -11,7 +11,12 @@ export function schedulesOf({ definitions: { manifests = {}, full = {} } = {} }:
   ];
 }
 
-function scheduleOf(name: string, standard: string, snapshotVolumes: boolean, given: FullBackupSchedule): KubernetesObject {
+function scheduleOf(
+  name: string,
+  standard: string,
+  snapshotVolumes: boolean,
+  given: FullBackupSchedule,
+): KubernetesObject {
   const { schedule = standard, ttl = '720h0m0s', snapshotMoveData } = given;
   return Schedule.manifest({
     metadata: { name, namespace: DR_NAMESPACE },

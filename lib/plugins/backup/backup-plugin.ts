@@ -35,7 +35,11 @@ export class BackupPlugin extends Addon {
     this.assemble(BackupPlugin.rules, props, ({ common }) => {
       const line = veleroLineOf(props);
       // Kurator's backups are at the root, and Velero refuses a root that has other folders.
-      const location = locationOf(props.storage.location, line, props.kuratorReleaseNames ? undefined : clusterNameOf(this, props));
+      const location = locationOf(
+        props.storage.location,
+        line,
+        props.kuratorReleaseNames ? undefined : clusterNameOf(this, props),
+      );
       const { secretName, made } = useCredentials(this, location.provider, props.storage);
       const extraObjects = made && [made.object];
       new Velero(this, {

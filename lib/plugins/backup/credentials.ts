@@ -39,18 +39,36 @@ export interface Credentials {
 }
 
 /** Velero reads a file. Where the user's Secret is not that file or is on the hub, the chart makes one from it. */
-export function useCredentials(scope: Construct, plugin: VeleroPlugin, { secretName: name, credentials: source }: BackupStorage): Credentials {
+export function useCredentials(
+  scope: Construct,
+  plugin: VeleroPlugin,
+  { secretName: name, credentials: source }: BackupStorage,
+): Credentials {
   const { report, drivenBy } = environmentOf(scope);
   const use = { namespace: BACKUP_NAMESPACE, name, report: report.at('storage', 'credentials') };
-  const from = (valuesKey: string, targetPath?: string): JsonObject => ({ kind: 'Secret', name, valuesKey, targetPath });
+  const from = (valuesKey: string, targetPath?: string): JsonObject => ({
+    kind: 'Secret',
+    name,
+    valuesKey,
+    targetPath,
+  });
   if (plugin === 'aws') {
     useSecret(scope, { ...use, format: TWO_KEYS, source });
     const file = awsCredentialsFile('{{ .Values.fleetAccessKey }}', '{{ .Values.fleetSecretKey }}');
-    return made({ stringData: { cloud: file } }, from('access-key', 'fleetAccessKey'), from('secret-key', 'fleetSecretKey'));
+    return made(
+      { stringData: { cloud: file } },
+      from('access-key', 'fleetAccessKey'),
+      from('secret-key', 'fleetSecretKey'),
+    );
   }
-  useSecret<string>(scope, { ...use, format: CREDENTIALS_FILE, source: source as Exclude<typeof source, { accessKey: string }> });
+  useSecret<string>(scope, {
+    ...use,
+    format: CREDENTIALS_FILE,
+    source: source as Exclude<typeof source, { accessKey: string }>,
+  });
   if (drivenBy === undefined) return { secretName: name };
-  if (plugin === 'azure') return made({ data: { cloud: '{{ .Values.fleetCloud | default "" | b64enc }}' } }, from('cloud', 'fleetCloud'));
+  if (plugin === 'azure')
+    return made({ data: { cloud: '{{ .Values.fleetCloud | default "" | b64enc }}' } }, from('cloud', 'fleetCloud'));
   // A `targetPath` would cut JSON at its first comma, so the key file is laid over the values and picked out again.
   const fields = SERVICE_ACCOUNT_FIELDS.map((field) => `"${field}"`).join(' ');
   return made({ data: { cloud: `{{ pick .Values ${fields} | toJson | b64enc }}` } }, from('cloud'));
@@ -58,5 +76,8 @@ export function useCredentials(scope: Construct, plugin: VeleroPlugin, { secretN
 
 function made(content: JsonObject, ...valuesFrom: JsonObject[]): Credentials {
   const metadata = { name: MADE_SECRET, namespace: BACKUP_NAMESPACE };
-  return { secretName: MADE_SECRET, made: { object: { apiVersion: 'v1', kind: 'Secret', metadata, ...content }, valuesFrom } };
+  return {
+    secretName: MADE_SECRET,
+    made: { object: { apiVersion: 'v1', kind: 'Secret', metadata, ...content }, valuesFrom },
+  };
 }

@@ -20,7 +20,12 @@ export function checkLocation(location: BackupStorageLocation, line: VeleroLine,
   const plugin = pluginOf(location);
   const accepted = line.configKeys[plugin];
   for (const key of Object.keys(config).filter((one) => accepted && !accepted.includes(one))) {
-    report.at('config', key).error(`is refused by the ${plugin} plugin, which takes ${accepted?.join(', ')}`, didYouMean(key, accepted ?? []));
+    report
+      .at('config', key)
+      .error(
+        `is refused by the ${plugin} plugin, which takes ${accepted?.join(', ')}`,
+        didYouMean(key, accepted ?? []),
+      );
   }
   if (plugin !== 'aws') {
     for (const field of ['endpoint', 'region'] as const) {
@@ -32,17 +37,28 @@ export function checkLocation(location: BackupStorageLocation, line: VeleroLine,
     report.at('endpoint').error(`is required for ${provider}`, "give the store's URL");
   }
   if (plugin === 'azure' && !config.storageAccount) {
-    report.at('config', 'storageAccount').error('is required for azure', 'name the storage account that has the container');
+    report
+      .at('config', 'storageAccount')
+      .error('is required for azure', 'name the storage account that has the container');
   }
 }
 
 /** `folder` keeps one cluster's backups from the others' in the shared bucket. */
-export function locationOf(location: BackupStorageLocation, line: VeleroLine, folder: string | undefined): BackupLocation {
+export function locationOf(
+  location: BackupStorageLocation,
+  line: VeleroLine,
+  folder: string | undefined,
+): BackupLocation {
   const { bucket, endpoint, region, config = {} } = location;
   const provider = pluginOf(location);
   const prefix = [location.prefix?.replace(/^\/+|\/+$/g, ''), folder].filter(Boolean).join('/') || undefined;
   if (provider !== 'aws') return { provider, bucket, prefix, config };
   const s3Url = endpoint || config.s3Url;
   const fields = { ...(endpoint && { s3Url: endpoint }), ...(region && { region }) };
-  return { provider, bucket, prefix, config: { ...(s3Url && s3Config(line, s3Url, 'us-east-1')), ...config, ...fields } };
+  return {
+    provider,
+    bucket,
+    prefix,
+    config: { ...(s3Url && s3Config(line, s3Url, 'us-east-1')), ...config, ...fields },
+  };
 }

@@ -21,7 +21,8 @@ export class DistributedStoragePlugin extends Addon {
   /** @internal */
   static readonly rules: AddonRules<DistributedStoragePart> = {
     schema: 'DistributedStoragePluginProps',
-    check: ({ storage, extraArgs }, report) => checkDisks(selectionOf(storage, extraArgs), report.at('storage', 'storage')),
+    check: ({ storage, extraArgs }, report) =>
+      checkDisks(selectionOf(storage, extraArgs), report.at('storage', 'storage')),
   };
 
   constructor(scope: Construct, id: string, props: DistributedStoragePluginProps) {

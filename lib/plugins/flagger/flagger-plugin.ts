@@ -1,10 +1,10 @@
-import { FlaggerNginx, shareNginx } from '../../components/flagger/nginx';
-import { NGINX_NAMESPACE } from '../../components/ingress-nginx/chart';
-import { environmentOf } from '../../core/environment';
 import type { Construct } from 'constructs';
 import { Flagger } from '../../components/flagger/flagger';
+import { FlaggerNginx, shareNginx } from '../../components/flagger/nginx';
+import { NGINX_NAMESPACE } from '../../components/ingress-nginx/chart';
 import { KUMA_NAMESPACE, Kuma } from '../../components/kuma/kuma';
 import { Addon, type AddonRules } from '../../core/addon';
+import { environmentOf } from '../../core/environment';
 import { overridesOf } from '../../core/fleet-part';
 import type { FlaggerPart, FlaggerPluginProps } from './props';
 
@@ -14,7 +14,8 @@ export class FlaggerPlugin extends Addon {
   static readonly rules: AddonRules<FlaggerPart> = {
     schema: 'FlaggerPluginProps',
     check({ trafficRoutingProvider, config, testloader, publicTestloader }, report) {
-      if (config && trafficRoutingProvider === 'istio') report.at('config').warn('has no effect: Istio is not installed by this plugin');
+      if (config && trafficRoutingProvider === 'istio')
+        report.at('config').warn('has no effect: Istio is not installed by this plugin');
       if (testloader && !publicTestloader) report.at('testloader').warn('has no effect without publicTestloader');
     },
   };
@@ -49,7 +50,9 @@ export class FlaggerPlugin extends Addon {
     if (services.ingress?.controllerNamespaces?.nginx === undefined) {
       new FlaggerNginx(this, overridesOf(part.config), part);
     } else if (part.config) {
-      report.at('config').error('sets up an nginx, and so does modules.ingress.nginx', 'remove it: Flagger uses the one that is there');
+      report
+        .at('config')
+        .error('sets up an nginx, and so does modules.ingress.nginx', 'remove it: Flagger uses the one that is there');
     } else {
       shareNginx(this);
     }

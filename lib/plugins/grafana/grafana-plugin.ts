@@ -26,7 +26,10 @@ export class GrafanaPlugin extends Addon {
         if (given.every((value) => String(value).startsWith('$'))) continue;
         values
           .at(...path, index, 'secureJsonData')
-          .warn('will be committed with the tree', 'write $NAME there, and set NAME through grafana.extraEnvVarsSecret');
+          .warn(
+            'will be committed with the tree',
+            'write $NAME there, and set NAME through grafana.extraEnvVarsSecret',
+          );
       }
     },
   };
@@ -48,7 +51,9 @@ export class GrafanaPlugin extends Addon {
       });
       let thanosUrl = services.fleetMetrics?.queryUrl;
       if (thanosUrl && stringAt(extraArgs, 'datasources', 'secretName')) {
-        report.at('extraArgs', 'datasources', 'secretName').warn('takes the place of the Thanos data source', `add ${thanosUrl} to that Secret`);
+        report
+          .at('extraArgs', 'datasources', 'secretName')
+          .warn('takes the place of the Thanos data source', `add ${thanosUrl} to that Secret`);
         thanosUrl = undefined;
       }
       const overrides = { chart, values: { ...extraArgs, admin } };

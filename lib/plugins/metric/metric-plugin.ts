@@ -6,7 +6,14 @@ import { Thanos, type ThanosOptions, thanosQueryUrl } from '../../components/tha
 import { Addon, type AddonRules } from '../../core/addon';
 import { ChartState } from '../../core/chart-state';
 import type { Reporter } from '../../core/diagnostics';
-import { clusterNameOf, HUB_NAMESPACE, kuratorNaming, overridesOf, refuseSecretValues, shorten } from '../../core/fleet-part';
+import {
+  clusterNameOf,
+  HUB_NAMESPACE,
+  kuratorNaming,
+  overridesOf,
+  refuseSecretValues,
+  shorten,
+} from '../../core/fleet-part';
 import { listAt } from '../../core/json';
 import type { MetricPart, MetricPluginProps } from './props';
 
@@ -60,10 +67,12 @@ export class MetricPlugin extends Addon {
     const missing = members.filter((name) => name !== local && !Object.hasOwn(sidecarAddresses, name));
     if (missing.length > 0 && listAt(part.thanos.extraArgs, 'query', 'stores').length === 0) {
       const more = missing.length > MEMBERS_NAMED ? ` and ${missing.length - MEMBERS_NAMED} more` : '';
-      report.at('sidecarAddresses').warn(
-        `has no address for ${missing.slice(0, MEMBERS_NAMED).join(', ')}${more}, so Thanos misses the last hours of their data`,
-        "give the address of each member's Service monitoring/prometheus-prometheus-thanos here, or in thanos.extraArgs.query.stores",
-      );
+      report
+        .at('sidecarAddresses')
+        .warn(
+          `has no address for ${missing.slice(0, MEMBERS_NAMED).join(', ')}${more}, so Thanos misses the last hours of their data`,
+          "give the address of each member's Service monitoring/prometheus-prometheus-thanos here, or in thanos.extraArgs.query.stores",
+        );
     }
     const remote = Object.entries(sidecarAddresses)
       .filter(([name]) => name !== local)

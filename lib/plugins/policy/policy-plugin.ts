@@ -31,7 +31,13 @@ export class PolicyPlugin extends Addon {
       const naming = (component: string) => kuratorNaming(this, props, KYVERNO_NAMESPACE, component);
       if (!guest) {
         const placement = resolvePlacement(common);
-        new Kyverno(this, { old, placement, excludedNamespaces, overrides: overridesOf(kyverno), naming: naming('kyverno') });
+        new Kyverno(this, {
+          old,
+          placement,
+          excludedNamespaces,
+          overrides: overridesOf(kyverno),
+          naming: naming('kyverno'),
+        });
       }
       if (!kyverno.podSecurity) return;
       new PodSecurityPolicies(this, {

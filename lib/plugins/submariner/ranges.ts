@@ -29,9 +29,19 @@ export function checkRanges(config: SubmarinerConfig, members: readonly string[]
   if (globalnet) {
     const global = rangesOf(config, 'globalcidrs');
     // With Globalnet, members may share their own ranges.
-    reportOverlaps([...global, ...own], (a, b) => a.cluster === b.cluster || [a, b].some((one) => one.field === 'globalcidrs'), 'choose another range', report);
+    reportOverlaps(
+      [...global, ...own],
+      (a, b) => a.cluster === b.cluster || [a, b].some((one) => one.field === 'globalcidrs'),
+      'choose another range',
+      report,
+    );
   } else {
-    reportOverlaps(own, () => true, 'choose ranges that are apart, or give every member a range in globalcidrs', report);
+    reportOverlaps(
+      own,
+      () => true,
+      'choose ranges that are apart, or give every member a range in globalcidrs',
+      report,
+    );
   }
 }
 
@@ -47,9 +57,19 @@ function rangesOf(config: SubmarinerConfig, field: Field): Range[] {
   }));
 }
 
-function reportOverlaps(ranges: readonly Range[], matters: (a: Range, b: Range) => boolean, fix: string, report: Reporter): void {
+function reportOverlaps(
+  ranges: readonly Range[],
+  matters: (a: Range, b: Range) => boolean,
+  fix: string,
+  report: Reporter,
+): void {
   for (const [index, range] of ranges.entries()) {
-    const other = ranges.find((one, at) => at < index && one.first <= range.last && range.first <= one.last && matters(one, range));
-    if (other) report.at(range.field, range.cluster).error(`${range.text} overlaps ${other.field}.${other.cluster} (${other.text})`, fix);
+    const other = ranges.find(
+      (one, at) => at < index && one.first <= range.last && range.first <= one.last && matters(one, range),
+    );
+    if (other)
+      report
+        .at(range.field, range.cluster)
+        .error(`${range.text} overlaps ${other.field}.${other.cluster} (${other.text})`, fix);
   }
 }

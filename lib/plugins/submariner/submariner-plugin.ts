@@ -31,9 +31,13 @@ export class SubmarinerPlugin extends Addon {
     this.assemble(SubmarinerPlugin.rules, props, ({ report }) => {
       const cluster = clusterNameOf(this, props);
       const members = Object.keys(props.clusterCidrs);
-      if (!members.includes(cluster)) report.at('clusterCidrs').error(`has no range for ${cluster}`, 'add one, or set clusterName');
+      if (!members.includes(cluster))
+        report.at('clusterCidrs').error(`has no range for ${cluster}`, 'add one, or set clusterName');
       if (typeof typeScalar(cluster, true) !== 'string') {
-        report.error(`Submariner's chart would read the cluster name ${cluster} as a number or a boolean`, 'rename the cluster');
+        report.error(
+          `Submariner's chart would read the cluster name ${cluster} as a number or a boolean`,
+          'rename the cluster',
+        );
       }
       const { psk: _psk, ...ipsec } = props.extraArgs?.ipsec ?? {};
       const { token: _token, ...broker } = props.extraArgs?.broker ?? {};
@@ -54,7 +58,10 @@ export class SubmarinerPlugin extends Addon {
   }
 
   /** The chart has no key for an existing Secret, so Flux puts the Secrets' content into its values. */
-  private secretValues({ psk, brokerCredentials, brokerAddress, extraArgs = {} }: SubmarinerPart, report: Reporter): JsonObject[] {
+  private secretValues(
+    { psk, brokerCredentials, brokerAddress, extraArgs = {} }: SubmarinerPart,
+    report: Reporter,
+  ): JsonObject[] {
     const { ipsec, broker } = extraArgs;
     const namespace = OPERATOR;
     const from = (secret: SecretHandle, key: string, targetPath: string): JsonObject => ({

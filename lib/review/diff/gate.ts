@@ -55,25 +55,59 @@ export function destructionsOf(
   const kept = before.units.filter(({ name }) => remaining.has(name));
   return [
     ...lost,
+    ...newNetwork(before, after),
+    ...openedEndpoints(before, after),
     ...guards.map(({ guard, now }) => guardChange(guard, now)),
     ...kept.flatMap((unit) => releaseLosses(unit, before, after)),
-    ...kept.flatMap((unit) =>
-      (objects.get(unit.name) ?? []).flatMap((change) => [
-        ...(change.after ? [] : objectLoss(unit, change.object)),
-        ...change.fields
-          .filter((field) => changesVolume(change.object, field) && !guarded(unit.name, field.before, field.after))
-          .map((field) => {
-            const { subject, field: name } = nameField(change.object, field);
-            return {
-              unit: unit.name,
-              change: `a volume changes: ${subject} ${name} ${showValue(field.before)} -> ${showValue(field.after)}`,
-              consequence: VOLUME_CONSEQUENCE,
-              cleanUp: VOLUME_STEPS,
-            };
-          }),
-      ]),
-    ),
+    // A unit that gets its first volume has nothing to lose.
+    ...kept
+      .filter((unit) => unit.holdsData || !after.units.some((now) => now.name === unit.name && now.holdsData))
+      .flatMap((unit) =>
+        (objects.get(unit.name) ?? []).flatMap((change) => [
+          ...(change.after ? [] : objectLoss(unit, change.object)),
+          ...change.fields
+            .filter((field) => changesVolume(change.object, field) && !guarded(unit.name, field.before, field.after))
+            .map((field) => {
+              const { subject, field: name } = nameField(change.object, field);
+              return {
+                unit: unit.name,
+                change: `a volume changes: ${subject} ${name} ${showValue(field.before)} -> ${showValue(field.after)}`,
+                consequence: VOLUME_CONSEQUENCE,
+                cleanUp: VOLUME_STEPS,
+              };
+            }),
+        ]),
+      ),
   ];
+}
+
+/** A cluster that had a tree had a pod network too, whether ours or not. */
+function newNetwork(before: Inventory, after: Inventory): Destruction[] {
+  const known = new Set([undefined, ...(before.members ?? [])]);
+  const had = new Set(before.units.filter(({ network }) => network).map(({ member }) => member));
+  const added = after.units.filter(({ network, member }) => network && known.has(member) && !had.has(member));
+  return added
+    .filter((unit, index) => added.findLastIndex(({ member }) => member === unit.member) === index)
+    .map(({ name }) => ({
+      unit: name,
+      change: `unit ${name} brings a pod network`,
+      consequence: 'If the cluster has one already, the two cut pods off from each other.',
+      cleanUp: ["Make sure that the cluster has none, or migrate as the new network's makers describe."],
+    }));
+}
+
+function openedEndpoints(before: Inventory, after: Inventory): Destruction[] {
+  return after.endpoints
+    .filter(
+      ({ name, access }) =>
+        access === 'open' && before.endpoints.some((old) => old.name === name && /^(basicAuth|sso)$/.test(old.access)),
+    )
+    .map(({ name, url }) => ({
+      unit: after.units.find((unit) => unit.name.startsWith(`${name}-ingress`))?.name ?? name,
+      change: `${name} loses its login`,
+      consequence: `Whoever can reach ${url} can use it.`,
+      cleanUp: [],
+    }));
 }
 
 /** What a unit has that cannot simply be made again. */
@@ -105,7 +139,12 @@ function unitLoss(unit: UnitRecord, before: Inventory, after: Inventory): Destru
 }
 
 function isSameRelease(a: ReleaseRecord, b: ReleaseRecord): boolean {
-  return a.namespace === b.namespace && a.name === b.name && a.releaseName === b.releaseName;
+  return (
+    a.namespace === b.namespace &&
+    a.name === b.name &&
+    a.releaseName === b.releaseName &&
+    a.member?.namespace === b.member?.namespace
+  );
 }
 
 /** Helm has no rename: the old release is uninstalled, and a new one starts empty. */
@@ -132,7 +171,7 @@ function cleanUpOf(unit: UnitRecord, releases: readonly ReleaseRecord[], deliver
       ? `kubectl -n ${namespace} delete helmrelease ${name}`
       : `helm -n ${namespace} uninstall ${releaseName}`;
   const label = delivery === 'flux' ? ` (label kustomize.toolkit.fluxcd.io/name=${unit.name})` : '';
-  const namespaces = [...new Set(releases.map(({ namespace }) => namespace))];
+  const namespaces = [...new Set(releases.map(({ namespace, member }) => member?.namespace ?? namespace))];
   return [
     'Save what you still need first.',
     ...(unit.kept ? releases.map(uninstall) : []),
