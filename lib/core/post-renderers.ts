@@ -7,6 +7,9 @@ import { toYaml } from './yaml-writer';
 /** The objects that a patch is for. Both fields are regular expressions that match the whole text. */
 export type PatchTarget = { readonly kind: string; readonly name?: string };
 
+/** Starts each copy of a user's patch whose target is wider than one object. Some of the copies may change nothing. */
+export const WIDE_PATCH = '# For each object that fits a wider target\n';
+
 /** A post-renderer's strategic-merge patch. With a target, kustomize ignores the patch's own kind and name. */
 export function mergePatch(target: PatchTarget, body: JsonObject): JsonObject {
   const head = { apiVersion: 'v1', kind: 'Any' };

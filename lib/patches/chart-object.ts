@@ -12,6 +12,7 @@ import { literally, type PatchTarget, targetMatcher } from './target';
 export interface RoutedPatch {
   readonly target: PatchTarget;
   readonly body: PatchBody;
+  readonly wide?: boolean;
 }
 
 /** An object that only comes into being when Helm renders a release. We know its kind and name, and no more. */
@@ -59,7 +60,7 @@ export class ChartObject implements Patchable {
     );
   }
 
-  apply({ body, target: given = {}, options }: Patch): void {
+  apply({ body, target: given = {}, options, wide }: Patch): void {
     if (this.kind === 'Secret' && setsData(body)) {
       throw new PatchError(
         'a chart makes this Secret, so its new data would be written into the HelmRelease and committed',
@@ -70,22 +71,24 @@ export class ChartObject implements Patchable {
     // No namespace: many charts render none, and kustomize would then skip the patch in silence.
     const target = { group, version, kind: this.kind, name: literally(this.name), labelSelector, annotationSelector };
     if (!isJsonObject(body)) {
-      this.route({ target, body });
+      this.route({ target, body, wide });
       return;
     }
     const { kind, name } = this;
     const apiVersion = builtInKind(kind)?.apiVersion ?? stringAt(body, 'apiVersion') ?? 'v1';
     const result = strategicMerge({ apiVersion, kind, metadata: { name } }, body, options);
     const containers = Object.assign({}, ...this.aliases.map((alias) => alias.containers));
-    const metadata = { ...mapAt(body, 'metadata'), name, namespace: undefined };
-    const content = { ...renameContainers(body, containers), apiVersion, kind, metadata };
+    // kustomize goes by the target, and `verify` knows the copies of a wide patch by their text being the same.
+    const head = wide ? { apiVersion: 'v1', kind: 'Any' } : { apiVersion, kind };
+    const metadata = { ...mapAt(body, 'metadata'), name: wide ? 'any' : name, namespace: undefined };
+    const content = { ...renameContainers(body, containers), ...head, metadata };
     // Flux has no patch options, so a new name or kind takes a JSON patch.
     const renames = [
       ...(result && result.metadata.name !== name ? [{ path: '/metadata/name', value: result.metadata.name }] : []),
       ...(result && result.kind !== kind ? [{ path: '/kind', value: result.kind }] : []),
     ];
-    if (renames.length === 0 || !onlyNames(content)) this.route({ target, body: content });
-    if (renames.length > 0) this.route({ target, body: renames.map((rename) => ({ op: 'replace', ...rename })) });
+    if (renames.length === 0 || !onlyNames(content)) this.route({ target, body: content, wide });
+    if (renames.length > 0) this.route({ target, wide, body: renames.map((rename) => ({ op: 'replace', ...rename })) });
     if (labelSelector || annotationSelector) return;
     this.deleted = result === undefined;
     this.kind = result?.kind ?? kind;

@@ -3,6 +3,7 @@ import { deepMerge, type JsonObject, listAt, settle } from '../core/json';
 import { KEEP_CRDS } from '../core/keep-crds';
 import type { KubernetesObject } from '../core/kubernetes';
 import type { Entry } from '../core/model';
+import { WIDE_PATCH } from '../core/post-renderers';
 import { toYaml } from '../core/yaml-writer';
 import { ChartObject, type RoutedPatch } from './chart-object';
 import type { ImageChange } from './images';
@@ -39,7 +40,10 @@ export class PatchedEntry {
     const { object } = this.own;
     if (!object) return [];
     if (object === entry.object && routed.length + images.length === 0) return [entry];
-    const patches = routed.map(({ target, body }) => ({ target, patch: toYaml(body) }));
+    const patches = routed.map(({ target, body, wide }) => ({
+      target,
+      patch: (wide ? WIDE_PATCH : '') + toYaml(body),
+    }));
     const kustomize = {
       patches: patches.length > 0 ? patches : undefined,
       images: images.length > 0 ? images : undefined,

@@ -16,6 +16,8 @@ export interface Patch {
   readonly body: PatchBody;
   readonly target?: PatchTarget;
   readonly options?: PatchOptions;
+  /** Its target fits several objects, or may turn out to fit none. */
+  readonly wide?: boolean;
   readonly report: Reporter;
 }
 

@@ -10,9 +10,10 @@ export function applyPatch(patch: Patch, patchables: readonly Patchable[]): void
   const found = target
     ? patchables.filter((one) => one.isSelectedBy(target))
     : named(patch.body as KubernetesObject, patchables);
+  const wide = found.length > 1 || Boolean(target?.labelSelector || target?.annotationSelector);
   for (const one of found) {
     const [identity] = one.identities;
-    reportingPatchErrors(report, () => one.apply(patch), identity && describeIdentity(identity));
+    reportingPatchErrors(report, () => one.apply({ ...patch, wide }), identity && describeIdentity(identity));
   }
   if (found.length > 0) return;
   if (target) {

@@ -35,7 +35,7 @@ export interface FuryctlOutline {
       readonly customPatches?: JsonValue;
       readonly customResources?: JsonValue;
     };
-    readonly plugins?: JsonValue;
+    readonly plugins?: { readonly helm?: JsonValue; readonly kustomize?: JsonValue };
   };
   readonly flags?: JsonValue;
 }

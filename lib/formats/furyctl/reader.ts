@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { ClusterChartProps } from '../../cluster/props';
 import { type Locator, Reporter } from '../../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt, valueAt } from '../../core/json';
+import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt } from '../../core/json';
 import { validateProps } from '../../core/validation';
 import type { YamlDocument } from '../../core/yaml-reader';
 import { type ClusterInput, toClusterName } from '../input-format';
@@ -40,12 +40,13 @@ export function readFuryctlDocument(
 /** The part of a file that has an effect. The rest is never expanded: `kubeconfig` mostly names an unset variable. */
 export function propsAsWritten(file: JsonValue): JsonObject {
   const { common, modules, customPatches, customResources } = mapAt(file, 'spec', 'distribution');
+  const { helm, kustomize } = mapAt(file, 'spec', 'plugins');
   return {
     distributionVersion: stringAt(file, 'spec', 'distributionVersion'),
     common: isJsonObject(common) ? { ...common, provider: undefined, relativeVendorPath: undefined } : undefined,
     modules: isJsonObject(modules) ? modules : undefined,
     customPatches,
     customResources,
-    plugins: valueAt(file, 'spec', 'plugins'),
+    plugins: { helm, kustomize },
   };
 }

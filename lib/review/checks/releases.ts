@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../core/diagnostics';
-import { type JsonObject, listAt, mapAt } from '../../core/json';
+import { type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../../core/json';
+import { WIDE_PATCH } from '../../core/post-renderers';
 import type { PostRendered } from '../post-render';
 import { finding, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
 
@@ -10,12 +11,9 @@ export function checkReleases({ releases }: RenderedCluster): Diagnostic[] {
   return releases.flatMap((release) => {
     const { entry, outcome } = release;
     if (outcome.type === 'rendered') {
-      return outcome.idlePatches.flatMap((place) => {
-        const { labelSelector, annotationSelector } = mapAt(patchAt(release, place), 'target');
-        return labelSelector || annotationSelector
-          ? idleSelector(release, place, releases)
-          : [idlePatch(release, place)];
-      });
+      return outcome.idlePatches.flatMap((place) =>
+        isWide(patchAt(release, place)) ? idleWidePatch(release, place, releases) : [idlePatch(release, place)],
+      );
     }
     if (outcome.type === 'failed') return [finding(entry, outcome.reason)];
     return [finding(entry, `unchecked: ${outcome.reason}`, { severity: 'warning' })];
@@ -30,21 +28,30 @@ function fieldOf({ renderer, patch }: Place): string {
   return `postRenderers[${renderer}].kustomize.patches[${patch}]`;
 }
 
+function isWide(patch: JsonObject): boolean {
+  const { labelSelector, annotationSelector } = mapAt(patch, 'target');
+  return Boolean(labelSelector || annotationSelector || stringAt(patch, 'patch')?.startsWith(WIDE_PATCH));
+}
+
 /**
- * Synth knows no chart's labels, so it gives a patch with a selector to every release that could match. Idle in all of
+ * Synth knows no chart's labels or content, so it gives a wide patch to every object that could match. Idle for all of
  * them, it is still only a warning: it may have changed a plain manifest at synth.
  */
-function idleSelector(release: RenderedRelease, place: Place, releases: readonly RenderedRelease[]): Diagnostic[] {
-  const text = JSON.stringify(patchAt(release, place));
-  const isSame = (patch: unknown): boolean => JSON.stringify(patch) === text;
-  const holders = releases.filter(({ entry }) =>
-    listAt(entry.object, 'spec', 'postRenderers').some((renderer) =>
-      listAt(renderer, 'kustomize', 'patches').some(isSame),
+function idleWidePatch(release: RenderedRelease, place: Place, releases: readonly RenderedRelease[]): Diagnostic[] {
+  const keyOf = (patch: JsonValue): string =>
+    JSON.stringify({ ...mapAt(patch, 'target'), kind: '', name: '', text: stringAt(patch, 'patch') });
+  const key = keyOf(patchAt(release, place));
+  const copies = releases.flatMap((holder) =>
+    listAt(holder.entry.object, 'spec', 'postRenderers').flatMap((settings, renderer) =>
+      listAt(settings, 'kustomize', 'patches').flatMap((one, patch) =>
+        keyOf(one) === key ? [{ holder, field: fieldOf({ renderer, patch }) }] : [],
+      ),
     ),
   );
-  const isIdleIn = (holder: RenderedRelease): boolean =>
-    holder.outcome.type === 'rendered' && holder.outcome.idlePatches.some((other) => isSame(patchAt(holder, other)));
-  if (holders[0] !== release || !holders.every(isIdleIn)) return [];
+  const allIdle = copies.every(
+    ({ holder: { outcome }, field }) => outcome.type === 'rendered' && outcome.idlePatches.map(fieldOf).includes(field),
+  );
+  if (!allIdle || copies[0]?.holder !== release || copies[0].field !== fieldOf(place)) return [];
   const fix = 'check the selector, unless it is meant for plain manifests alone';
   const message = 'the patch with this selector changes nothing in any chart';
   return [finding(release.entry, message, { severity: 'warning', field: fieldOf(place), fix })];

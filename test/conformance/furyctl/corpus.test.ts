@@ -1,0 +1,48 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { parseYamlValues } from '../../../lib/core/yaml-reader';
+import { publicText } from '../../support/edge';
+import { saved, synthFile } from '../../support/furyctl';
+import { chartPath, chartsOf, dataPath, expectVerified, needs, render } from '../support';
+
+const POLICIES = 'networkPoliciesEnabled: true';
+const SECRET = /^\s*(?:password|secretAccessKey|bindPW|clientSecret|\w+_SECRET|SIGNING_KEY): "?([^"\n]{12,}?)"?$/gm;
+
+needs({ data: true, programs: ['kustomize'] }).describe("the vendor's own furyctl files", () => {
+  const folders = readdirSync(dataPath('corpus/kfd'), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+
+  test('are all there', () => expect(folders).toHaveLength(19));
+
+  describe.each(folders.map(({ name }) => name))('%s', (name) => {
+    const original = dataPath('corpus/kfd', name, 'furyctl.yaml');
+    const text = readFileSync(original, 'utf8');
+    const edited = text.includes(POLICIES);
+    const path = edited ? saved(text.replace(POLICIES, 'networkPoliciesEnabled: false')) : original;
+
+    if (edited)
+      test('is refused for its network policies', () => expect(synthFile(original)).rejects.toThrow('not built yet'));
+
+    test(`synthesizes ${edited ? 'without them' : 'unchanged'}, with no variable set and no secret in the tree`, async () => {
+      const published = publicText(await synthFile(path, { env: {} }));
+      expect(published).toContain('kind: Kustomization');
+      for (const [, secret] of text.matchAll(SECRET)) expect(published).not.toContain(secret);
+    });
+
+    needs({ charts: true }).test('verifies, and each patch shows in the rendered object', async () => {
+      const cluster = await synthFile(path, { env: {} });
+      expect(chartsOf(cluster).filter((chart) => !chartPath(chart))).toEqual([]);
+      await expectVerified(cluster);
+      const rendered = await render(cluster);
+      const [file]: any[] = parseYamlValues(text, path);
+      const { patchesStrategicMerge = [], patches = [] } = file.spec.distribution.customPatches ?? {};
+      const inFiles = patches.map((entry: any) => readFileSync(dataPath('corpus/kfd', name, entry.path), 'utf8'));
+      for (const patch of [...patchesStrategicMerge, ...inFiles].flatMap((one): any[] => parseYamlValues(one, name))) {
+        const { kind, metadata } = patch;
+        if (patch.$patch === 'delete') {
+          expect(rendered.all(kind).map((object) => object.metadata.name)).not.toContain(metadata.name);
+        } else {
+          expect(rendered.find(kind, metadata.name)).toMatchObject(patch);
+        }
+      }
+    });
+  });
+});

@@ -1,0 +1,146 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { ConfigError } from '../../../lib/core/diagnostics';
+import { toYaml } from '../../../lib/core/yaml-writer';
+import { saved, synthFile } from '../../support/furyctl';
+import { dataPath, needs } from '../support';
+import { FILES, SETTINGS, samplesFor, withLeaf } from './settings';
+import { leavesOf, nameOf, upstreamValidator } from './upstream-schema';
+
+/** As docs/migrating-from-furyctl.md lists them. */
+const NO_EFFECT = [
+  /^\.(apiVersion|kind|flags)$/,
+  /\.kubeconfig$/,
+  /\.common\.(provider\.type|relativeVendorPath)$/,
+  /\.logging\.cerebro\./,
+  /\.dr\.overrides\.ingresses\./,
+  /\.ingresses\.gangplank\./,
+  /\.disableValidationOnInstall$/,
+  /\.secretGenerator\[\]\.options\.disableNameSuffixHash$/,
+];
+
+/** Every other value of these is refused: the issuer's one type, and the name by which a release finds its repository. */
+const ONE_VALUE = /\.(clusterIssuer\.type|repositories\[\]\.name)$/;
+
+/** Where our verdict on a file is not that of upstream's schema, and why. */
+const DIFFERENCES: Record<string, RegExp> = {
+  'network policies are not built yet': /^we refuse \S+\.networkPoliciesEnabled set$/,
+  'kubeconfig is never read': /^we accept \S+\.kubeconfig /,
+  'a toleration follows the rules of Kubernetes': /^we accept \S+\.tolerations\[\]\.(key|effect|value) absent$/,
+  'a block of another auth type is ignored': /^we accept \S+\.auth\.provider\.type = (none|basicAuth)$/,
+  'a missing secret is listed as required': /^we accept \S+\.pomerium(\.secrets)? absent$/,
+  'older files lack these': /^we accept \S+\.((monitoring|tracing)\.type|customOutputs\.ingressHaproxy) absent$/,
+  'these have a default': /^we accept \S+\.(ingress\.nginx|secret\.ca|auth\.overrides\.ingresses\.\w+\.\w+) absent$/,
+  'the 1.30 schema leaves this map open': /^we accept \S+\.auth\.overrides\.ingresses with an unknown field$/,
+  'a mask size may be a number': /^we accept \S+\.maskSize mistyped$/,
+  'basic auth cannot be enforced on an unknown class': /^we refuse \S+\.ingresses\.\S+\.ingressClass set$/,
+  'kustomize refuses to create an object twice': /^we refuse \S+\.behavior (= create|absent)$/,
+  'kustomize refuses a patch that names no object': /^we refuse \S+\.patches\[\]\.target absent$/,
+};
+
+needs({ data: true, programs: ['kustomize'] }).describe("upstream's schemas", () => {
+  const path = saved('', FILES);
+  const outputs = new Map<string, string | undefined>();
+
+  /** A hash of the tree and the secrets, or `undefined` for a file that is refused. */
+  async function outputOf(file: any): Promise<string | undefined> {
+    const text = toYaml(file);
+    if (outputs.has(text)) return outputs.get(text);
+    writeFileSync(path, text);
+    try {
+      const { files, model } = await synthFile(path);
+      outputs.set(
+        text,
+        createHash('sha256')
+          .update(JSON.stringify([[...files], model.literalSecrets]))
+          .digest('hex'),
+      );
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      outputs.set(text, undefined);
+    }
+    return outputs.get(text);
+  }
+
+  /** The settings, less the modules that a leaf has nothing to do with, which only cost time. */
+  function settingsFor(leaf: readonly string[]): any[] {
+    const module = leaf[2] === 'modules' ? leaf[3] : undefined;
+    if (module === 'auth') return [SETTINGS[1], SETTINGS[2], SETTINGS[0]];
+    return SETTINGS.map((file) =>
+      ['networking', 'monitoring', 'logging', 'tracing', 'policy', 'dr']
+        .filter((other) => other !== module && (other !== 'monitoring' || leaf[0] !== 'metadata'))
+        .reduce((rest, other) => withLeaf(rest, ['spec', 'distribution', 'modules', other], { type: 'none' }), file),
+    );
+  }
+
+  const leaves = new Map([...leavesOf('v1.30.1'), ...leavesOf('v1.35.1')].map((leaf) => [nameOf(leaf.path), leaf]));
+
+  test('the walk finds the published leaves', () => {
+    const published = readFileSync(dataPath('upstream/schemas/kfd-v1.30.1/leaf-paths.txt'), 'utf8').trim().split('\n');
+    expect(
+      leavesOf('v1.30.1')
+        .map((leaf) => nameOf(leaf.path))
+        .sort(),
+    ).toEqual(published.sort());
+    expect(leavesOf('v1.35.1')).toHaveLength(399);
+  });
+
+  test('every leaf changes the output, but for the documented ones', async () => {
+    const wrong: string[] = [];
+    for (const [name, leaf] of leaves) {
+      let [accepted, changes] = [false, false];
+      for (const file of settingsFor(leaf.path)) {
+        const seen = new Set<string | undefined>();
+        for (const value of samplesFor(name, leaf.schema)) seen.add(await outputOf(withLeaf(file, leaf.path, value)));
+        if (ONE_VALUE.test(name)) seen.add((await outputOf(withLeaf(file, leaf.path, undefined))) ?? 'refused');
+        seen.delete(undefined);
+        accepted ||= [...seen].some((output) => output !== 'refused');
+        changes = seen.size > 1;
+        if (changes) break;
+      }
+      const idle = NO_EFFECT.some((pattern) => pattern.test(name));
+      if (!accepted || changes === idle)
+        wrong.push(`${name}: ${accepted ? (changes ? 'has an effect' : 'has no effect') : 'is refused'}`);
+    }
+    // Only false is accepted, until network policies are built.
+    expect(wrong).toEqual(['.spec.distribution.common.networkPoliciesEnabled: has no effect']);
+  });
+
+  test('we accept what it accepts and refuse what it refuses, but for the named differences', async () => {
+    const upstream = upstreamValidator('v1.35.1');
+    const differences: string[] = [];
+    const verdicts = { accepted: 0, refused: 0 };
+    const compare = async (what: string, file: any) => {
+      const theirs = upstream(JSON.parse(JSON.stringify(file)));
+      verdicts[theirs ? 'accepted' : 'refused']++;
+      if (theirs !== ((await outputOf(file)) !== undefined))
+        differences.push(`we ${theirs ? 'refuse' : 'accept'} ${what}`);
+    };
+    for (const [index, file] of SETTINGS.entries()) await compare(`setting ${index}`, file);
+    const parents = new Set<string>();
+    for (const { path: leaf, schema } of leavesOf('v1.35.1')) {
+      const name = nameOf(leaf);
+      const [file] = settingsFor(leaf);
+      const samples = samplesFor(name, schema);
+      for (const value of schema.enum ?? samples.slice(0, 1)) {
+        await compare(`${name} ${schema.enum ? `= ${value}` : 'set'}`, withLeaf(file, leaf, value));
+      }
+      await compare(`${name} absent`, withLeaf(file, leaf, undefined));
+      await compare(`${name} null`, withLeaf(file, leaf, null));
+      await compare(`${name} mistyped`, withLeaf(file, leaf, typeof samples[0] === 'string' ? 7 : 'text'));
+      if (schema.enum) await compare(`${name} misspelt`, withLeaf(file, leaf, 'other'));
+      for (let end = 0; end < leaf.length; end++) {
+        const parent = leaf.slice(0, end);
+        if (parents.has(nameOf(parent)) || leaf[end] === '[]' || leaf[end] === '*') continue;
+        parents.add(nameOf(parent));
+        await compare(`${nameOf(parent)} with an unknown field`, withLeaf(file, [...parent, 'unknown'], {}));
+        if (end > 0 && parent.at(-1) !== '[]')
+          await compare(`${nameOf(parent)} absent`, withLeaf(file, parent, undefined));
+      }
+    }
+    const named = Object.entries(DIFFERENCES);
+    expect(differences.filter((one) => !named.some(([, pattern]) => pattern.test(one)))).toEqual([]);
+    expect(named.filter(([, pattern]) => !differences.some((one) => pattern.test(one)))).toEqual([]);
+    expect(Math.min(verdicts.accepted, verdicts.refused)).toBeGreaterThan(500);
+  });
+});

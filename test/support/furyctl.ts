@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { ClusterChart } from '../../lib';
+import { ConfigError, type Diagnostic, isError, Reporter } from '../../lib/core/diagnostics';
+import { deepMerge } from '../../lib/core/json';
+import { toYaml } from '../../lib/core/yaml-writer';
+import type { InputOptions } from '../../lib/formats/input-format';
+import { readInputs } from '../../lib/formats/inputs';
+import { synthOne } from '../../lib/testing';
+import { folderWith } from './folders';
+
+/** A KFDDistribution with one nginx and no other module, under what `distribution` and `rest` say. */
+export function furyctl(distribution: any = {}, rest: any = {}): any {
+  const off = { type: 'none' };
+  const ingress = { baseDomain: 'ops.example.com', nginx: { type: 'single', tls: { provider: 'none' } } };
+  const modules = { ingress, logging: off, monitoring: off, tracing: off, policy: off, dr: off };
+  return deepMerge(
+    {
+      apiVersion: 'kfd.sighup.io/v1alpha2',
+      kind: 'KFDDistribution',
+      metadata: { name: 'prod' },
+      spec: { distributionVersion: 'v1.35.1', distribution: { kubeconfig: '{env://NO_SUCH_KUBECONFIG}', modules } },
+    },
+    { spec: { distribution } },
+    rest,
+  );
+}
+
+/** Saves a furyctl.yaml beside other files, and gives its path. */
+export function saved(file: object | string, others: Record<string, string> = {}): string {
+  const text = typeof file === 'string' ? file : toYaml(file as any);
+  return join(folderWith({ ...others, 'furyctl.yaml': text }), 'furyctl.yaml');
+}
+
+/** Synthesizes in memory the one cluster of a file. Bad input throws a `ConfigError`. */
+export async function synthFile(path: string, options: InputOptions = {}) {
+  const read: Diagnostic[] = [];
+  const [input] = await readInputs([path], options, new Reporter((diagnostic) => read.push(diagnostic)));
+  if (!input || read.some(isError)) throw new ConfigError(read.filter(isError));
+  const { name, props, locate } = input;
+  return synthOne(name, (app) => {
+    for (const diagnostic of read) app.report.forward(diagnostic);
+    app.addCluster(name, (scope) => new ClusterChart(scope, name, props), locate);
+  });
+}
