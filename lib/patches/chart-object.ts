@@ -2,6 +2,7 @@ import { builtInKind } from '../core/built-in-apis';
 import type { Alias } from '../core/chart-facts';
 import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt } from '../core/json';
 import { groupOf, type KubernetesObject, type StringMap } from '../core/kubernetes';
+import { metadataRemovals } from './metadata-removals';
 import { PatchError } from './patch-error';
 import type { Identity, Patchable } from './patchable';
 import type { Patch, PatchBody } from './read-patches';
@@ -80,15 +81,22 @@ export class ChartObject implements Patchable {
     const containers = Object.assign({}, ...this.aliases.map((alias) => alias.containers));
     // kustomize goes by the target, and `verify` knows the copies of a wide patch by their text being the same.
     const head = wide ? { apiVersion: 'v1', kind: 'Any' } : { apiVersion, kind };
-    const metadata = { ...mapAt(body, 'metadata'), name: wide ? 'any' : name, namespace: undefined };
-    const content = { ...renameContainers(body, containers), ...head, metadata };
+    const merging = (content: JsonObject, metadata: JsonObject): JsonObject => ({
+      ...content,
+      ...head,
+      metadata: { ...metadata, name: wide ? 'any' : name, namespace: undefined },
+    });
+    const { metadata, scaffold, operations } = metadataRemovals(body);
+    const content = merging(renameContainers(body, containers), metadata);
     // Flux has no patch options, so a new name or kind takes a JSON patch.
     const renames = [
       ...(result && result.metadata.name !== name ? [{ path: '/metadata/name', value: result.metadata.name }] : []),
       ...(result && result.kind !== kind ? [{ path: '/kind', value: result.kind }] : []),
     ];
-    if (renames.length === 0 || !onlyNames(content)) this.route({ target, body: content, wide });
-    if (renames.length > 0) this.route({ target, wide, body: renames.map((rename) => ({ op: 'replace', ...rename })) });
+    const steps = [...operations, ...renames.map((rename) => ({ op: 'replace' as const, ...rename }))];
+    if (steps.length === 0 || !onlyNames(content)) this.route({ target, wide, body: content });
+    if (operations.length > 0) this.route({ target, wide, body: merging({}, scaffold) });
+    if (steps.length > 0) this.route({ target, wide, body: steps });
     if (labelSelector || annotationSelector) return;
     this.deleted = result === undefined;
     this.kind = result?.kind ?? kind;
@@ -97,8 +105,10 @@ export class ChartObject implements Patchable {
 }
 
 function onlyNames(patch: JsonObject): boolean {
-  const keys = [...Object.keys(patch), ...Object.keys(mapAt(patch, 'metadata'))];
-  return keys.every((key) => ['apiVersion', 'kind', 'metadata', 'name', 'namespace'].includes(key));
+  const fields = [...Object.entries(patch), ...Object.entries(mapAt(patch, 'metadata'))];
+  return fields.every(
+    ([key, value]) => value === undefined || ['apiVersion', 'kind', 'metadata', 'name'].includes(key),
+  );
 }
 
 function setsData(body: PatchBody): boolean {

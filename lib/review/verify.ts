@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
 import { ConfigError, type Diagnostic } from '../core/diagnostics';
 import { didYouMean } from '../core/suggest';
+import { checkContainers } from './checks/containers';
 import { checkMirror } from './checks/mirror';
 import { checkOrder } from './checks/order';
 import { checkOwners } from './checks/owners';
@@ -28,7 +29,7 @@ export interface Verification {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const CHECKS = [checkReleases, checkOrder, checkOwners, checkServices, checkSecrets, checkMirror];
+const CHECKS = [checkReleases, checkOrder, checkOwners, checkServices, checkSecrets, checkContainers, checkMirror];
 
 /** Renders every release of a tree with Helm and checks the whole. Throws a `ConfigError` when it cannot start. */
 export async function verifyTree(root: string, options: VerifyOptions = {}): Promise<Verification> {

@@ -1,7 +1,7 @@
 import type { ClusterChartProps } from '../../lib';
 import { synthCluster } from '../../lib/testing';
 import { ingress, sso } from '../support/edge';
-import { chartsOf, expectVerified, needs, render } from './support';
+import { chartsOf, expectVerified, needs, render, verifyFindings } from './support';
 
 const DEPLOYMENT = { apiVersion: 'apps/v1', kind: 'Deployment' };
 const at = (namespace: string, name: string) => ({ metadata: { namespace, name } });
@@ -71,6 +71,74 @@ describe('patches inside real charts', () => {
     ]);
     expect(container('Deployment', 'cert-manager-webhook').image).toBe('quay.io/jetstack/cert-manager-webhook:v9');
     expect(container('DaemonSet', 'cilium').image).toMatch(/^example.com\/cilium:v/);
+  });
+});
+
+describe('a patch of a real chart', () => {
+  const patched = (patch: any, name = 'cert-manager') =>
+    synthCluster({
+      modules: { ingress: ingress() },
+      customPatches: { patches: [{ target: { kind: 'Deployment', name }, patch }] },
+    });
+  const withCharts = needs({ charts: chartsOf(patched({})) });
+
+  withCharts.test('fails verify when it names a container that is not there', async () => {
+    const containers = [{ name: 'proxy', resources: { limits: { cpu: '1' } } }];
+    expect(await verifyFindings(patched({ spec: { template: { spec: { containers } } } }))).toEqual([
+      expect.stringMatching(/^error.*container proxy has no image\n.*one of cert-manager-controller/),
+    ]);
+  });
+
+  withCharts.test('fails verify when it changes nothing, and warns once when its target is wide', async () => {
+    const idle = { spec: { replicas: 1 } };
+    expect(await verifyFindings(patched(idle))).toEqual([expect.stringMatching(/^error.*changes nothing/)]);
+    expect(await verifyFindings(patched(idle, 'cert-manager.*'))).toEqual([
+      expect.stringMatching(/^warning.*changes nothing/),
+    ]);
+  });
+
+  withCharts.test('removes a label that is null, and an absent one does no harm', async () => {
+    const metadata = { labels: { app: null, absent: null, added: 'yes' }, annotations: { 'example.com/absent': null } };
+    const before = (await render(patched({ spec: { replicas: 2 } }))).find('Deployment', 'cert-manager').metadata;
+    const { app, ...others } = before.labels;
+    expect(app).toBe('cert-manager');
+    const after = (await render(patched({ metadata }))).find('Deployment', 'cert-manager').metadata;
+    expect([after.labels, after.annotations ?? {}]).toEqual([{ ...others, added: 'yes' }, {}]);
+    const bare = patched({ metadata: { labels: null } });
+    await expectVerified(bare);
+    expect((await render(bare)).find('Deployment', 'cert-manager').metadata.labels).toBeUndefined();
+  });
+
+  withCharts.test('deletes only what a wide target fits', async () => {
+    const rendered = await render(patched({ $patch: 'delete' }, 'cert-manager-.*'));
+    expect(rendered.of('cert-manager').filter(({ kind }) => kind === 'Deployment')).toMatchObject([
+      at('cert-manager', 'cert-manager'),
+    ]);
+  });
+});
+
+describe("KFD's container names", () => {
+  const patch = (name: string, ...names: string[]) => ({
+    ...DEPLOYMENT,
+    ...at('monitoring', name),
+    spec: { template: { spec: { containers: names.map((one) => ({ name: one, workingDir: `/${one}` })) } } },
+  });
+  const patchesStrategicMerge = [
+    patch('grafana', 'grafana', 'datasource-sidecar', 'dashboard-sidecar'),
+    patch('prometheus-operator', 'prometheus-operator'),
+  ];
+  const cluster = synthCluster({
+    modules: { monitoring: { type: 'prometheus' } },
+    customPatches: { patchesStrategicMerge },
+  });
+
+  needs({ charts: chartsOf(cluster) }).test("reach the chart's containers", async () => {
+    await expectVerified(cluster);
+    expect((await render(cluster)).find('Deployment', 'grafana').spec.template.spec.containers).toMatchObject([
+      { name: 'grafana', workingDir: '/grafana' },
+      { name: 'grafana-sc-datasources', workingDir: '/datasource-sidecar' },
+      { name: 'grafana-sc-dashboard', workingDir: '/dashboard-sidecar' },
+    ]);
   });
 });
 

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,8 +12,8 @@ import { changeImage, mapImages } from '../../lib/patches/images';
 import { applyJsonPatch } from '../../lib/patches/json-patch';
 import { strategicMerge } from '../../lib/patches/strategic-merge';
 import { targetMatcher } from '../../lib/patches/target';
+import { needs } from './support';
 
-const withKustomize = spawnSync('kustomize', ['version']).error ? describe.skip : describe;
 const folder = mkdtempSync(join(tmpdir(), 'flotilla-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -91,7 +91,7 @@ function shapes(isPatch: boolean) {
   } as Record<string, fc.Arbitrary<any>>;
 }
 
-withKustomize('our patcher gives what kustomize gives', () => {
+needs({ programs: ['kustomize'] }).describe('our patcher gives what kustomize gives', () => {
   test.each(Object.keys(shapes(false)))('strategic merge on %s', (type) => {
     const [apiVersion, kind] = type.split(' ');
     const finalizers = fc.uniqueArray(word, { minLength: 1 });

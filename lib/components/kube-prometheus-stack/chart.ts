@@ -71,6 +71,13 @@ const OPERATOR_ALIAS: Alias = {
   containers: { 'prometheus-operator': STACK },
 };
 
+const GRAFANA_ALIAS: Alias = {
+  kind: 'Deployment',
+  name: 'grafana',
+  kfdName: 'grafana',
+  containers: { 'datasource-sidecar': 'grafana-sc-datasources', 'dashboard-sidecar': 'grafana-sc-dashboard' },
+};
+
 function factsOf(agent: boolean): ChartFacts {
   const unlessAgent = <T>(...items: T[]): T[] => (agent ? [] : items);
   const deployments = ['prometheus-operator', 'kube-state-metrics', ...unlessAgent('grafana')];
@@ -103,6 +110,7 @@ function factsOf(agent: boolean): ChartFacts {
       ? [OPERATOR_ALIAS, { kind: 'PrometheusAgent', name: PROMETHEUS, kfdName: 'sender' }]
       : [
           OPERATOR_ALIAS,
+          GRAFANA_ALIAS,
           { kind: 'Prometheus', name: PROMETHEUS, kfdName: 'k8s' },
           { kind: 'Alertmanager', name: ALERTMANAGER, kfdName: 'main' },
           ...['Service', 'ServiceAccount', 'ServiceMonitor'].flatMap((kind) => [

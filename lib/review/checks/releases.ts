@@ -52,8 +52,8 @@ function idleWidePatch(release: RenderedRelease, place: Place, releases: readonl
     ({ holder: { outcome }, field }) => outcome.type === 'rendered' && outcome.idlePatches.map(fieldOf).includes(field),
   );
   if (!allIdle || copies[0]?.holder !== release || copies[0].field !== fieldOf(place)) return [];
-  const fix = 'check the selector, unless it is meant for plain manifests alone';
-  const message = 'the patch with this selector changes nothing in any chart';
+  const fix = 'check the target, unless it is meant for plain manifests alone';
+  const message = 'the patch with this target changes nothing in any chart';
   return [finding(release.entry, message, { severity: 'warning', field: fieldOf(place), fix })];
 }
 

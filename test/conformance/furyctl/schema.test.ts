@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { ConfigError } from '../../../lib/core/diagnostics';
+import { PROPS_SCHEMAS } from '../../../lib/core/validation';
 import { toYaml } from '../../../lib/core/yaml-writer';
 import { saved, synthFile } from '../../support/furyctl';
 import { dataPath, needs } from '../support';
@@ -104,6 +105,27 @@ needs({ data: true, programs: ['kustomize'] }).describe("upstream's schemas", ()
     }
     // Only false is accepted, until network policies are built.
     expect(wrong).toEqual(['.spec.distribution.common.networkPoliciesEnabled: has no effect']);
+  });
+
+  test('the tree is the same with every secret unset, as --check needs', async () => {
+    const secret = (at: (string | number)[]) =>
+      PROPS_SCHEMAS.isSecret(PROPS_SCHEMAS.named('ClusterChartProps'), at.slice(2));
+    const unset = (value: any, at: (string | number)[]): any => {
+      if (typeof value === 'string') return secret(at) ? '{env://UNSET}' : value;
+      if (Array.isArray(value)) return value.map((item, index) => unset(item, [...at, index]));
+      return typeof value === 'object'
+        ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unset(item, [...at, key])]))
+        : value;
+    };
+    for (const file of SETTINGS) {
+      const [given, without] = [saved(file), saved(unset(file, []))];
+      await expect(synthFile(without, { env: {} })).rejects.toThrow('UNSET is not set');
+      const [real, checked] = [await synthFile(given), await synthFile(without, { env: {}, withoutSecrets: true })];
+      expect(checked.files).toEqual(real.files);
+      expect(real.warnings.map(({ message }) => message)).toEqual(
+        expect.arrayContaining(checked.warnings.map(({ message }) => message)),
+      );
+    }
   });
 
   test('we accept what it accepts and refuse what it refuses, but for the named differences', async () => {

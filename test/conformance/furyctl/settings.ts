@@ -70,7 +70,10 @@ const EVERYTHING = {
 const SSO = {
   provider: { type: 'sso' },
   baseDomain: 'example.com',
-  dex: { connectors: [{ type: 'mockCallback', id: 'm', name: 'Mock' }] },
+  dex: {
+    connectors: [{ type: 'ldap', id: 'l', name: 'LDAP', config: { host: 'l.example.com', bindPW: 'pw' } }],
+    additionalStaticClients: [{ id: 'c', name: 'c', secret: 'pw' }],
+  },
   pomerium: { secrets: { COOKIE_SECRET: key, IDP_CLIENT_SECRET: key, SHARED_SECRET: key, SIGNING_KEY: key } },
 };
 const outside = { backend: 'externalEndpoint' };
