@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { parseYamlValues } from '../../../lib/core/yaml-reader';
 import { publicText } from '../../support/edge';
 import { saved, synthFile } from '../../support/furyctl';
-import { API_SERVER, expectInstalls, chartPath, chartsOf, dataPath, expectVerified, needs, render } from '../support';
+import { API_SERVER, chartPath, chartsOf, dataPath, expectInstalls, expectVerified, needs, render } from '../support';
 
 const POLICIES = 'networkPoliciesEnabled: true';
 const SECRET = /^\s*(?:password|secretAccessKey|bindPW|clientSecret|\w+_SECRET|SIGNING_KEY): "?([^"\n]{12,}?)"?$/gm;
@@ -12,12 +12,15 @@ needs({ data: true, programs: ['kustomize'] }).describe("the vendor's own furyct
 
   test('are all there', () => expect(folders).toHaveLength(19));
 
-  needs({ data: true, programs: [...API_SERVER, 'helm'] }).test('a file whose plugin brings the storage installs in order', async () => {
-    const cluster = await synthFile(dataPath('corpus/kfd/derived-vms-1.31.0-dns01-plugins/furyctl.yaml'));
-    expect(cluster.unit('minio-logging').dependsOn).toContain('kustomize-storage');
-    expect(cluster.unit('kustomize-storage').dependsOn).toEqual([]);
-    await expectInstalls(cluster);
-  });
+  needs({ data: true, programs: [...API_SERVER, 'helm'] }).test(
+    'a file whose plugin brings the storage installs in order',
+    async () => {
+      const cluster = await synthFile(dataPath('corpus/kfd/derived-vms-1.31.0-dns01-plugins/furyctl.yaml'));
+      expect(cluster.unit('minio-logging').dependsOn).toContain('kustomize-storage');
+      expect(cluster.unit('kustomize-storage').dependsOn).toEqual([]);
+      await expectInstalls(cluster);
+    },
+  );
 
   describe.each(folders.map(({ name }) => name))('%s', (name) => {
     const original = dataPath('corpus/kfd', name, 'furyctl.yaml');
