@@ -1,0 +1,17 @@
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata:
+  name: calico-crds
+  namespace: flux-system
+spec:
+  interval: "10m"
+  retryInterval: "1m"
+  timeout: "5m"
+  path: "./dist/dev/units/calico-crds"
+  prune: false
+  wait: true
+  sourceRef:
+    kind: GitRepository
+    name: flux-system
+  dependsOn:
+    - name: namespaces

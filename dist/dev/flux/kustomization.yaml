@@ -1,0 +1,28 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - alertmanager-ingress.yaml
+  - blackbox-exporter-monitors.yaml
+  - blackbox-exporter.yaml
+  - calico-crds.yaml
+  - calico-monitors.yaml
+  - calico.yaml
+  - cert-manager-config.yaml
+  - cert-manager-monitors.yaml
+  - cert-manager.yaml
+  - coredns-monitors.yaml
+  - directory-ingress.yaml
+  - forecastle.yaml
+  - grafana-ingress.yaml
+  - haproxy-ingress-monitors.yaml
+  - haproxy-ingress.yaml
+  - kube-prometheus-stack.yaml
+  - namespaces.yaml
+  - prometheus-adapter.yaml
+  - prometheus-ingress.yaml
+  - prometheus-operator-crds.yaml
+  - velero-monitors.yaml
+  - velero.yaml
+  - whisker-access.yaml
+  - whisker-ingress.yaml
+  - x509-certificate-exporter.yaml

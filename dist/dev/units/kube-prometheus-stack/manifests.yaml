@@ -1,0 +1,131 @@
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: HelmRepository
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: kube-prometheus-stack
+  namespace: monitoring
+spec:
+  interval: "1h"
+  url: "https://prometheus-community.github.io/helm-charts"
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: kube-prometheus-stack
+  namespace: monitoring
+spec:
+  chart:
+    spec:
+      chart: kube-prometheus-stack
+      sourceRef:
+        kind: HelmRepository
+        name: kube-prometheus-stack
+      version: "88.5.3"
+  install:
+    crds: CreateReplace
+    remediation:
+      retries: -1
+  interval: "10m"
+  releaseName: kube-prometheus-stack
+  timeout: "10m"
+  upgrade:
+    crds: CreateReplace
+    remediation:
+      retries: 3
+  values:
+    alertmanager:
+      alertmanagerSpec:
+        alertmanagerConfigMatcherStrategy:
+          type: None
+        alertmanagerConfigNamespaceSelector:
+          matchLabels:
+            kubernetes.io/metadata.name: monitoring
+        externalUrl: "https://alertmanager.dev.example.com"
+      config:
+        receivers:
+          - name: "null"
+        route:
+          group_by:
+            - alertname
+          group_interval: "1s"
+          group_wait: "30s"
+          receiver: "null"
+          repeat_interval: "1h"
+          routes: []
+    crds:
+      enabled: false
+    grafana:
+      admin:
+        existingSecret: grafana-admin
+        passwordKey: admin-password
+        userKey: admin-user
+      fullnameOverride: grafana
+      grafana.ini:
+        server:
+          root_url: "https://grafana.dev.example.com"
+      service:
+        port: 3000
+      sidecar:
+        dashboards:
+          label: grafana-sighup-dashboard
+          labelValue: ""
+          searchNamespace: ALL
+        datasources:
+          label: grafana-sighup-datasource
+          labelValue: ""
+          searchNamespace: ALL
+      testFramework:
+        enabled: false
+    kube-state-metrics:
+      fullnameOverride: kube-state-metrics
+    nodeExporter:
+      operatingSystems:
+        aix:
+          enabled: false
+        darwin:
+          enabled: false
+    prometheus:
+      prometheusSpec:
+        externalLabels:
+          k8s_cluster: dev
+        externalUrl: "https://prometheus.dev.example.com"
+        podMonitorSelectorNilUsesHelmValues: false
+        probeSelectorNilUsesHelmValues: false
+        resources:
+          limits:
+            cpu: "2000m"
+            memory: "6Gi"
+          requests:
+            cpu: "500m"
+            memory: "400Mi"
+        retention: "7d"
+        retentionSize: "120GB"
+        ruleSelectorNilUsesHelmValues: false
+        scrapeConfigSelectorNilUsesHelmValues: false
+        serviceMonitorSelectorNilUsesHelmValues: false
+        storageSpec:
+          volumeClaimTemplate:
+            spec:
+              accessModes:
+                - ReadWriteOnce
+              resources:
+                requests:
+                  storage: "150Gi"
+    prometheus-node-exporter:
+      fullnameOverride: node-exporter
+      prometheus:
+        monitor:
+          relabelings:
+            - action: replace
+              sourceLabels:
+                - "__meta_kubernetes_pod_node_name"
+              targetLabel: node
+      tolerations:
+        - operator: Exists
+    prometheusOperator:
+      admissionWebhooks:
+        patch: {}
+      fullnameOverride: prometheus-operator

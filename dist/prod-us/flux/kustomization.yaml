@@ -1,0 +1,34 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - alertmanager-ingress.yaml
+  - blackbox-exporter-monitors.yaml
+  - blackbox-exporter.yaml
+  - cert-manager-config.yaml
+  - cert-manager-monitors.yaml
+  - cert-manager.yaml
+  - coredns-monitors.yaml
+  - directory-ingress.yaml
+  - forecastle.yaml
+  - grafana-ingress.yaml
+  - haproxy-ingress-monitors.yaml
+  - haproxy-ingress.yaml
+  - kube-prometheus-stack.yaml
+  - kyverno-monitors.yaml
+  - kyverno-policies.yaml
+  - kyverno.yaml
+  - logging-operator-monitors.yaml
+  - logging-operator.yaml
+  - logging-pipeline.yaml
+  - loki-monitors.yaml
+  - loki.yaml
+  - minio-logging-ingress.yaml
+  - minio-logging-monitors.yaml
+  - minio-logging.yaml
+  - namespaces.yaml
+  - prometheus-adapter.yaml
+  - prometheus-ingress.yaml
+  - prometheus-operator-crds.yaml
+  - velero-monitors.yaml
+  - velero.yaml
+  - x509-certificate-exporter.yaml

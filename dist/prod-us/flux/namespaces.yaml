@@ -1,0 +1,15 @@
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata:
+  name: namespaces
+  namespace: flux-system
+spec:
+  interval: "10m"
+  retryInterval: "1m"
+  timeout: "5m"
+  path: "./dist/prod-us/units/namespaces"
+  prune: false
+  wait: true
+  sourceRef:
+    kind: GitRepository
+    name: flux-system

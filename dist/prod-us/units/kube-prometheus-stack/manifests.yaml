@@ -1,0 +1,173 @@
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: HelmRepository
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: kube-prometheus-stack
+  namespace: monitoring
+spec:
+  interval: "1h"
+  url: "https://prometheus-community.github.io/helm-charts"
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: kube-prometheus-stack
+  namespace: monitoring
+spec:
+  chart:
+    spec:
+      chart: kube-prometheus-stack
+      sourceRef:
+        kind: HelmRepository
+        name: kube-prometheus-stack
+      version: "88.5.3"
+  install:
+    crds: CreateReplace
+    remediation:
+      retries: -1
+  interval: "10m"
+  releaseName: kube-prometheus-stack
+  timeout: "10m"
+  upgrade:
+    crds: CreateReplace
+    remediation:
+      retries: 3
+  values:
+    alertmanager:
+      alertmanagerSpec:
+        alertmanagerConfigMatcherStrategy:
+          type: None
+        alertmanagerConfigNamespaceSelector:
+          matchLabels:
+            kubernetes.io/metadata.name: monitoring
+        externalUrl: "https://alertmanager.prod-us.example.com"
+        nodeSelector:
+          pool: infra
+        tolerations:
+          - effect: NoSchedule
+            key: pool
+            value: infra
+      config:
+        receivers:
+          - name: "null"
+        route:
+          group_by:
+            - alertname
+          group_interval: "1s"
+          group_wait: "30s"
+          receiver: "null"
+          repeat_interval: "1h"
+          routes: []
+    crds:
+      enabled: false
+    grafana:
+      additionalDataSources:
+        - access: proxy
+          name: Loki
+          type: loki
+          uid: loki
+          url: "http://loki-distributed-gateway.logging.svc"
+      admin:
+        existingSecret: grafana-admin
+        passwordKey: admin-password
+        userKey: admin-user
+      fullnameOverride: grafana
+      grafana.ini:
+        server:
+          root_url: "https://grafana.prod-us.example.com"
+      nodeSelector:
+        pool: infra
+      service:
+        port: 3000
+      sidecar:
+        dashboards:
+          label: grafana-sighup-dashboard
+          labelValue: ""
+          searchNamespace: ALL
+        datasources:
+          label: grafana-sighup-datasource
+          labelValue: ""
+          searchNamespace: ALL
+      testFramework:
+        enabled: false
+      tolerations:
+        - effect: NoSchedule
+          key: pool
+          value: infra
+    kube-state-metrics:
+      fullnameOverride: kube-state-metrics
+      nodeSelector:
+        pool: infra
+      tolerations:
+        - effect: NoSchedule
+          key: pool
+          value: infra
+    nodeExporter:
+      operatingSystems:
+        aix:
+          enabled: false
+        darwin:
+          enabled: false
+    prometheus:
+      prometheusSpec:
+        externalLabels:
+          k8s_cluster: prod-us
+        externalUrl: "https://prometheus.prod-us.example.com"
+        nodeSelector:
+          pool: infra
+        podMonitorSelectorNilUsesHelmValues: false
+        probeSelectorNilUsesHelmValues: false
+        resources:
+          limits:
+            cpu: "2000m"
+            memory: "6Gi"
+          requests:
+            cpu: "500m"
+            memory: "400Mi"
+        retention: "30d"
+        retentionSize: "120GB"
+        ruleSelectorNilUsesHelmValues: false
+        scrapeConfigSelectorNilUsesHelmValues: false
+        serviceMonitorSelectorNilUsesHelmValues: false
+        storageSpec:
+          volumeClaimTemplate:
+            spec:
+              accessModes:
+                - ReadWriteOnce
+              resources:
+                requests:
+                  storage: "150Gi"
+        tolerations:
+          - effect: NoSchedule
+            key: pool
+            value: infra
+    prometheus-node-exporter:
+      fullnameOverride: node-exporter
+      prometheus:
+        monitor:
+          relabelings:
+            - action: replace
+              sourceLabels:
+                - "__meta_kubernetes_pod_node_name"
+              targetLabel: node
+      tolerations:
+        - operator: Exists
+    prometheusOperator:
+      admissionWebhooks:
+        patch:
+          nodeSelector:
+            pool: infra
+          tolerations:
+            - effect: NoSchedule
+              key: pool
+              value: infra
+      fullnameOverride: prometheus-operator
+      nodeSelector:
+        pool: infra
+      tolerations:
+        - effect: NoSchedule
+          key: pool
+          value: infra

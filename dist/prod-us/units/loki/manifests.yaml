@@ -1,0 +1,208 @@
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: HelmRepository
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: loki-distributed
+  namespace: logging
+spec:
+  interval: "1h"
+  url: "https://grafana-community.github.io/helm-charts"
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: loki-distributed
+  namespace: logging
+spec:
+  chart:
+    spec:
+      chart: loki
+      sourceRef:
+        kind: HelmRepository
+        name: loki-distributed
+      version: "18.11.0"
+  install:
+    crds: CreateReplace
+    remediation:
+      retries: -1
+  interval: "10m"
+  releaseName: loki-distributed
+  timeout: "10m"
+  upgrade:
+    crds: CreateReplace
+    remediation:
+      retries: 3
+  values:
+    backend:
+      replicas: 0
+    chunksCache:
+      enabled: false
+    compactor:
+      persistence:
+        claims:
+          - accessModes:
+              - ReadWriteOnce
+            name: data
+            size: "10Gi"
+        enabled: true
+      replicas: 1
+      resources:
+        limits:
+          cpu: "500m"
+          memory: "1024Mi"
+        requests:
+          cpu: "100m"
+          memory: "128Mi"
+    defaults:
+      extraEnv:
+        - name: AWS_ACCESS_KEY_ID
+          valueFrom:
+            secretKeyRef:
+              key: accessKeyId
+              name: logs-bucket
+        - name: AWS_SECRET_ACCESS_KEY
+          valueFrom:
+            secretKeyRef:
+              key: secretAccessKey
+              name: logs-bucket
+      nodeSelector:
+        pool: infra
+      tolerations:
+        - effect: NoSchedule
+          key: pool
+          value: infra
+    deploymentMode: Distributed
+    distributor:
+      replicas: 1
+      resources:
+        limits:
+          cpu: "500m"
+          memory: "1024Mi"
+        requests:
+          cpu: "100m"
+          memory: "128Mi"
+    fullnameOverride: loki-distributed
+    gateway:
+      deploymentStrategy:
+        rollingUpdate:
+          maxSurge: 0
+          maxUnavailable: 1
+      metrics:
+        enabled: false
+      nginxConfig:
+        clientMaxBodySize: "16M"
+      resources:
+        limits:
+          cpu: "500m"
+          memory: "1024Mi"
+        requests:
+          cpu: "100m"
+          memory: "128Mi"
+    indexGateway:
+      replicas: 1
+      resources:
+        limits:
+          cpu: "500m"
+          memory: "1024Mi"
+        requests:
+          cpu: "100m"
+          memory: "128Mi"
+    ingester:
+      persistence:
+        claims:
+          - accessModes:
+              - ReadWriteOnce
+            name: data
+            size: "10Gi"
+        enabled: true
+      replicas: 1
+      resources:
+        limits:
+          cpu: "500m"
+          memory: "1024Mi"
+        requests:
+          cpu: "100m"
+          memory: "128Mi"
+      zoneAwareReplication:
+        enabled: false
+    loki:
+      analytics:
+        reporting_enabled: false
+      auth_enabled: false
+      commonConfig:
+        replication_factor: 1
+      compactor:
+        delete_request_store: s3
+        retention_enabled: true
+      extraMemberlistConfig:
+        cluster_label: loki-distributed
+      limits_config:
+        allow_structured_metadata: true
+        retention_period: "720h"
+      schemaConfig:
+        configs:
+          - from: "2020-10-24"
+            index:
+              period: "24h"
+              prefix: index_
+            object_store: s3
+            schema: v13
+            store: tsdb
+      storage:
+        bucketNames:
+          chunks: example-logs-prod-us
+        s3:
+          endpoint: s3.us-east-2.amazonaws.com
+          insecure: false
+          region: us-east-2
+          s3ForcePathStyle: true
+        type: s3
+    lokiCanary:
+      enabled: false
+    memcached:
+      enabled: false
+    querier:
+      replicas: 1
+      resources:
+        limits:
+          cpu: "500m"
+          memory: "1024Mi"
+        requests:
+          cpu: "100m"
+          memory: "128Mi"
+    queryFrontend:
+      replicas: 1
+      resources:
+        limits:
+          cpu: "500m"
+          memory: "1024Mi"
+        requests:
+          cpu: "100m"
+          memory: "128Mi"
+    queryScheduler:
+      replicas: 1
+      resources:
+        limits:
+          cpu: "500m"
+          memory: "1024Mi"
+        requests:
+          cpu: "100m"
+          memory: "128Mi"
+    rbac:
+      namespaced: true
+    read:
+      replicas: 0
+    resultsCache:
+      enabled: false
+    ruler:
+      enabled: false
+    sidecar:
+      rules:
+        enabled: false
+    test:
+      enabled: false
+    write:
+      replicas: 0
