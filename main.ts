@@ -44,7 +44,7 @@ new Fleet(app, 'fleet', {
                 bucketName: `example-logs-${name}`,
                 credentials: { name: 'logs-bucket' },
               },
-              storeErrors: false,
+              storeErrors: true,
             },
           },
           policy: { type: 'kyverno', kyverno: { validationFailureAction: 'Enforce', installDefaultPolicies: true } },
