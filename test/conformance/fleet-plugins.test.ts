@@ -10,13 +10,23 @@ const agent = { perNode: ['node-agent'] };
 const submariner = { ...SUBMARINER, clusterName: 'a' };
 const startedBySubmariner = /submariner-(gateway|route-agent|globalnet)|lighthouse|nettest/;
 
-conforms('metric and grafana', { plugins: { metric: { ...METRIC, prometheus: exporters }, grafana: {} } }, { perNode: ['prometheus-node-exporter'] });
+conforms(
+  'metric and grafana',
+  { plugins: { metric: { ...METRIC, prometheus: exporters }, grafana: {} } },
+  { perNode: ['prometheus-node-exporter'] },
+);
 conforms('policy', { plugins: { policy: { kyverno: { podSecurity: { standard: 'restricted' } } } } });
-conforms('policy on the current chart', { plugins: { policy: { kyverno: { chart: { version: '3.9.0' }, podSecurity: {} } } } }, quick);
+conforms(
+  'policy on the current chart',
+  { plugins: { policy: { kyverno: { chart: { version: '3.9.0' }, podSecurity: {} } } } },
+  quick,
+);
 conforms(
   "policy beside the module's",
   {
-    modules: { policy: { type: 'kyverno', kyverno: { validationFailureAction: 'Audit', installDefaultPolicies: true } } },
+    modules: {
+      policy: { type: 'kyverno', kyverno: { validationFailureAction: 'Audit', installDefaultPolicies: true } },
+    },
     plugins: { policy: { kyverno: { podSecurity: { standard: 'restricted' } } } },
   },
   quick,
@@ -24,9 +34,17 @@ conforms(
 conforms('backup to S3', { plugins: { backup: backup() } }, agent);
 conforms('backup to gcp', { plugins: { backup: backup(GCP) } }, { ...agent, ...quick });
 conforms('backup to azure', { plugins: { backup: backup(AZURE) } }, { ...agent, ...quick });
-conforms('backup on the current chart', { plugins: { backup: backup({ provider: 'huaweicloud' }, { chart: { version: '12.1.0' } }) } }, { ...agent, ...quick });
+conforms(
+  'backup on the current chart',
+  { plugins: { backup: backup({ provider: 'huaweicloud' }, { chart: { version: '12.1.0' } }) } },
+  { ...agent, ...quick },
+);
 conforms('distributed storage', { plugins: { distributedStorage: CEPH } });
-conforms('flagger on istio', { plugins: { flagger: { trafficRoutingProvider: 'istio', publicTestloader: true } } }, quick);
+conforms(
+  'flagger on istio',
+  { plugins: { flagger: { trafficRoutingProvider: 'istio', publicTestloader: true } } },
+  quick,
+);
 conforms('flagger on kuma', { plugins: { flagger: { trafficRoutingProvider: 'kuma' } } });
 conforms('flagger on nginx', { plugins: { flagger: { trafficRoutingProvider: 'nginx' } } });
 conforms('submariner', { plugins: { submariner } }, { operatorImages: startedBySubmariner });
@@ -39,10 +57,16 @@ conforms(
 const all = fleetWith(ALL_PLUGINS);
 const withCharts = needs({ charts: [...chartsOf(all.a), ...chartsOf(all.hub)] });
 
-withCharts.test('a hub that drives its members verifies', () => expectVerified(fleetWith(ALL_PLUGINS, { driveFromHub: true }).hub));
+withCharts.test('a hub that drives its members verifies', () =>
+  expectVerified(fleetWith(ALL_PLUGINS, { driveFromHub: true }).hub),
+);
 
 withCharts.test("Kurator's release names verify, and Grafana still finds Thanos", async () => {
-  const { hub } = fleetWith(ALL_PLUGINS, { driveFromHub: true, kuratorReleaseNames: true, clusters: [{ name: 'a' }, { name: 'b' }] });
+  const { hub } = fleetWith(ALL_PLUGINS, {
+    driveFromHub: true,
+    kuratorReleaseNames: true,
+    clusters: [{ name: 'a' }, { name: 'b' }],
+  });
   await expectVerified(hub);
   const rendered = await render(hub);
   const { datasources } = parse(atob(rendered.find('Secret', 'grafana-datasources').data['datasources.yaml']));
@@ -57,22 +81,41 @@ withCharts.test("no withdrawn image is left, and each member's sidecar is an end
     expect.arrayContaining(['--endpoint=a.example.com:10901', '--endpoint=192.0.2.7:443']),
   );
   expect(member.find('Prometheus', 'prometheus-prometheus').spec.externalLabels).toEqual({ cluster: 'a' });
-  expect(member.find('Deployment', 'velero').spec.template.spec.containers[0].args).toContain('--default-volumes-to-fs-backup');
-  expect(member.find('BackupStorageLocation', 'default').spec.objectStorage).toEqual({ bucket: 'backups', prefix: 'a' });
-  expect(hub.find('PersistentVolumeClaim', 'grafana').metadata.annotations).toEqual({ 'helm.sh/resource-policy': 'keep' });
+  expect(member.find('Deployment', 'velero').spec.template.spec.containers[0].args).toContain(
+    '--default-volumes-to-fs-backup',
+  );
+  expect(member.find('BackupStorageLocation', 'default').spec.objectStorage).toEqual({
+    bucket: 'backups',
+    prefix: 'a',
+  });
+  expect(hub.find('PersistentVolumeClaim', 'grafana').metadata.annotations).toEqual({
+    'helm.sh/resource-policy': 'keep',
+  });
 });
 
 withCharts.test('a switch that is off stays off', async () => {
   const thanos = { ...METRIC.thanos, extraArgs: { storegateway: { enabled: false } } };
-  const rendered = await render(synthCluster({ plugins: { metric: { thanos, prometheus: { nodeExporter: { enabled: true } } } } }));
+  const rendered = await render(
+    synthCluster({ plugins: { metric: { thanos, prometheus: { nodeExporter: { enabled: true } } } } }),
+  );
   const workloads = ['Deployment', 'StatefulSet', 'DaemonSet'].flatMap((kind) => rendered.all(kind));
-  expect(workloads.map(({ metadata }) => metadata.name).sort()).toEqual(['prometheus-node-exporter', 'prometheus-operator', 'thanos-query']);
+  expect(workloads.map(({ metadata }) => metadata.name).sort()).toEqual([
+    'prometheus-node-exporter',
+    'prometheus-operator',
+    'thanos-query',
+  ]);
 });
 
 withCharts.test('Rook takes the named disks alone, and no uninstall deletes its pools', async () => {
   const nodes = [{ name: 'n1', devices: [{ name: 'sdb' }] }];
-  const monitor = { count: 5, labels: { role: 'mon' }, placement: { tolerations: [{ key: 'ceph', operator: 'Exists' as const }] } };
-  const rendered = await render(synthCluster({ plugins: { distributedStorage: { storage: { monitor, storage: { nodes } } } } }));
+  const monitor = {
+    count: 5,
+    labels: { role: 'mon' },
+    placement: { tolerations: [{ key: 'ceph', operator: 'Exists' as const }] },
+  };
+  const rendered = await render(
+    synthCluster({ plugins: { distributedStorage: { storage: { monitor, storage: { nodes } } } } }),
+  );
   expect(rendered.find('CephCluster', 'rook-ceph').spec).toMatchObject({
     mon: { count: 5 },
     labels: { mon: monitor.labels },
@@ -96,7 +139,11 @@ withCharts.test("verify names the reference's three examples that the charts ign
       },
     }),
   );
-  expect(findings.map((finding) => finding.match(/spec\.values\.(\w+)/)?.[1]).sort()).toEqual(['flagger', 'image', 'values']);
+  expect(findings.map((finding) => finding.match(/: values\.(\w+)/)?.[1]).sort()).toEqual([
+    'flagger',
+    'image',
+    'values',
+  ]);
 });
 
 describe('a Secret on the hub arrives whole on the member', () => {
@@ -106,7 +153,10 @@ describe('a Secret on the hub arrives whole on the member', () => {
   /** The member's Secret, with what Flux would have read from the hub's put into the values by hand. */
   async function arrived(plugin: 'metric' | 'backup', config: any, values: object, name: string) {
     const extra = plugin === 'metric' ? { prometheus: { extraArgs: values } } : { extraArgs: values };
-    const { hub } = fleetWith({ [plugin]: deepMerge(config, extra as never) }, { clusters: [{ name: 'a' }], driveFromHub: true });
+    const { hub } = fleetWith(
+      { [plugin]: deepMerge(config, extra as never) },
+      { clusters: [{ name: 'a' }], driveFromHub: true },
+    );
     return (await render(hub)).find('Secret', name);
   }
 
@@ -121,7 +171,9 @@ describe('a Secret on the hub arrives whole on the member', () => {
   });
 
   withCharts.test("Azure's file and the two S3 keys, which verify renders with a placeholder", async () => {
-    expect(atob((await arrived('backup', backup(AZURE), {}, 'velero-cloud-credentials')).data.cloud)).toBe('flotilla-placeholder');
+    expect(atob((await arrived('backup', backup(AZURE), {}, 'velero-cloud-credentials')).data.cloud)).toBe(
+      'flotilla-placeholder',
+    );
     expect((await arrived('backup', backup(), {}, 'velero-cloud-credentials')).stringData.cloud).toBe(
       '[default]\naws_access_key_id=flotilla-placeholder\naws_secret_access_key=flotilla-placeholder\n',
     );

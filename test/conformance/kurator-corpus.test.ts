@@ -16,10 +16,16 @@ async function synth(file: string, ...flags: string[]) {
   return { ...result, files, objects, releases: objects.filter(({ kind }) => kind === 'HelmRelease') };
 }
 
-const written = (...documents: object[]) => join(folderWith({ 'fleet.yaml': documents.map((one) => stringify(one)).join('---\n') }), 'fleet.yaml');
+const written = (...documents: object[]) =>
+  join(folderWith({ 'fleet.yaml': documents.map((one) => stringify(one)).join('---\n') }), 'fleet.yaml');
 
 function fleetOf(plugin: object, clusters: object[] = [{ name: 'cluster1', kind: 'AttachedCluster' }]) {
-  return { apiVersion: 'fleet.kurator.dev/v1alpha1', kind: 'Fleet', metadata: { name: 'fleet-1' }, spec: { clusters, plugin } };
+  return {
+    apiVersion: 'fleet.kurator.dev/v1alpha1',
+    kind: 'Fleet',
+    metadata: { name: 'fleet-1' },
+    spec: { clusters, plugin },
+  };
 }
 
 needs({ data: true }).describe("Kurator's own files", () => {
@@ -51,17 +57,31 @@ needs({ data: true }).describe("Kurator's own files", () => {
   });
 
   test.each(names.filter((name) => name.startsWith('bad-')))('%s is refused with its cause', async (name) => {
-    expect(await synth(corpus(name))).toMatchObject({ status: 1, stderr: expect.stringMatching(CAUSES[name]), files: { '.keep': '' }, objects: [] });
+    expect(await synth(corpus(name))).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(CAUSES[name]),
+      files: { '.keep': '' },
+      objects: [],
+    });
   });
 });
 
 needs({ data: true }).describe("Kurator's own output", () => {
-  const storage = { secretName: 'backup-secret', location: { bucket: 'velero', provider: 'aws', endpoint: 'http://x.x.x.x:x', region: 'minio' } };
+  const storage = {
+    secretName: 'backup-secret',
+    location: { bucket: 'velero', provider: 'aws', endpoint: 'http://x.x.x.x:x', region: 'minio' },
+  };
   const metric = { thanos: { objectStoreConfig: { secretName: 'thanos-objstore' } } };
-  const ceph = { distributedStorage: { storage: { dataDirHostPath: '/var/lib/rook', monitor: { count: 3 }, manager: { count: 2 } } } };
+  const ceph = {
+    distributedStorage: { storage: { dataDirHostPath: '/var/lib/rook', monitor: { count: 3 }, manager: { count: 2 } } },
+  };
   const flagger = { flagger: { trafficRoutingProvider: 'istio', publicTestloader: true } };
   const submariner = {
-    submariner: { clusterCidrs: { cluster1: '10.244.0.0/24' }, serviceCidrs: { cluster1: '10.96.0.0/16' }, globalcidrs: { cluster1: '242.0.0.0/24' } },
+    submariner: {
+      clusterCidrs: { cluster1: '10.244.0.0/24' },
+      serviceCidrs: { cluster1: '10.96.0.0/16' },
+      globalcidrs: { cluster1: '242.0.0.0/24' },
+    },
   };
   // The endpoint of upstream's test is no URL.
   const reachable = { ...storage, location: { ...storage.location, endpoint: 'http://x.x.x.x:9000' } };
@@ -86,12 +106,17 @@ needs({ data: true }).describe("Kurator's own output", () => {
       },
     ],
     'kyverno--default': [{ policy: { kyverno: {} } }],
-    'kyverno-policies--default': [{ policy: { kyverno: { podSecurity: {} } } }, { fullnameOverride: 'the chart never reads it' }],
+    'kyverno-policies--default': [
+      { policy: { kyverno: { podSecurity: {} } } },
+      { fullnameOverride: 'the chart never reads it' },
+    ],
     'backup--default': [{ backup: { storage: reachable } }, BACKUP_FIXES],
     'backup--custom-values-s3': [
       {
         backup: {
-          storage: deepMerge(reachable, { location: { config: { s3Url: 's3.us-east-2.amazonaws.com', region: 'us-east-2' } } }),
+          storage: deepMerge(reachable, {
+            location: { config: { s3Url: 's3.us-east-2.amazonaws.com', region: 'us-east-2' } },
+          }),
           extraArgs: { image: { repository: 'velero/velero', tag: 'v1.10.1', pullPolicy: 'IfNotPresent' } },
         },
       },
@@ -101,8 +126,11 @@ needs({ data: true }).describe("Kurator's own output", () => {
     'distributedstorage--ceph-cluster-default': [ceph],
     'rollout--default': [flagger],
     'rollout--testloader-default': [flagger],
-    'sm-broker--default': [submariner, { 'crd.create': 'the chart never reads it' }],
-    'sm-operator--default': [submariner, Object.fromEntries(['ca', 'server', 'token'].map((key) => [`broker.${key}`, 'it comes from a Secret']))],
+    'sm-broker--default': [submariner],
+    'sm-operator--default': [
+      submariner,
+      Object.fromEntries(['ca', 'server', 'token'].map((key) => [`broker.${key}`, 'it comes from a Secret'])),
+    ],
   };
   const attached = {
     apiVersion: 'cluster.kurator.dev/v1alpha1',
@@ -111,25 +139,42 @@ needs({ data: true }).describe("Kurator's own output", () => {
     spec: { kubeconfig: { name: 'cluster1', key: 'kubeconfig.yaml' } },
   };
   const leaves = (value: any, path: string[] = []): [string, unknown][] =>
-    typeof value === 'object' && value !== null ? Object.entries(value).flatMap(([key, item]) => leaves(item, [...path, key])) : [[path.join('.'), value]];
-  const names = readdirSync(dataPath('corpus/kurator/expected')).flatMap((file) => file.match(/(.*)\.yaml$/)?.[1] ?? []);
+    typeof value === 'object' && value !== null
+      ? Object.entries(value).flatMap(([key, item]) => leaves(item, [...path, key]))
+      : [[path.join('.'), value]];
+  const names = readdirSync(dataPath('corpus/kurator/expected')).flatMap(
+    (file) => file.match(/(.*)\.yaml$/)?.[1] ?? [],
+  );
 
   test.each(names)('%s is what we give, apart from named fixes', async (name) => {
-    const [source, theirs] = parseAllDocuments(readFileSync(dataPath('corpus/kurator/expected', `${name}.yaml`), 'utf8')).map((one) => one.toJS());
+    const [source, theirs] = parseAllDocuments(
+      readFileSync(dataPath('corpus/kurator/expected', `${name}.yaml`), 'utf8'),
+    ).map((one) => one.toJS());
     const [plugin, fixes = {}] = CASES[name];
-    const { objects, releases } = await synth(written(attached, fleetOf(plugin)), '--drive-from-hub', '--kurator-release-names');
+    const { objects, releases } = await synth(
+      written(attached, fleetOf(plugin)),
+      '--drive-from-hub',
+      '--kurator-release-names',
+    );
     const ours = releases.find(({ metadata }) => metadata.name === theirs.metadata.name);
     const { targetNamespace, kubeConfig, chart } = theirs.spec;
     expect(ours.metadata.namespace).toBe(theirs.metadata.namespace);
     expect([ours.spec.targetNamespace ?? 'default', ours.spec.kubeConfig]).toEqual([targetNamespace, kubeConfig]);
     expect(ours.spec.releaseName).toBe(`${targetNamespace}-${theirs.metadata.name}`);
     const { chart: chartName, version } = ours.spec.chart.spec;
-    expect([chartName, version.replace(/^v/, '')]).toEqual([chart.spec.chart, chart.spec.version.replace('1.x', '1.44.0')]);
-    const url = objects.find(({ kind, metadata }) => kind === 'HelmRepository' && metadata.name === ours.metadata.name).spec.url;
+    expect([chartName, version.replace(/^v/, '')]).toEqual([
+      chart.spec.chart,
+      chart.spec.version.replace('1.x', '1.44.0'),
+    ]);
+    const url = objects.find(({ kind, metadata }) => kind === 'HelmRepository' && metadata.name === ours.metadata.name)
+      .spec.url;
     expect(url).toBe(source.spec.url.replace(/\/$/, ''));
 
     // We leave out what only repeats the chart's default.
-    const defaults = parse(readFileSync(dataPath('upstream/charts', `${chartName}-${version}`, 'values.yaml'), 'utf8'), { uniqueKeys: false });
+    const defaults = parse(
+      readFileSync(dataPath('upstream/charts', `${chartName}-${version.replace(/^v/, '')}`, 'values.yaml'), 'utf8'),
+      { uniqueKeys: false },
+    );
     const effective = new Map(leaves(deepMerge(defaults, ours.spec.values)));
     const differing = leaves(mapAt(theirs, 'spec', 'values')).filter(([path, value]) => effective.get(path) !== value);
     expect(differing.map(([path]) => path).sort()).toEqual(Object.keys(fixes).sort());
@@ -139,7 +184,8 @@ needs({ data: true }).describe("Kurator's own output", () => {
 needs({ data: true }).describe("every leaf of the Fleet CRD's spec", () => {
   const crd = parse(readFileSync(dataPath('upstream/crds/kurator-b6339412/fleet.kurator.dev_fleets.yaml'), 'utf8'));
   const leavesOf = (schema: any, path: (string | number)[]): { path: (string | number)[]; schema: any }[] => {
-    if (schema.properties) return Object.entries(schema.properties).flatMap(([key, child]) => leavesOf(child, [...path, key]));
+    if (schema.properties)
+      return Object.entries(schema.properties).flatMap(([key, child]) => leavesOf(child, [...path, key]));
     return schema.items ? leavesOf(schema.items, [...path, 0]) : [{ path, schema }];
   };
   const leaves = leavesOf(crd.spec.versions[0].schema.openAPIV3Schema.properties.spec, []);
@@ -150,7 +196,9 @@ needs({ data: true }).describe("every leaf of the Fleet CRD's spec", () => {
       grafana: {},
       policy: { kyverno: { podSecurity: {} } },
       backup: { storage: { secretName: 'keys', location: { bucket: 'b', provider: 'aws' } } },
-      distributedStorage: { storage: { storage: { devices: [{ name: 'sdb' }], nodes: [{ name: 'n', devices: [{ name: 'sdc' }] }] } } },
+      distributedStorage: {
+        storage: { storage: { devices: [{ name: 'sdb' }], nodes: [{ name: 'n', devices: [{ name: 'sdc' }] }] } },
+      },
       flagger: { trafficRoutingProvider: 'kuma' },
       submariner: {
         clusterCidrs: { a: '10.1.0.0/16', b: '10.2.0.0/16', c: '10.3.0.0/16' },
@@ -179,21 +227,43 @@ needs({ data: true }).describe("every leaf of the Fleet CRD's spec", () => {
     'podSecurity.severity': 'high',
     'podSecurity.validationFailureAction': 'Enforce',
   };
-  const BY_TYPE: Record<string, unknown> = { boolean: true, integer: 1, object: { changed: 'changed' }, string: 'changed' };
+  const BY_TYPE: Record<string, unknown> = {
+    boolean: true,
+    integer: 1,
+    object: { changed: 'changed' },
+    string: 'changed',
+  };
   const withValue = (root: any, [step, ...rest]: (string | number)[], value: unknown): any =>
-    step === undefined ? value : Object.assign(typeof step === 'number' ? [...(root ?? [])] : { ...root }, { [step]: withValue(root?.[step], rest, value) });
+    step === undefined
+      ? value
+      : Object.assign(typeof step === 'number' ? [...(root ?? [])] : { ...root }, {
+          [step]: withValue(root?.[step], rest, value),
+        });
   const tree = async (spec: any) => {
-    const { status, stderr, files } = await synth(written(fleetOf(spec.plugin, spec.clusters)), '--cluster', spec.clusters[0].name, ...(spec.plugin.grafana ? ['--cluster', 'hub'] : []));
+    const { status, stderr, files } = await synth(
+      written(fleetOf(spec.plugin, spec.clusters)),
+      '--cluster',
+      spec.clusters[0].name,
+      ...(spec.plugin.grafana ? ['--cluster', 'hub'] : []),
+    );
     expect(status === 0 ? '' : stderr).toBe('');
     return JSON.stringify(files);
   };
 
-  test.each(leaves.map((leaf) => [leaf.path.join('.'), leaf] as const))('%s has its effect', async (name, { path, schema }) => {
-    const special = Object.keys(VALUES).find((ending) => name.endsWith(ending));
-    const value = special ? VALUES[special] : BY_TYPE[schema.type ?? 'object'];
-    const plugins = path[0] === 'plugin' ? { [path[1]]: (base.plugin as any)[path[1]], ...(path[1] === 'metric' && { grafana: {} }) } : { backup: base.plugin.backup };
-    // With nodes named, useAllNodes can only be false, so it is tried without them.
-    const before = name.endsWith('useAllNodes') ? { ...base, plugin: { distributedStorage: { storage: {} } } } : { ...base, plugin: plugins };
-    expect((await tree(withValue(before, path, value))) !== (await tree(before))).toBe(!NO_EFFECT.test(name));
-  });
+  test.each(leaves.map((leaf) => [leaf.path.join('.'), leaf] as const))(
+    '%s has its effect',
+    async (name, { path, schema }) => {
+      const special = Object.keys(VALUES).find((ending) => name.endsWith(ending));
+      const value = special ? VALUES[special] : BY_TYPE[schema.type ?? 'object'];
+      const plugins =
+        path[0] === 'plugin'
+          ? { [path[1]]: (base.plugin as any)[path[1]], ...(path[1] === 'metric' && { grafana: {} }) }
+          : { backup: base.plugin.backup };
+      // With nodes named, useAllNodes can only be false, so it is tried without them.
+      const before = name.endsWith('useAllNodes')
+        ? { ...base, plugin: { distributedStorage: { storage: {} } } }
+        : { ...base, plugin: plugins };
+      expect((await tree(withValue(before, path, value))) !== (await tree(before))).toBe(!NO_EFFECT.test(name));
+    },
+  );
 });

@@ -4,8 +4,14 @@ import { toYaml, toYamlDocuments } from '../../lib/core/yaml-writer';
 import { synthCluster } from '../../lib/testing';
 import { chartsOf, conforms, needs, render, tempFolder } from './support';
 
-const GATEKEEPER = { type: 'gatekeeper', gatekeeper: { enforcementAction: 'deny', installDefaultPolicies: true } } as const;
-const KYVERNO = { type: 'kyverno', kyverno: { validationFailureAction: 'Enforce', installDefaultPolicies: true } } as const;
+const GATEKEEPER = {
+  type: 'gatekeeper',
+  gatekeeper: { enforcementAction: 'deny', installDefaultPolicies: true },
+} as const;
+const KYVERNO = {
+  type: 'kyverno',
+  kyverno: { validationFailureAction: 'Enforce', installDefaultPolicies: true },
+} as const;
 
 conforms('Gatekeeper', { modules: { policy: GATEKEEPER } });
 conforms('Kyverno', { modules: { policy: KYVERNO } });
@@ -23,8 +29,14 @@ function pod(container: object = {}, spec: object = {}, namespace = 'shop'): any
     resources: { limits: { cpu: '1', memory: '64Mi' } },
     securityContext: secure,
   };
-  const whole = { securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } }, containers: [{ ...good, ...container }], ...spec };
-  return JSON.parse(JSON.stringify({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web', namespace }, spec: whole }));
+  const whole = {
+    securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
+    containers: [{ ...good, ...container }],
+    ...spec,
+  };
+  return JSON.parse(
+    JSON.stringify({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web', namespace }, spec: whole }),
+  );
 }
 
 function deployment(container: object = {}): any {
@@ -39,7 +51,11 @@ function ingress(name: string, host: string, path = '/'): any {
   return { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata: { name, namespace: 'shop' }, spec };
 }
 
-const service = (name: string, app: string) => ({ kind: 'Service', metadata: { name, namespace: 'shop' }, spec: { selector: { app } } });
+const service = (name: string, app: string) => ({
+  kind: 'Service',
+  metadata: { name, namespace: 'shop' },
+  spec: { selector: { app } },
+});
 const TAKEN = ingress('first', 'shop.example.com');
 const NO_PROBES = { livenessProbe: undefined, readinessProbe: undefined };
 const CHALLENGE = ingress('solver', 'shop.example.com', '/.well-known/acme-challenge/x');
@@ -47,7 +63,12 @@ const CHALLENGE = ingress('solver', 'shop.example.com', '/.well-known/acme-chall
 needs({ programs: ['opa'] }).describe('our Rego, run by opa', () => {
   const templates = synthCluster({ modules: { policy: GATEKEEPER } }).all('ConstraintTemplate') as any[];
   const inventory = {
-    namespace: { shop: { 'networking.k8s.io/v1': { Ingress: { first: TAKEN } }, v1: { Service: { first: service('first', 'web') } } } },
+    namespace: {
+      shop: {
+        'networking.k8s.io/v1': { Ingress: { first: TAKEN } },
+        v1: { Service: { first: service('first', 'web') } },
+      },
+    },
   };
   const folder = tempFolder([
     ...templates.map(({ metadata, spec }) => [`${metadata.name}.rego`, spec.targets[0].code[0].source.rego] as const),
@@ -56,10 +77,15 @@ needs({ programs: ['opa'] }).describe('our Rego, run by opa', () => {
   const violations = (kinds: string[], review: object): string[] => {
     const query = `[v.msg | some kind in ${JSON.stringify(kinds)}; some v in data[kind].violation]`;
     const input = JSON.stringify({ review: { operation: 'CREATE', ...review } });
-    return JSON.parse(execFileSync('opa', ['eval', '-f', 'raw', '-d', folder, '-I', query], { input, encoding: 'utf8' }));
+    return JSON.parse(
+      execFileSync('opa', ['eval', '-f', 'raw', '-d', folder, '-I', query], { input, encoding: 'utf8' }),
+    );
   };
   const POD_RULES = ['securitycontrols', 'k8slivenessprobe', 'k8sreadinessprobe'];
-  const cronJob = (container: object) => ({ kind: 'CronJob', spec: { jobTemplate: { spec: { template: pod(container, { restartPolicy: 'Never' }) } } } });
+  const cronJob = (container: object) => ({
+    kind: 'CronJob',
+    spec: { jobTemplate: { spec: { template: pod(container, { restartPolicy: 'Never' }) } } },
+  });
 
   test.each([
     ['a good pod', pod()],
@@ -116,18 +142,42 @@ needs({ programs: ['opa'] }).describe('our Rego, run by opa', () => {
 
 /** The policies that an object fails, by the real kyverno. */
 function failed(policies: any[], object: any): string[] {
-  const context = { apiVersion: 'cli.kyverno.io/v1alpha1', kind: 'Context', metadata: { name: 'context' }, spec: { resources: [TAKEN] } };
+  const context = {
+    apiVersion: 'cli.kyverno.io/v1alpha1',
+    kind: 'Context',
+    metadata: { name: 'context' },
+    spec: { resources: [TAKEN] },
+  };
   const folder = tempFolder([
-    ['policies.yaml', toYamlDocuments(policies)],
+    // To an API server no namespace means all, but the program's stand-in for one takes it as a name.
+    ['policies.yaml', toYamlDocuments(policies).replace("'ingresses', '')", "'ingresses', 'shop')")],
     ['object.yaml', toYaml(object)],
     ['context.yaml', toYaml(context)],
   ]);
-  const args = ['apply', 'policies.yaml', '--resource', 'object.yaml', '--context-file', 'context.yaml', '--policy-report', '--output-format', 'json'];
-  const { stdout, stderr } = spawnSync('kyverno', args, { cwd: folder, encoding: 'utf8', env: { ...process.env, KUBECONFIG: join(folder, 'none') } });
+  const args = [
+    'apply',
+    'policies.yaml',
+    '--resource',
+    'object.yaml',
+    '--context-file',
+    'context.yaml',
+    '--policy-report',
+    '--output-format',
+    'json',
+  ];
+  const { status, stdout, stderr } = spawnSync('kyverno', args, {
+    cwd: folder,
+    encoding: 'utf8',
+    env: { ...process.env, KUBECONFIG: join(folder, 'none') },
+  });
+  // Where no rule applies there is no report.
+  if (status === 0 && !stdout.includes('{')) return [];
   if (!stdout.includes('{')) throw new Error(stdout + stderr);
   const { results = [] } = JSON.parse(stdout.slice(stdout.indexOf('{')));
   expect(results.filter(({ result }: any) => result === 'error')).toEqual([]);
-  return [...new Set<string>(results.filter(({ result }: any) => result === 'fail').map(({ policy }: any) => policy))].sort();
+  return [
+    ...new Set<string>(results.filter(({ result }: any) => result === 'fail').map(({ policy }: any) => policy)),
+  ].sort();
 }
 
 const policiesOf = (objects: any[]) => objects.filter(({ kind }) => /^(Validating|Cluster)Policy$/.test(kind));
@@ -161,7 +211,10 @@ needs({ programs: ['kyverno'], charts: chartsOf(withKyverno) }).describe('the de
 
 describe.each(['3.0.0', '3.9.0'])("the plugin's Pod Security policies of chart %s", (version) => {
   const cluster = synthCluster({
-    plugins: { policy: { kyverno: { chart: { version }, podSecurity: {} } }, flagger: { trafficRoutingProvider: 'istio' } },
+    plugins: {
+      policy: { kyverno: { chart: { version }, podSecurity: {} } },
+      flagger: { trafficRoutingProvider: 'istio' },
+    },
   });
   needs({ programs: ['kyverno'], charts: chartsOf(cluster) }).test("judge users' pods, and not ours", async () => {
     const policies = policiesOf((await render(cluster)).objects);

@@ -119,3 +119,8 @@ test('what the writer writes is read back', () => {
   });
   fc.assert(roundTrip, { seed: 1, numRuns: 300 });
 });
+
+test('quoted text may go on without more indentation, as in the CRDs that Go tools read', () => {
+  const text = 'a:\n  text: \'one\n  two\'\n  next: "three\nfour"\nb: 1\n';
+  expect(parseYamlValues(text, 'crd.yaml')).toEqual([{ a: { text: 'one two', next: 'three four' }, b: 1 }]);
+});

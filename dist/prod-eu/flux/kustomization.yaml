@@ -22,9 +22,6 @@ resources:
   - logging-pipeline.yaml
   - loki-monitors.yaml
   - loki.yaml
-  - minio-logging-ingress.yaml
-  - minio-logging-monitors.yaml
-  - minio-logging.yaml
   - namespaces.yaml
   - prometheus-adapter.yaml
   - prometheus-ingress.yaml

@@ -90,7 +90,8 @@ export function imageProblems(
     .filter(({ unit }) => ours.has(unit.name))
     .flatMap(({ object }) => imageReferencesOf(object).map(({ image }) => image));
   const unlisted = [...new Set(named)].filter((image) => {
-    if (isPublicRegistry(image)) return false;
+    // An operator may be given only the path that its images share.
+    if (isPublicRegistry(image) || listed.some(({ repository }) => repository.startsWith(`${image}/`))) return false;
     const { repository, tag } = parseImage(image);
     return !listed.some((known) => known.repository === repository && (tag ?? known.tag) === known.tag);
   });

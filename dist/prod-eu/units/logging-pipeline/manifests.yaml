@@ -32,13 +32,13 @@ spec:
       - name: AWS_ACCESS_KEY_ID
         valueFrom:
           secretKeyRef:
-            key: rootUser
-            name: minio-logging-root
+            key: accessKeyId
+            name: logs-bucket
       - name: AWS_SECRET_ACCESS_KEY
         valueFrom:
           secretKeyRef:
-            key: rootPassword
-            name: minio-logging-root
+            key: secretAccessKey
+            name: logs-bucket
     image:
       repository: ghcr.io/kube-logging/logging-operator/fluentd
       tag: "6.7.0-full"
@@ -216,9 +216,8 @@ spec:
     check_bucket: "false"
     force_path_style: "true"
     path: "fluentd-errors/${tag}/%Y/%m/%d/"
-    s3_bucket: errors
-    s3_endpoint: "http://minio-logging.logging.svc:9000"
-    s3_region: us-east-1
+    s3_bucket: example-logs-prod-eu
+    s3_region: eu-west-1
 ---
 apiVersion: logging.banzaicloud.io/v1beta1
 kind: ClusterFlow
