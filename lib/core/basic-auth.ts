@@ -7,8 +7,17 @@ const BCRYPT_LIMIT = 72;
 /** htpasswd's own default. Both controllers check the hash on every request, and serve nothing else meanwhile. */
 const BCRYPT_COST = '05';
 
-/** The salt follows from the name so that the same input gives the same bytes. */
+/** A hash is slow on purpose, and a fleet mostly shares one credential. */
+const hashes = new Map<string, string>();
+
 function hash(username: string, password: string): string {
+  const credential = JSON.stringify([username, password]);
+  if (!hashes.has(credential)) hashes.set(credential, bcryptOf(username, password));
+  return hashes.get(credential) ?? '';
+}
+
+/** The salt follows from the name so that the same input gives the same bytes. */
+function bcryptOf(username: string, password: string): string {
   const bcrypt = require('bcryptjs') as typeof import('bcryptjs');
   // From the name alone: a salt made of the password would let a guess be tested without paying for bcrypt.
   const salt = createHash('sha256').update(`flotilla htpasswd ${username}`).digest();

@@ -2,7 +2,7 @@ import { Testing } from 'cdk8s';
 import { Reporter } from '../../lib/core/diagnostics';
 import { type SecretFormat, type SecretUse, useSecret } from '../../lib/core/secrets';
 import { Unit } from '../../lib/core/unit';
-import { synthConstruct } from '../../lib/testing';
+import { synthCluster, synthConstruct } from '../../lib/testing';
 
 const format: SecretFormat<'user' | 'password'> = {
   description: 'A login',
@@ -74,4 +74,14 @@ test.each([
   const cluster = synthConstruct((scope) => new Unit(scope, 'own', { commitSecrets }).add(secret));
   expect([...cluster.files.values()].filter((text) => String(text).includes('hush'))).toHaveLength(count);
   expect(cluster.model.literalSecrets).toHaveLength(1 - count);
+});
+
+test('a credential is hashed once, however many clusters and UIs have it', () => {
+  const hashSync = jest.spyOn(require('bcryptjs'), 'hashSync');
+  const services = {
+    ingress: { baseDomain: 'example.com', ingressClass: 'nginx', controllers: { nginx: 'nginx' } },
+    auth: { type: 'basicAuth', credentials: { username: 'ann', password: 'hashed-once' } },
+  } as const;
+  for (let count = 0; count < 3; count++) synthCluster({ services, modules: { monitoring: { type: 'prometheus' } } });
+  expect(hashSync).toHaveBeenCalledTimes(1);
 });
