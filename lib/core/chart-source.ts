@@ -6,7 +6,7 @@ import { ChartState } from './chart-state';
 import { environmentOf } from './environment';
 import { isDnsSubdomain } from './formats';
 import { pathInSource } from './host';
-import { FLUX_NAMESPACE, type KubernetesObject, type StringMap } from './kubernetes';
+import { objectOf, FLUX_NAMESPACE, type KubernetesObject, type StringMap } from './kubernetes';
 
 const SOURCE_INTERVAL = '1h';
 
@@ -25,7 +25,7 @@ export function fluxSourceOf(
         reconcileStrategy: 'Revision',
         sourceRef: { kind: 'GitRepository', name: metadata.name },
       },
-      source: GitRepository.manifest({
+      source: objectOf(GitRepository, {
         metadata,
         spec: { url: chart.gitUrl, ref: chart.ref, secretRef, interval: SOURCE_INTERVAL },
       }),
@@ -37,7 +37,7 @@ export function fluxSourceOf(
   return {
     spec: { chart: chart.name, version: chart.version, sourceRef: { kind: 'HelmRepository', name: metadata.name } },
     // The credentials are for the chart's own repository, and must not be sent to the mirror.
-    source: HelmRepository.manifest({
+    source: objectOf(HelmRepository, {
       metadata,
       spec: { url, type, secretRef: mirror ? undefined : secretRef, interval: SOURCE_INTERVAL },
     }),

@@ -1,3 +1,4 @@
+import type { GroupVersionKind } from 'cdk8s';
 import type { k8s } from 'cdk8s-plus-28';
 import type { JsonValue } from './json';
 
@@ -50,6 +51,17 @@ export const NEVER_PRUNE: StringMap = { 'kustomize.toolkit.fluxcd.io/prune': 'di
 
 /** The annotation that keeps Helm from deleting an object, which even a retried install would do. */
 export const KEEP_ON_UNINSTALL: StringMap = { 'helm.sh/resource-policy': 'keep' };
+
+/**
+ * An object that is typed by its generated class but not converted by it, which is slow. Only for fields that have the
+ * same name in TypeScript as on the wire.
+ */
+export function objectOf<Props extends object>(
+  kind: { readonly GVK: GroupVersionKind; readonly manifest?: (props: Props) => unknown },
+  props: NoInfer<Props>,
+): KubernetesObject {
+  return { apiVersion: kind.GVK.apiVersion, kind: kind.GVK.kind, ...props } as unknown as KubernetesObject;
+}
 
 /** cdk8s-plus's classes for the built-in kinds, loaded on first use because they are slow to load. */
 export function kube(): typeof k8s {

@@ -95,7 +95,7 @@ export interface UnitInfo extends UnitProps {
   readonly sopsFiles: Map<string, string | Uint8Array>;
 }
 
-export interface ReleaseInfo extends ChartFacts {
+export interface ReleaseInfo extends Pick<ChartFacts, 'provides' | 'needs' | 'templatesCrds' | 'renders' | 'aliases' | 'images'> {
   readonly chart: string;
   readonly repository?: string;
 }

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { PodMonitor, PrometheusRule, ServiceMonitor } from '../../imports/monitoring.coreos.com';
 import { environmentOf } from './environment';
-import type { KubernetesObject, StringMap } from './kubernetes';
+import { objectOf, type KubernetesObject, type StringMap } from './kubernetes';
 import { Unit } from './unit';
 
 /** Where a program serves its metrics. */
@@ -55,7 +55,7 @@ export function addMonitors(
     labels: { severity },
     annotations: { summary },
   }));
-  return unit.add(PrometheusRule.manifest({ metadata: { name, namespace }, spec: { groups: [{ name, rules }] } }));
+  return unit.add(objectOf(PrometheusRule, { metadata: { name, namespace }, spec: { groups: [{ name, rules }] } }));
 }
 
 function monitorOf(scrape: Scrape, namespace: string): KubernetesObject {
@@ -69,6 +69,6 @@ function monitorOf(scrape: Scrape, namespace: string): KubernetesObject {
     namespaceSelector: targetNamespace === undefined ? undefined : { matchNames: [targetNamespace] },
   };
   return of === 'pods'
-    ? PodMonitor.manifest({ metadata, spec: { ...targets, podMetricsEndpoints: [{ port, path }] } })
-    : ServiceMonitor.manifest({ metadata, spec: { ...targets, endpoints: [{ port, path }] } });
+    ? objectOf(PodMonitor, { metadata, spec: { ...targets, podMetricsEndpoints: [{ port, path }] } })
+    : objectOf(ServiceMonitor, { metadata, spec: { ...targets, endpoints: [{ port, path }] } });
 }

@@ -7,7 +7,7 @@ import { isDnsLabel, isDnsSubdomain } from './formats';
 import { mirrorValues, usePullSecrets } from './images';
 import { deepMerge, type JsonObject, listAt } from './json';
 import { KEEP_CRDS } from './keep-crds';
-import { type KubernetesObject, NEVER_PRUNE } from './kubernetes';
+import { objectOf, type KubernetesObject, NEVER_PRUNE } from './kubernetes';
 import { checkKubernetesVersion } from './kubernetes-version';
 import { Manifest } from './manifest';
 import type { Guarded } from './model';
@@ -72,7 +72,7 @@ export class Release extends Construct {
       pullSecret && props.pullSecretValues?.(pullSecret.name),
       overrides?.values,
     );
-    const release: KubernetesObject = HelmRelease.manifest({
+    const release: KubernetesObject = objectOf(HelmRelease, {
       metadata,
       spec: {
         releaseName,
@@ -92,9 +92,14 @@ export class Release extends Construct {
         props.guarded &&
         Object.fromEntries(Object.entries(props.guarded).map(([path, why]) => [`spec.values.${path}`, why])),
       release: {
-        ...props,
         chart: 'gitUrl' in chart ? chart.path : chart.name,
         repository: 'repository' in chart ? chart.repository : 'gitUrl' in chart ? chart.gitUrl : undefined,
+        provides: props.provides,
+        needs: props.needs,
+        templatesCrds: props.templatesCrds,
+        renders: props.renders,
+        aliases: props.aliases,
+        images: props.images,
       },
     });
   }

@@ -1,15 +1,19 @@
+import type { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { BASIC_AUTH_SCHEMES } from './basic-auth';
 import { ChartState } from './chart-state';
 import { environmentOf, reporterFor } from './environment';
 import type { EndpointRecord } from './inventory';
 import type { JsonObject } from './json';
-import { kube, type StringMap } from './kubernetes';
+import { objectOf, type StringMap } from './kubernetes';
 import { ensureNamespace } from './namespaces';
 import { useSecret } from './secrets';
 import type { AuthService, IngressController } from './services';
 import { freeId, Unit } from './unit';
 import { noteUninformedUi } from './unseen-login';
+
+/** Nearly every cluster has an Ingress, and cdk8s-plus is slow to load, so only its types are used. */
+const INGRESS = { GVK: { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' } };
 
 /** A user's changes to one UI's Ingress. An empty string is the same as no value. */
 export interface IngressOverride {
@@ -140,7 +144,7 @@ export class WebEndpoint extends Construct {
     });
     ensureNamespace(unit, backend.namespace);
     unit.add(
-      kube().KubeIngress.manifest({
+      objectOf<k8s.KubeIngressProps>(INGRESS, {
         metadata: {
           name: auth.type === 'sso' ? name : (props.ingressName ?? name),
           namespace: backend.namespace,

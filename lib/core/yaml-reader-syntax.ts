@@ -8,7 +8,8 @@ import {
   Parser,
   type YAMLError,
 } from 'yaml';
-import { TOO_DEEP, YAML_LIMITS, type YamlProblem } from './yaml-reader-values';
+import { YAML_LIMITS } from './yaml-reader-limits';
+import { TOO_DEEP, type YamlProblem } from './yaml-reader-values';
 
 const QUOTE = 'put the value in quotes';
 const ALIGN = 'line it up with its neighbours, and put a value that holds ": " in quotes';

@@ -1,16 +1,8 @@
+import { YAML_LIMITS } from './yaml-reader-limits';
 import { isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { FieldPath, Severity } from './diagnostics';
 import { isJsonObject, type JsonValue, setKey } from './json';
 import { typeScalar } from './yaml-reader-scalars';
-
-/** What one YAML text may hold. */
-export const YAML_LIMITS = {
-  bytes: 16 * 1024 * 1024,
-  /** Maps and lists inside each other. */
-  nesting: 100,
-  /** Values that aliases add, counting every 100 characters of text as one more. */
-  aliasedValues: 200_000,
-} as const;
 
 export interface YamlOptions {
   /**

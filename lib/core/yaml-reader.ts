@@ -1,4 +1,4 @@
-import { LineCounter } from 'yaml';
+import type { LineCounter } from 'yaml';
 import {
   ConfigError,
   type Diagnostic,
@@ -10,8 +10,8 @@ import {
 } from './diagnostics';
 import type { JsonValue } from './json';
 import { displayPath, readText } from './user-files';
-import { parseSyntax } from './yaml-reader-syntax';
-import { type Place, ValueBuilder, YAML_LIMITS, type YamlOptions, type YamlProblem } from './yaml-reader-values';
+import { YAML_LIMITS } from './yaml-reader-limits';
+import type { Place, YamlOptions, YamlProblem } from './yaml-reader-values';
 
 export { YAML_LIMITS, type YamlOptions };
 
@@ -65,6 +65,10 @@ export function parseYaml(
   report: Reporter,
   options: YamlOptions = {},
 ): YamlDocument[] | undefined {
+  // Loaded here, since a program that reads no file should not wait for a parser.
+  const { LineCounter } = require('yaml') as typeof import('yaml');
+  const { parseSyntax } = require('./yaml-reader-syntax') as typeof import('./yaml-reader-syntax');
+  const { ValueBuilder } = require('./yaml-reader-values') as typeof import('./yaml-reader-values');
   const lines = new LineCounter();
   const problems: YamlProblem[] = [];
   if (Buffer.byteLength(text) > YAML_LIMITS.bytes) {

@@ -1,22 +1,24 @@
 import { Kustomization } from '../../imports/kustomize.toolkit.fluxcd.io';
 import { pathInSource, type TreeSource } from '../core/host';
 import { deepMerge } from '../core/json';
-import { FLUX_NAMESPACE, type KubernetesObject } from '../core/kubernetes';
+import { objectOf, FLUX_NAMESPACE, type KubernetesObject } from '../core/kubernetes';
 import type { UnitModel } from '../core/model';
 import { toYaml } from '../core/yaml-writer';
 
 /** The Secret in Flux's namespace that holds the cluster's age key. */
 export const SOPS_KEY_SECRET = 'sops-age';
 
-const TIMING = { interval: '10m', retryInterval: '1m', timeout: '5m' };
+const [interval, retryInterval, timeout] = ['10m', '1m', '5m'] as const;
 
 /** The Flux Kustomization that applies a unit's folder once the units before it are ready. */
 export function unitKustomization(cluster: string, unit: UnitModel, source: TreeSource): KubernetesObject {
   const { fluxNamespace = FLUX_NAMESPACE } = unit.info;
-  const object: KubernetesObject = Kustomization.manifest({
+  const object: KubernetesObject = objectOf(Kustomization, {
     metadata: { name: unit.name, namespace: fluxNamespace },
     spec: {
-      ...TIMING,
+      interval,
+      retryInterval,
+      timeout,
       path: pathInSource(source, cluster, 'units', unit.name),
       sourceRef: {
         kind: source.kind,
@@ -35,10 +37,12 @@ export function unitKustomization(cluster: string, unit: UnitModel, source: Tree
 
 /** The one Kustomization that the user applies. It does not wait, so a stuck unit never holds back the next commit. */
 export function rootKustomization(cluster: string, source: TreeSource): KubernetesObject {
-  return Kustomization.manifest({
+  return objectOf(Kustomization, {
     metadata: { name: 'flotilla', namespace: FLUX_NAMESPACE },
     spec: {
-      ...TIMING,
+      interval,
+      retryInterval,
+      timeout,
       path: pathInSource(source, cluster, 'flux'),
       sourceRef: { kind: source.kind, name: source.name },
       prune: true,

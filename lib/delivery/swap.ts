@@ -13,6 +13,8 @@ import { dirname, join } from 'node:path';
 /** Inside the output folder, so that a move out of it never crosses a file system. */
 export const SWAP_FOLDER = '.flotilla-swap';
 
+const FOLDERS_REMEMBERED = 500;
+
 /**
  * Changes a folder all at once or not at all. New files wait in a folder of their own, and the change counts from the
  * moment that the list of removals is renamed into place. From then on any run can finish it.
@@ -69,6 +71,7 @@ export class Swap {
   private put(path: string, content: string | Uint8Array): void {
     const file = `${this.folder}/${path}`;
     const parent = file.slice(0, file.lastIndexOf('/'));
+    if (this.made.size >= FOLDERS_REMEMBERED) this.made.clear();
     if (!this.made.has(parent)) mkdirSync(parent, { recursive: true, mode: this.ownerOnly ? 0o700 : undefined });
     this.made.add(parent);
     if (this.ownerOnly) writeFileSync(file, content, { mode: 0o600 });

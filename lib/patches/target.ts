@@ -1,4 +1,3 @@
-import { RE2JS } from 're2js';
 import { stringAt } from '../core/json';
 import { groupOf, type KubernetesObject, type StringMap } from '../core/kubernetes';
 import { PatchError } from './patch-error';
@@ -50,6 +49,7 @@ function wholeMatcher(target: PatchTarget, field: keyof PatchTarget): (text: str
   if (!pattern) return () => true;
   if (literally(pattern) === pattern) return (text) => text === pattern;
   try {
+    const { RE2JS } = require('re2js') as typeof import('re2js');
     const expression = RE2JS.compile(pattern);
     return (text) => expression.matches(text);
   } catch {

@@ -1,6 +1,6 @@
 import { ValidatingPolicy, type ValidatingPolicySpec } from '../../../imports/policies.kyverno.io';
 import { deepMerge, later, settle } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
+import { objectOf, type KubernetesObject } from '../../core/kubernetes';
 
 /** The default policies that the makers' chart has. */
 export const CHART_POLICIES: readonly string[] = [
@@ -80,7 +80,7 @@ export function ownPolicies(action: 'Audit' | 'Enforce', exempt: readonly string
   const expression = later(() => `!(request.namespace in ${JSON.stringify(settle(exempt))})`);
   return Object.entries(OWN_POLICIES).map(([name, spec]) => {
     const validationActions = [action === 'Enforce' ? 'Deny' : 'Audit'];
-    const policy = ValidatingPolicy.manifest({ metadata: { name }, spec: { ...spec, validationActions } });
+    const policy = objectOf(ValidatingPolicy, { metadata: { name }, spec: { ...spec, validationActions } });
     return deepMerge(policy, { spec: { matchConditions: [{ name: 'not-exempt', expression }] } }) as KubernetesObject;
   });
 }

@@ -1,4 +1,3 @@
-import { parseDocument } from 'yaml';
 import type { Reporter } from '../../core/diagnostics';
 import { isJsonObject, type JsonObject } from '../../core/json';
 import type { PomeriumConfig } from './props';
@@ -13,6 +12,7 @@ const REMOVED: Readonly<Record<string, string>> = {
 export function userRoutes({ routes = [], policy = '' }: PomeriumConfig): readonly JsonObject[] | undefined {
   if (routes.length > 0) return routes as readonly JsonObject[];
   // Merge keys, as in the Go parser that the text was written for.
+  const { parseDocument } = require('yaml') as typeof import('yaml');
   const document = parseDocument(policy, { merge: true });
   try {
     const list: unknown = document.errors.length > 0 ? undefined : (document.toJS() ?? []);

@@ -1,5 +1,5 @@
 import { Schedule } from '../../../imports/velero.io';
-import type { KubernetesObject } from '../../core/kubernetes';
+import { objectOf, type KubernetesObject } from '../../core/kubernetes';
 import { DR_NAMESPACE } from './backend';
 import type { BackupSchedules, FullBackupSchedule } from './props';
 
@@ -18,7 +18,7 @@ function scheduleOf(
   given: FullBackupSchedule,
 ): KubernetesObject {
   const { schedule = standard, ttl = '720h0m0s', snapshotMoveData } = given;
-  return Schedule.manifest({
+  return objectOf(Schedule, {
     metadata: { name, namespace: DR_NAMESPACE },
     spec: {
       schedule,

@@ -1,5 +1,4 @@
 import { Construct } from 'constructs';
-import validRange from 'semver/ranges/valid';
 import { Addon, type AddonRules } from '../../core/addon';
 import type { ChartSource } from '../../core/chart-facts';
 import type { Reporter } from '../../core/diagnostics';
@@ -35,6 +34,7 @@ export class HelmPlugin extends Addon {
       }
       for (const [index, { version }] of releases.entries()) {
         // Helm also takes commas and "!=", which npm's syntax lacks.
+        const { validRange } = require('semver') as typeof import('semver');
         if (!version || validRange(version.replaceAll(',', ' ').replaceAll('!=', '='), { loose: true })) continue;
         report.at('releases', index, 'version').error('must be a version such as 1.2.3 or a range such as ~1.2');
       }
