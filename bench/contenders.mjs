@@ -27,11 +27,22 @@ function fromFile(out, name) {
 
 /** `command` runs in the folder of inputs. `objects` reads one cluster's back. */
 export const CONTENDERS = [
-  { name: 'Flotilla, TypeScript', role: 'ours', command: (count, out) => [...FLEET_APP, count, out], objects: fromTree },
+  {
+    name: 'Flotilla, TypeScript',
+    role: 'ours',
+    command: (count, out) => [...FLEET_APP, count, out],
+    objects: fromTree,
+  },
   {
     name: 'Flotilla, furyctl files',
     role: 'ours',
-    command: (count, out) => [...FLOTILLA, 'synth', ...names(count).map((name) => `furyctl/${name}.yaml`), '--out', out],
+    command: (count, out) => [
+      ...FLOTILLA,
+      'synth',
+      ...names(count).map((name) => `furyctl/${name}.yaml`),
+      '--out',
+      out,
+    ],
     objects: fromTree,
   },
   {

@@ -36,7 +36,10 @@ export function writeInputs(folder, most) {
   put(join(folder, 'objects.json'), JSON.stringify(objects));
   put(join(folder, 'chart/Chart.yaml'), stringify({ apiVersion: 'v2', name: 'platform', version: '1.0.0' }));
   const escaped = yaml.replaceAll('{{', '{{`{{`}}');
-  put(join(folder, 'chart/templates/all.yaml'), fill(escaped, (field) => `{{ .Values.${field} }}`));
+  put(
+    join(folder, 'chart/templates/all.yaml'),
+    fill(escaped, (field) => `{{ .Values.${field} }}`),
+  );
   put(join(folder, 'base/objects.yaml'), yaml);
   put(join(folder, 'base/kustomization.yaml'), stringify({ resources: ['objects.yaml'] }));
   for (const cluster of variants(most)) {
@@ -52,7 +55,9 @@ function overlay(objects, cluster) {
   const patches = objects.flatMap((object) => {
     const operations = replacements(object, '', cluster);
     const { name, namespace } = object.metadata;
-    return operations.length > 0 ? { target: { kind: object.kind, name, namespace }, patch: JSON.stringify(operations) } : [];
+    return operations.length > 0
+      ? { target: { kind: object.kind, name, namespace }, patch: JSON.stringify(operations) }
+      : [];
   });
   return { resources: ['../../base'], patches };
 }

@@ -6,7 +6,11 @@ import { join } from 'node:path';
 export function measure(command, cwd) {
   const log = join(cwd, 'time.txt');
   const args = ['-f', '%U %S %e %M', '-o', log, ...command.map(String)];
-  const { status, stderr, error } = spawnSync('time', args, { cwd, encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe'] });
+  const { status, stderr, error } = spawnSync('time', args, {
+    cwd,
+    encoding: 'utf8',
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   if (status !== 0) throw new Error(`${command.slice(0, 3).join(' ')} failed: ${error ?? stderr}`);
   const [user, system, wall, kibibytes] = readFileSync(log, 'utf8').split(' ').map(Number);
   return { cpu: user + system, system, wall, mebibytes: kibibytes / 1024 };

@@ -30,7 +30,9 @@ export function targetsTable(rows, bare) {
   return [
     row(['Target', 'At most', ...ours.map(({ name }) => name)]),
     row(Array(ours.length + 2).fill('---')),
-    ...targets.map(([name, limit, value]) => row([name, limit, ...ours.map(({ runs }) => verdict(value(runs), limit))])),
+    ...targets.map(([name, limit, value]) =>
+      row([name, limit, ...ours.map(({ runs }) => verdict(value(runs), limit))]),
+    ),
   ].join('\n');
 }
 

@@ -12,10 +12,17 @@ import { figuresTable, plot, targetsTable } from './report.mjs';
 import { variant } from './workload.mjs';
 
 const { values: options } = parseArgs({
-  options: { sizes: { type: 'string', default: '1,10,100,1000' }, 'no-peers': { type: 'boolean' }, plot: { type: 'string' } },
+  options: {
+    sizes: { type: 'string', default: '1,10,100,1000' },
+    'no-peers': { type: 'boolean' },
+    plot: { type: 'string' },
+  },
 });
 const sizes = options.sizes.split(',').map(Number);
-const rows = CONTENDERS.filter(({ role }) => role !== 'peer' || !options['no-peers']).map((one) => ({ ...one, runs: {} }));
+const rows = CONTENDERS.filter(({ role }) => role !== 'peer' || !options['no-peers']).map((one) => ({
+  ...one,
+  runs: {},
+}));
 const diff = { name: 'flotilla diff', runs: {} };
 const folder = mkdtempSync(join(tmpdir(), 'flotilla-bench-'));
 
@@ -53,7 +60,9 @@ try {
   const bare = median(Array.from({ length: 9 }, () => measure(load, folder)));
 
   console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}.`);
-  console.log(`A cluster is ${workload.objects} objects in ${workload.files} files, ${Math.round(workload.bytes / 1024)} KiB.`);
+  console.log(
+    `A cluster is ${workload.objects} objects in ${workload.files} files, ${Math.round(workload.bytes / 1024)} KiB.`,
+  );
   console.log(`A bare require('cdk8s') takes ${bare.cpu.toFixed(2)} s.\n`);
   console.log(`${figuresTable([...rows, diff], sizes)}\n\n${targetsTable([...rows, diff], bare)}`);
   if (options.plot) writeFileSync(options.plot, plot(rows, sizes));

@@ -6,7 +6,7 @@ import { ChartState } from './chart-state';
 import { environmentOf } from './environment';
 import { isDnsSubdomain } from './formats';
 import { pathInSource } from './host';
-import { objectOf, FLUX_NAMESPACE, type KubernetesObject, type StringMap } from './kubernetes';
+import { FLUX_NAMESPACE, type KubernetesObject, objectOf, type StringMap } from './kubernetes';
 
 const SOURCE_INTERVAL = '1h';
 

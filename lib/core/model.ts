@@ -79,6 +79,11 @@ export interface UnitProps {
    */
   readonly kustomization?: JsonObject;
   /**
+   * Laid over the unit's `fleet.yaml`, when Rancher Fleet delivers it.
+   * @default - none
+   */
+  readonly fleetYaml?: JsonObject;
+  /**
    * A unit of another cluster to wait for, if one hub drives both.
    * @internal
    */
@@ -95,7 +100,8 @@ export interface UnitInfo extends UnitProps {
   readonly sopsFiles: Map<string, string | Uint8Array>;
 }
 
-export interface ReleaseInfo extends Pick<ChartFacts, 'provides' | 'needs' | 'templatesCrds' | 'renders' | 'aliases' | 'images'> {
+export interface ReleaseInfo
+  extends Pick<ChartFacts, 'provides' | 'needs' | 'templatesCrds' | 'renders' | 'aliases' | 'images'> {
   readonly chart: string;
   readonly repository?: string;
 }

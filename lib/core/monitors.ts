@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { PodMonitor, PrometheusRule, ServiceMonitor } from '../../imports/monitoring.coreos.com';
 import { environmentOf } from './environment';
-import { objectOf, type KubernetesObject, type StringMap } from './kubernetes';
+import { type KubernetesObject, objectOf, type StringMap } from './kubernetes';
 import { Unit } from './unit';
 
 /** Where a program serves its metrics. */

@@ -7,7 +7,7 @@ import { isDnsLabel, isDnsSubdomain } from './formats';
 import { mirrorValues, usePullSecrets } from './images';
 import { deepMerge, type JsonObject, listAt } from './json';
 import { KEEP_CRDS } from './keep-crds';
-import { objectOf, type KubernetesObject, NEVER_PRUNE } from './kubernetes';
+import { type KubernetesObject, NEVER_PRUNE, objectOf } from './kubernetes';
 import { checkKubernetesVersion } from './kubernetes-version';
 import { Manifest } from './manifest';
 import type { Guarded } from './model';

@@ -1,7 +1,7 @@
-import { YAML_LIMITS } from './yaml-reader-limits';
 import { isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { FieldPath, Severity } from './diagnostics';
 import { isJsonObject, type JsonValue, setKey } from './json';
+import { YAML_LIMITS } from './yaml-reader-limits';
 import { typeScalar } from './yaml-reader-scalars';
 
 export interface YamlOptions {

@@ -1,7 +1,7 @@
 import { Kustomization } from '../../imports/kustomize.toolkit.fluxcd.io';
 import { pathInSource, type TreeSource } from '../core/host';
 import { deepMerge } from '../core/json';
-import { objectOf, FLUX_NAMESPACE, type KubernetesObject } from '../core/kubernetes';
+import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../core/kubernetes';
 import type { UnitModel } from '../core/model';
 import { toYaml } from '../core/yaml-writer';
 

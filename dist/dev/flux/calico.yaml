@@ -8,11 +8,11 @@ spec:
   retryInterval: "1m"
   timeout: "5m"
   path: "./dist/dev/units/calico"
-  prune: false
-  wait: true
   sourceRef:
     kind: GitRepository
     name: flux-system
+  prune: false
+  wait: true
   dependsOn:
     - name: calico-crds
     - name: namespaces

@@ -8,8 +8,8 @@ spec:
   retryInterval: "1m"
   timeout: "5m"
   path: "./dist/dev/units/namespaces"
-  prune: false
-  wait: true
   sourceRef:
     kind: GitRepository
     name: flux-system
+  prune: false
+  wait: true

@@ -8,7 +8,7 @@ spec:
   retryInterval: "1m"
   timeout: "5m"
   path: "./dist/prod-eu/flux"
-  prune: true
   sourceRef:
     kind: GitRepository
     name: flux-system
+  prune: true

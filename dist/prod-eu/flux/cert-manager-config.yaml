@@ -8,10 +8,10 @@ spec:
   retryInterval: "1m"
   timeout: "5m"
   path: "./dist/prod-eu/units/cert-manager-config"
-  prune: true
-  wait: true
   sourceRef:
     kind: GitRepository
     name: flux-system
+  prune: true
+  wait: true
   dependsOn:
     - name: cert-manager

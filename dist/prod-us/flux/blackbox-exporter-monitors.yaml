@@ -8,11 +8,11 @@ spec:
   retryInterval: "1m"
   timeout: "5m"
   path: "./dist/prod-us/units/blackbox-exporter-monitors"
-  prune: true
-  wait: true
   sourceRef:
     kind: GitRepository
     name: flux-system
+  prune: true
+  wait: true
   dependsOn:
     - name: namespaces
     - name: prometheus-operator-crds

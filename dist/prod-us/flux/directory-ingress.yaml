@@ -8,11 +8,11 @@ spec:
   retryInterval: "1m"
   timeout: "5m"
   path: "./dist/prod-us/units/directory-ingress"
-  prune: true
-  wait: true
   sourceRef:
     kind: GitRepository
     name: flux-system
+  prune: true
+  wait: true
   dependsOn:
     - name: cert-manager
     - name: namespaces

@@ -8,11 +8,11 @@ spec:
   retryInterval: "1m"
   timeout: "5m"
   path: "./dist/prod-us/units/kyverno-policies"
-  prune: true
-  wait: true
   sourceRef:
     kind: GitRepository
     name: flux-system
+  prune: true
+  wait: true
   dependsOn:
     - name: kyverno
     - name: namespaces

@@ -8,10 +8,10 @@ spec:
   retryInterval: "1m"
   timeout: "5m"
   path: "./dist/prod-us/units/loki"
-  prune: false
-  wait: true
   sourceRef:
     kind: GitRepository
     name: flux-system
+  prune: false
+  wait: true
   dependsOn:
     - name: namespaces

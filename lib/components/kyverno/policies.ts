@@ -1,6 +1,6 @@
 import { ValidatingPolicy, type ValidatingPolicySpec } from '../../../imports/policies.kyverno.io';
 import { deepMerge, later, settle } from '../../core/json';
-import { objectOf, type KubernetesObject } from '../../core/kubernetes';
+import { type KubernetesObject, objectOf } from '../../core/kubernetes';
 
 /** The default policies that the makers' chart has. */
 export const CHART_POLICIES: readonly string[] = [
