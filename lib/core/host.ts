@@ -1,6 +1,7 @@
 import type { Construct } from 'constructs';
 import type { CommonProps } from './common-props';
 import type { Locator, Reporter } from './diagnostics';
+import type { Inventory } from './inventory';
 import type { Origin } from './origin';
 
 /** The Flux source that holds the tree, and the tree's path in it. */
@@ -37,6 +38,7 @@ export type Explain = (field: string) => Origin[];
 /** The app that turns charts into a tree. It collects diagnostics and takes literal secrets, which a stock App cannot. */
 export interface ClusterHost {
   readonly source: TreeSource;
+  readonly delivery: Inventory['delivery'];
   /** Laid over every cluster's `common`. */
   readonly common: CommonProps;
   /** Laid over every fleet's props. */

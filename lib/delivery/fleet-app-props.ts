@@ -11,7 +11,7 @@ export interface FleetAppProps extends FleetSettings {
    * The GitOps engine that the tree is for.
    * @default 'flux'
    */
-  readonly delivery?: 'flux';
+  readonly delivery?: 'flux' | 'rancher-fleet';
   /**
    * Where the output folder is in the repository; `.` for its root.
    * @default 'dist'

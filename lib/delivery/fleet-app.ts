@@ -32,6 +32,8 @@ export class FleetApp extends App implements ClusterHost {
   /** @internal */
   readonly source: TreeSource;
   /** @internal */
+  readonly delivery: ClusterHost['delivery'];
+  /** @internal */
   readonly common: CommonProps;
   /** @internal */
   readonly report: Reporter;
@@ -52,6 +54,7 @@ export class FleetApp extends App implements ClusterHost {
     const steps = (this.props.gitPath ?? 'dist').split('/').filter((step) => step !== '' && step !== '.');
     if (steps.includes('..')) this.report.at('gitPath').error('must stay inside the repository');
     this.source = { kind: 'GitRepository', name: this.props.sourceName ?? FLUX_NAMESPACE, path: steps.join('/') };
+    this.delivery = this.props.delivery ?? 'flux';
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
     this.fleets = definedOf({ hub, driveFromHub, kuratorReleaseNames });
