@@ -17,18 +17,22 @@ const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   // One line per command.
 ];
 
-/** Runs the command line, and gives its exit status. */
-export async function run(args: readonly string[]): Promise<number> {
-  let status: number = EXIT.done;
+/** Every command, with its arguments and options. */
+export function commandLine(exit: Exit): Command {
   const program = new Command('flotilla')
     .description('Turns cluster configuration into a GitOps tree per cluster.')
     .showHelpAfterError('(add --help for the options)')
     .exitOverride();
-  for (const addCommand of COMMANDS) {
-    addCommand(program, (given) => {
-      status = given;
-    });
-  }
+  for (const addCommand of COMMANDS) addCommand(program, exit);
+  return program;
+}
+
+/** Runs the command line, and gives its exit status. */
+export async function run(args: readonly string[]): Promise<number> {
+  let status: number = EXIT.done;
+  const program = commandLine((given) => {
+    status = given;
+  });
   try {
     await program.parseAsync(args, { from: 'user' });
     return status;
