@@ -3,7 +3,7 @@ import type { Reporter } from './diagnostics';
 import type { DrivenMembers } from './driven';
 import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
 import type { JsonObject } from './json';
-import type { KubernetesObject } from './kubernetes';
+import type { KubernetesObject, StringMap } from './kubernetes';
 
 /** Content by relative path, with forward slashes. */
 export type FileSet = ReadonlyMap<string, string | Uint8Array>;
@@ -78,6 +78,11 @@ export interface UnitProps {
    * @default - none
    */
   readonly kustomization?: JsonObject;
+  /**
+   * Labels and annotations of that Kustomization.
+   * @default - none
+   */
+  readonly metadata?: { readonly labels?: StringMap; readonly annotations?: StringMap };
   /**
    * Laid over the unit's `fleet.yaml`, when Rancher Fleet delivers it.
    * @default - none

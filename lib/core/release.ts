@@ -20,6 +20,11 @@ export interface ReleaseProps extends ChartFacts {
   /** Where the HelmRelease, its source, Helm's records and the chart's objects go. It is made if need be. */
   readonly namespace: string;
   /**
+   * `false` for a namespace that is not ours to make.
+   * @default true
+   */
+  readonly createNamespace?: boolean;
+  /**
    * Helm's name for the release, which most charts put into their objects' names. Flux uninstalls a renamed release.
    * @default - the construct's name
    */
@@ -56,7 +61,7 @@ export class Release extends Construct {
         `the release name "${releaseName}" must be a lower-case DNS name of at most ${LONGEST_RELEASE_NAME} characters`,
       );
     }
-    ensureNamespace(this, namespace);
+    if (props.createNamespace !== false) ensureNamespace(this, namespace);
     const chart = this.chooseChart(props, overrides?.chart);
 
     const unit = this.node.scopes.findLast((above) => above instanceof Unit)?.info;

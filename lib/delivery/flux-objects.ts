@@ -14,7 +14,7 @@ const [interval, retryInterval, timeout] = ['10m', '1m', '5m'] as const;
 export function unitKustomization(cluster: string, unit: UnitModel, source: TreeSource): KubernetesObject {
   const { fluxNamespace = FLUX_NAMESPACE } = unit.info;
   const object: KubernetesObject = objectOf(Kustomization, {
-    metadata: { name: unit.name, namespace: fluxNamespace },
+    metadata: { name: unit.name, namespace: fluxNamespace, ...unit.info.metadata },
     spec: {
       interval,
       retryInterval,

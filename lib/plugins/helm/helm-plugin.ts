@@ -3,18 +3,16 @@ import { Addon, type AddonRules } from '../../core/addon';
 import type { ChartSource } from '../../core/chart-facts';
 import type { Reporter } from '../../core/diagnostics';
 import { environmentOf, setEnvironment } from '../../core/environment';
-import { mirroredImage, mirrorsOf, parseImage, spellingsOf } from '../../core/images';
+import { imageMoves, isProvisioner, isVersionRange } from '../../core/foreign-charts';
 import type { JsonObject } from '../../core/json';
+import { labelOf } from '../../core/names';
 import { Release } from '../../core/release';
 import { requireSecret } from '../../core/secrets';
 import { freeId, Unit } from '../../core/unit';
-import { labelOf, pluginUnits } from '../plugin-units';
+import { pluginUnits } from '../plugin-units';
 import { chartOf } from './chart-reference';
 import type { HelmPluginConfig, HelmPluginProps, HelmReleaseConfig } from './props';
 import { valuesOf } from './values';
-
-/** Charts whose job is to give a cluster a StorageClass. */
-const PROVISIONER = /provisioner$|csi|^(longhorn|openebs|rook-ceph(-cluster)?|topolvm)$/;
 
 /** Your own Helm releases, each in a unit named `helm-<namespace>-<name>`. */
 export class HelmPlugin extends Addon {
@@ -33,9 +31,7 @@ export class HelmPlugin extends Addon {
         }
       }
       for (const [index, { version }] of releases.entries()) {
-        // Helm also takes commas and "!=", which npm's syntax lacks.
-        const { validRange } = require('semver') as typeof import('semver');
-        if (!version || validRange(version.replaceAll(',', ' ').replaceAll('!=', '='), { loose: true })) continue;
+        if (!version || isVersionRange(version)) continue;
         report.at('releases', index, 'version').error('must be a version such as 1.2.3 or a range such as ~1.2');
       }
     },
@@ -84,7 +80,7 @@ function addRelease(
   const unit = new Unit(scope, unitOf(release), {
     dependsOn,
     holdsData: holdsData ? 'whatever the chart stores' : undefined,
-    providesStorage: release.providesStorage ?? ('name' in chart && PROVISIONER.test(chart.name)),
+    providesStorage: release.providesStorage ?? isProvisioner(chart),
   });
   pluginUnits(scope).push(unit.unitName);
   requireSecrets(scope, release, chart);
@@ -92,7 +88,7 @@ function addRelease(
     namespace,
     chart,
     values,
-    spec: { valuesFrom, postRenderers: imageMoves(scope, release) },
+    spec: { valuesFrom, postRenderers: imageMoves(scope, release.images) },
   });
 }
 
@@ -110,20 +106,4 @@ function requireSecrets(
     const description = `The login for ${chart.repository}`;
     requireSecret(scope, { ...common, name: chart.secretName, keys: ['password', 'username'], description });
   }
-}
-
-/** We cannot know the values that hold a stranger's images, so the post-renderer moves those that the user lists. */
-function imageMoves(scope: Construct, { images }: HelmReleaseConfig): JsonObject[] | undefined {
-  const { common, report } = environmentOf(scope);
-  if (!images && mirrorsOf(common).length > 0) {
-    const fix =
-      'list them under images, or move them with values and set images to []; flotilla verify finds any that are left';
-    report.warn("the mirror does not reach this chart's images", fix);
-  }
-  const moves = (images ?? []).flatMap((image) => {
-    const [source, pulled] = [parseImage(image), parseImage(mirroredImage(scope, image))];
-    if (pulled.repository === source.repository) return [];
-    return spellingsOf(source).map((name) => ({ name, newName: pulled.repository }));
-  });
-  return moves.length > 0 ? [{ kustomize: { images: moves } }] : undefined;
 }

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { LocalChart } from '../../core/chart-facts';
 import { passes, type Reporter } from '../../core/diagnostics';
+import { helmIgnores } from '../../core/helm-ignore';
+import { labelOf } from '../../core/names';
 import { displayPath, readBytes, readText } from '../../core/user-files';
-import { labelOf } from '../plugin-units';
-import { helmIgnores } from './helm-ignore';
 
 /** Clusters share their charts. */
 const charts = new Map<string, LocalChart>();

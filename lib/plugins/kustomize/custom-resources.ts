@@ -7,7 +7,7 @@ import type { KubernetesObject } from '../../core/kubernetes';
 import { readYamlFile } from '../../core/yaml-reader';
 import { CUSTOM_RESOURCES_UNIT } from '../../patches/custom-patches';
 import { buildKustomizeFolder } from '../../patches/kustomize';
-import { addUserObjects } from './user-objects';
+import { addUserObjects } from '../../patches/user-objects';
 
 /** @validated */
 export interface CustomResourcesProps {

@@ -2,10 +2,11 @@ import type { Construct } from 'constructs';
 import { Addon, type AddonRules } from '../../core/addon';
 import { isBuiltInGroup } from '../../core/built-in-apis';
 import { groupOf, type KubernetesObject } from '../../core/kubernetes';
+import { labelOf } from '../../core/names';
 import { buildKustomizeFolder } from '../../patches/kustomize';
-import { labelOf, pluginUnits } from '../plugin-units';
+import { addUserObjects } from '../../patches/user-objects';
+import { pluginUnits } from '../plugin-units';
 import type { KustomizePluginConfig, KustomizePluginProps } from './props';
-import { addUserObjects } from './user-objects';
 
 /** A folder of your own, built by the real kustomize. */
 export class KustomizePlugin extends Addon {
@@ -22,7 +23,7 @@ export class KustomizePlugin extends Addon {
       const earlier = pluginUnits(this);
       const after = onlySupplies(objects, providesStorage) ? [] : [...earlier];
       const options = { after, dependsOn, providesStorage, holdsData, commitSecrets, sources: [folder] };
-      earlier.push(...addUserObjects(this, labelOf('kustomize', name), objects, options));
+      earlier.push(...addUserObjects(this, labelOf('kustomize', name), objects, options).map((unit) => unit.unitName));
     });
   }
 }

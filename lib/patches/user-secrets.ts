@@ -1,20 +1,23 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, type JsonValue, stringAt } from '../../core/json';
-import { apiOf, describeObject, type KubernetesObject } from '../../core/kubernetes';
-import type { Unit } from '../../core/unit';
-import { readBytes } from '../../core/user-files';
-import { parseYamlValues } from '../../core/yaml-reader';
-import { labelOf } from '../plugin-units';
+import { isJsonObject, type JsonValue, stringAt } from '../core/json';
+import { apiOf, describeObject, type KubernetesObject } from '../core/kubernetes';
+import { labelOf } from '../core/names';
+import type { Unit } from '../core/unit';
+import { readBytes } from '../core/user-files';
+import { parseYamlValues } from '../core/yaml-reader';
 
 /** The ten characters that kustomize appends, in its own alphabet. */
 const NAME_HASH = /-[2456789bcdfghkmt]{10}$/;
 
-/** Takes kustomize's content hash out of Secrets' names and their references: it would tie the tree to their values. */
-export function withoutSecretHashes(objects: readonly KubernetesObject[]): readonly KubernetesObject[] {
+/** Takes kustomize's content hash out of names and their references. A Secret's would tie the tree to its values. */
+export function withoutNameHashes(
+  objects: readonly KubernetesObject[],
+  kind: 'Secret' | 'ConfigMap',
+): readonly KubernetesObject[] {
   const hashed = objects
-    .filter((object) => apiOf(object) === '/Secret' && NAME_HASH.test(object.metadata.name))
+    .filter((object) => apiOf(object) === `/${kind}` && NAME_HASH.test(object.metadata.name))
     .map(({ metadata }) => metadata.name);
   const visit = (value: JsonValue | undefined): JsonValue | undefined => {
     if (typeof value === 'string')

@@ -1,35 +1,38 @@
 import type { Construct } from 'constructs';
-import { builtInKind, isBuiltInGroup } from '../../core/built-in-apis';
-import { mirroredImage } from '../../core/images';
-import { stringAt } from '../../core/json';
-import { apiOf, groupOf, type KubernetesObject } from '../../core/kubernetes';
-import type { UnitProps } from '../../core/model';
-import { ensureNamespace } from '../../core/namespaces';
-import { Unit } from '../../core/unit';
-import { mapImages } from '../../patches/images';
-import { labelOf } from '../plugin-units';
-import { addSopsFiles, withoutSecretHashes } from './secrets';
+import { builtInKind, isBuiltInGroup } from '../core/built-in-apis';
+import { mirroredImage } from '../core/images';
+import { stringAt } from '../core/json';
+import { apiOf, groupOf, type KubernetesObject } from '../core/kubernetes';
+import type { UnitProps } from '../core/model';
+import { labelOf } from '../core/names';
+import { ensureNamespace } from '../core/namespaces';
+import { Unit } from '../core/unit';
+import { mapImages } from './images';
+import { addSopsFiles, withoutNameHashes } from './user-secrets';
 
 export interface UserObjectsOptions extends Omit<UnitProps, 'holdsData'> {
   readonly holdsData?: boolean;
   /** The files and folders that the objects came from. */
   readonly sources: readonly string[];
+  /** A namespace that is not ours to make. */
+  readonly existingNamespace?: string;
 }
 
-/** Puts objects that were written for `kubectl apply` into a unit that Flux can apply, and gives the units' names. */
+/** Puts objects that were written for `kubectl apply` into a unit that Flux can apply, and gives the units, that one first. */
 export function addUserObjects(
   scope: Construct,
   name: string,
   given: readonly KubernetesObject[],
-  { sources, holdsData, ...props }: UserObjectsOptions,
-): string[] {
+  { sources, holdsData, existingNamespace, ...props }: UserObjectsOptions,
+): [Unit, ...Unit[]] {
   const plain = given.filter(({ sops }) => sops === undefined);
-  const objects = withNamespaces(props.commitSecrets ? plain : withoutSecretHashes(plain)).map((object) =>
+  const objects = withNamespaces(props.commitSecrets ? plain : withoutNameHashes(plain, 'Secret')).map((object) =>
     mapImages(object, (image) => mirroredImage(scope, image)),
   );
   const made = given.filter((object) => apiOf(object) === '/Namespace').map(({ metadata }) => metadata.name);
   for (const { metadata } of given) {
-    if (metadata.namespace && !made.includes(metadata.namespace)) ensureNamespace(scope, metadata.namespace);
+    const { namespace } = metadata;
+    if (namespace && namespace !== existingNamespace && !made.includes(namespace)) ensureNamespace(scope, namespace);
   }
   const isConstraint = (object: KubernetesObject): boolean => groupOf(object) === 'constraints.gatekeeper.sh';
   const data = (holdsData ?? objects.some(mayHoldData)) ? 'whatever its claims and custom resources store' : undefined;
@@ -40,10 +43,11 @@ export function addUserObjects(
     given.filter(({ sops }) => sops !== undefined),
     sources,
   );
-  if (!objects.some(isConstraint)) return [name];
+  if (!objects.some(isConstraint)) return [unit];
   // Gatekeeper makes a constraint's CRD only after it has seen the template.
-  const constraints = new Unit(scope, labelOf(name, 'constraints'), { after: [name] });
-  return [name, constraints.add(...objects.filter(isConstraint)).unitName];
+  const { kustomization, fleetYaml, keep } = props;
+  const constraints = new Unit(scope, labelOf(name, 'constraints'), { after: [name], kustomization, fleetYaml, keep });
+  return [unit, constraints.add(...objects.filter(isConstraint))];
 }
 
 function mayHoldData(object: KubernetesObject): boolean {

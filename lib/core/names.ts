@@ -1,0 +1,16 @@
+import { createHash } from 'node:crypto';
+
+const LONGEST = 63;
+const HASH_LENGTH = 8;
+
+/** A DNS label made of names, the same for good. */
+export function labelOf(...names: readonly string[]): string {
+  const whole = names.join('-');
+  const label = whole
+    .toLowerCase()
+    .replace(/[^a-z0-9-]+/g, '-')
+    .replace(/^-+|-+$/g, '');
+  if (label.length <= LONGEST) return label;
+  const hash = createHash('sha256').update(whole).digest('hex').slice(0, HASH_LENGTH);
+  return `${label.slice(0, LONGEST - HASH_LENGTH - 1)}-${hash}`;
+}
