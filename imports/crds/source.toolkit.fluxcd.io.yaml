@@ -61,3 +61,35 @@ spec:
                   required: [name]
                   properties:
                     name: {type: string}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: ocirepositories.source.toolkit.fluxcd.io}
+spec:
+  group: source.toolkit.fluxcd.io
+  names: {kind: OCIRepository, plural: ocirepositories}
+  scope: Namespaced
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            metadata: {type: object}
+            spec:
+              type: object
+              required: [interval, url]
+              properties:
+                url: {type: string}
+                interval: {type: string}
+                ref:
+                  type: object
+                  properties:
+                    tag: {type: string}
+                secretRef:
+                  type: object
+                  required: [name]
+                  properties:
+                    name: {type: string}

@@ -4,6 +4,7 @@ import { diffCommand } from './diff';
 import { conclude, EXIT, type Exit } from './exit';
 import { explainCommand } from './explain';
 import { imagesCommand } from './images';
+import { secretsCommand } from './secrets';
 import { synthCommand } from './synth';
 import { verifyCommand } from './verify';
 
@@ -14,6 +15,7 @@ const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   explainCommand,
   verifyCommand,
   imagesCommand,
+  secretsCommand,
   // One line per command.
 ];
 

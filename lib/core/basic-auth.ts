@@ -55,7 +55,8 @@ export const BASIC_AUTH_SCHEMES: { readonly [controller in IngressController]?: 
       keys: {
         auth: {
           compose: ({ username, password }) => `${username}:${hash(username, password)}`,
-          template: '{{ htpasswd .username .password }}',
+          // Not the operator's own htpasswd function, whose arguments differ between its releases.
+          template: '{{ .username }}:{{ bcrypt .password }}',
         },
       },
     },

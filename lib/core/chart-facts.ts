@@ -78,6 +78,8 @@ export interface ChartFacts {
   readonly images?: readonly ChartImage[];
   /** The values that give every pod a pull Secret. */
   readonly pullSecretValues?: (name: string) => JsonObject;
+  /** For a pod network: the dotted paths of its node selectors. Bootstrap leaves them out, as those nodes may come later. */
+  readonly nodeSelectorKeys?: readonly string[];
   /** Printed once a run while the default chart is in use. */
   readonly advisory?: { readonly message: string; readonly fix?: string };
 }

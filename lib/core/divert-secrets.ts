@@ -1,16 +1,17 @@
 import type { Construct } from 'constructs';
 import { ChartState } from './chart-state';
 import { environmentOf } from './environment';
-import { mapAt, stringAt } from './json';
+import { stringAt } from './json';
 import { apiOf, describeObject, type KubernetesObject } from './kubernetes';
 import type { Entry } from './model';
+import { secretKeys } from './secret-folder';
 import { addLiteralSecret } from './secrets';
 
 /** Takes every plain Secret with data out of the tree, whoever made it, and lists it as required. */
 export function divertSecrets(chart: Construct, entries: readonly Entry[]): Entry[] {
   const { host } = ChartState.of(chart);
   return entries.filter(({ object, unit }) => {
-    if (apiOf(object) !== '/Secret' || unit.commitSecrets || keysOf(object).length === 0) return true;
+    if (apiOf(object) !== '/Secret' || unit.commitSecrets || secretKeys(object).length === 0) return true;
     if (object.sops !== undefined) {
       unit.report.error(
         `${describeObject(object)} is encrypted with SOPS, and writing it anew would break its checksum`,
@@ -42,13 +43,9 @@ export function recordSecret(
   const { name, namespace = 'default' } = secret.metadata;
   const id = `${namespace}/${name}`;
   const known = secrets.get(id);
-  const own = keysOf(secret);
+  const own = secretKeys(secret);
   const keys = [...new Set([...(known?.keys ?? []), ...own])].sort();
   const record = known ?? { namespace, name, type: stringAt(secret, 'type'), keys, description, from: 'user' };
   secrets.set(id, { ...record, keys });
   return { id, missing: keys.filter((key) => !own.includes(key)) };
-}
-
-function keysOf(secret: KubernetesObject): string[] {
-  return [...Object.keys(mapAt(secret, 'data')), ...Object.keys(mapAt(secret, 'stringData'))];
 }

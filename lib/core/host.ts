@@ -39,6 +39,8 @@ export type Explain = (field: string) => Origin[];
 export interface ClusterHost {
   readonly source: TreeSource;
   readonly delivery: Inventory['delivery'];
+  /** The folder with a folder of sealed Secrets for each cluster. */
+  readonly sealed: string;
   /** Laid over every cluster's `common`. */
   readonly common: CommonProps;
   /** Laid over every fleet's props. */

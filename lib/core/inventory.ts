@@ -79,6 +79,8 @@ export type SecretRecord = {
   readonly generate?: { readonly [key: string]: SecretGenerator };
   /** Secrets that name the same group must hold the same values, in every namespace and on every cluster. */
   readonly shared?: string;
+  /** Flux needs it to fetch or open the tree, so it cannot come out of the tree. */
+  readonly bootstrap?: boolean;
 };
 
 export type ImageRecord = {

@@ -106,7 +106,10 @@ export interface UnitInfo extends UnitProps {
 }
 
 export interface ReleaseInfo
-  extends Pick<ChartFacts, 'provides' | 'needs' | 'templatesCrds' | 'renders' | 'aliases' | 'images'> {
+  extends Pick<
+    ChartFacts,
+    'provides' | 'needs' | 'templatesCrds' | 'renders' | 'aliases' | 'images' | 'nodeSelectorKeys'
+  > {
   readonly chart: string;
   readonly repository?: string;
 }

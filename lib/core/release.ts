@@ -105,6 +105,7 @@ export class Release extends Construct {
         renders: props.renders,
         aliases: props.aliases,
         images: props.images,
+        nodeSelectorKeys: props.nodeSelectorKeys,
       },
     });
   }

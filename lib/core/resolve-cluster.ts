@@ -12,6 +12,7 @@ import type { ClusterModel, Entry, UnitInfo, UnitModel } from './model';
 import { NAMESPACES_UNIT } from './namespaces';
 import { orderUnits } from './ordering';
 import { checkOwners } from './ownership';
+import { checkSealedSecrets } from './sealed-secrets';
 import { traitsOf } from './unit-traits';
 
 /** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
@@ -21,6 +22,7 @@ export function resolveCluster(chart: Chart): ClusterModel {
   const patched = state.transforms.reduce<readonly Entry[]>((all, transform) => transform(all), collectEntries(chart));
   const entries = divertSecrets(chart, joinNamespaces(patched));
   checkOwners(entries);
+  checkSealedSecrets(chart, entries);
   const units = unitsOf(state, entries);
   const releases = units.flatMap((unit) => unit.entries.flatMap(releaseRecord));
   const mirrors = mirrorsOf(environment.common);

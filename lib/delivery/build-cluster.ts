@@ -6,6 +6,7 @@ import { environmentOf } from '../core/environment';
 import type { Explain } from '../core/host';
 import type { ClusterModel } from '../core/model';
 import { resolveCluster } from '../core/resolve-cluster';
+import { addSealedSecrets } from '../core/sealed-secrets';
 
 /** A cluster that an app knows of, and may not have built yet. */
 export interface PendingCluster {
@@ -36,6 +37,7 @@ export function buildCluster({ name, within }: PendingCluster): BuiltCluster {
         for (const problem of construct.node.validate())
           environmentOf(chart).report.error(`${construct.node.path}: ${problem}`);
       }
+      addSealedSecrets(chart);
       const model = diagnostics.some(isError) ? undefined : resolveCluster(chart);
       return { model: diagnostics.some(isError) ? undefined : model, diagnostics };
     });

@@ -10,7 +10,14 @@ export interface FolderSink {
 export interface DeliverySettings {
   readonly source: TreeSource;
   /** Where the source is, when Flux does not have it already. */
-  readonly url?: string;
+  readonly remote?: RemoteSource;
+}
+
+export interface RemoteSource {
+  readonly url: string;
+  readonly ref: { readonly branch?: string; readonly tag?: string };
+  /** The Secret with the login. */
+  readonly secretName?: string;
 }
 
 /** Turns clusters' final objects into the files that one GitOps engine reads. */

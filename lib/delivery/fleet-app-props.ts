@@ -14,15 +14,37 @@ export interface FleetAppProps extends FleetSettings {
   readonly delivery?: 'flux' | 'rancher-fleet';
   /**
    * Where the output folder is in the repository; `.` for its root.
-   * @default 'dist'
+   * @default - `dist`, or with `ociUrl` the root of the artifact
    */
   readonly gitPath?: string;
   /**
-   * The repository's URL, when `flux bootstrap` has not made a source for it.
+   * The repository's URL, when `flux bootstrap` has not made a source for it: `https://`, `ssh://` or `git@host:path`.
    * @default - the source exists
-   * @format url
    */
   readonly gitUrl?: string;
+  /**
+   * The branch of `gitUrl` that the clusters follow.
+   * @default 'main'
+   * @minLength 1
+   */
+  readonly gitBranch?: string;
+  /**
+   * The artifact that the tree is pushed to, in place of git, as `oci://host/path:tag`. It takes Flux 2.6 or later.
+   * @default - the tree is in git
+   */
+  readonly ociUrl?: string;
+  /**
+   * The Secret in `flux-system` with the login for `gitUrl` or `ociUrl`.
+   * @default - none, or for SSH the source's name
+   * @format dns-subdomain
+   */
+  readonly sourceSecret?: string;
+  /**
+   * The folder that `flotilla secrets seal` writes, from the working directory.
+   * @default 'sealed'
+   * @minLength 1
+   */
+  readonly sealed?: string;
   /**
    * The name of the Flux source, in `flux-system`, that holds the tree.
    * @default 'flux-system'

@@ -6,16 +6,17 @@ import { type Diagnostic, formatDiagnostics, formatPath, isError, type Locator, 
 import { ConfigScope } from '../core/environment';
 import { FORMATS, isDnsLabel } from '../core/formats';
 import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../core/host';
-import { FLUX_NAMESPACE } from '../core/kubernetes';
 import type { ClusterModel } from '../core/model';
 import { formatOrigins } from '../core/origin';
+import { sealedFolder } from '../core/sealed-secrets';
 import { didYouMean } from '../core/suggest';
 import { validateProps } from '../core/validation';
 import { type PendingCluster, topCharts } from './build-cluster';
-import type { Delivery, FolderSink } from './delivery';
+import type { Delivery, DeliverySettings, FolderSink } from './delivery';
 import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';
 import { FluxDelivery } from './flux-delivery';
 import { secretFiles } from './secret-files';
+import { deliverySettings } from './tree-source';
 import { treesOf } from './trees';
 import { writeTree } from './write-tree';
 
@@ -34,12 +35,15 @@ export class FleetApp extends App implements ClusterHost {
   /** @internal */
   readonly delivery: ClusterHost['delivery'];
   /** @internal */
+  readonly sealed: string;
+  /** @internal */
   readonly common: CommonProps;
   /** @internal */
   readonly report: Reporter;
   /** @internal */
   readonly fleets: FleetSettings;
   private readonly props: FleetAppProps;
+  private readonly settings: DeliverySettings;
   private readonly question: Flags['explain'];
   private readonly diagnostics: Diagnostic[] = [];
   private readonly deferred: PendingCluster[] = [];
@@ -51,9 +55,9 @@ export class FleetApp extends App implements ClusterHost {
     this.question = explain;
     this.report = new Reporter((diagnostic) => this.diagnostics.push(diagnostic));
     this.props = validateProps('FleetAppProps', props, this.report) ? props : {};
-    const steps = (this.props.gitPath ?? 'dist').split('/').filter((step) => step !== '' && step !== '.');
-    if (steps.includes('..')) this.report.at('gitPath').error('must stay inside the repository');
-    this.source = { kind: 'GitRepository', name: this.props.sourceName ?? FLUX_NAMESPACE, path: steps.join('/') };
+    this.settings = deliverySettings(this.props, this.report);
+    this.source = this.settings.source;
+    this.sealed = sealedFolder(this.props.sealed, this.outdir, this.report);
     this.delivery = this.props.delivery ?? 'flux';
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
@@ -93,7 +97,7 @@ export class FleetApp extends App implements ClusterHost {
    * @internal
    */
   deliver({ tree, secrets, onCluster }: Sinks): Diagnostic[] {
-    const delivery: Delivery = new FluxDelivery({ source: this.source, url: this.props.gitUrl });
+    const delivery: Delivery = new FluxDelivery(this.settings);
     const all = this.allClusters(this.props.clusters);
     const wanted = [...all.keys()].filter((name) => this.props.clusters?.includes(name) ?? true);
     let failed = this.diagnostics.some(isError);

@@ -1,10 +1,10 @@
 import { deepMerge } from '../core/json';
-import { apiOf, FLUX_NAMESPACE, type KubernetesObject, NEVER_PRUNE } from '../core/kubernetes';
+import { apiOf, type KubernetesObject, NEVER_PRUNE } from '../core/kubernetes';
 import type { ClusterModel } from '../core/model';
 import { toYaml, toYamlDocuments } from '../core/yaml-writer';
-import { bootstrapFiles } from './bootstrap';
+import { bootstrapFiles, bootstrapSecrets } from './bootstrap';
 import { type Delivery, type DeliverySettings, type FolderSink, inventoryText } from './delivery';
-import { kustomizationFile, SOPS_KEY_SECRET, unitKustomization } from './flux-objects';
+import { kustomizationFile, unitKustomization } from './flux-objects';
 
 /** A folder per cluster, in which each unit is a folder and a Flux Kustomization. */
 export class FluxDelivery implements Delivery {
@@ -25,20 +25,11 @@ export class FluxDelivery implements Delivery {
       for (const [path, content] of chart) files.set(`charts/${name}/${path}`, content);
     }
     for (const [name, text] of bootstrapFiles(cluster, this.settings)) files.set(`bootstrap/${name}`, text);
-    const decrypts = cluster.units.some((unit) => unit.info.sopsFiles.size > 0);
-    const secrets = [...cluster.inventory.secrets, ...(decrypts ? [SOPS_KEY] : [])];
+    const secrets = [...cluster.inventory.secrets, ...bootstrapSecrets(cluster, this.settings)];
     files.set('inventory.json', inventoryText({ ...cluster.inventory, secrets, delivery: 'flux' }));
     sink.write(cluster.name, files);
   }
 }
-
-const SOPS_KEY = {
-  namespace: FLUX_NAMESPACE,
-  name: SOPS_KEY_SECRET,
-  keys: ['age.agekey'],
-  description: "The cluster's private age key, with which Flux opens the sealed Secrets",
-  from: 'user',
-} as const;
 
 /** Pruning a Namespace deletes all that is in it, so the user's own are kept as ours are. */
 function protect(object: KubernetesObject): KubernetesObject {

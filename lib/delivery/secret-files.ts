@@ -1,4 +1,5 @@
 import type { ClusterModel, FileSet } from '../core/model';
+import { secretFileStem } from '../core/secret-folder';
 import { toYaml, toYamlDocuments } from '../core/yaml-writer';
 import { namespacesNamed } from './bootstrap';
 
@@ -11,7 +12,7 @@ export function secretFiles(cluster: ClusterModel): FileSet {
   );
   if (namespaces.length > 0) files.set('namespaces.yaml', toYamlDocuments(namespaces));
   for (const secret of cluster.literalSecrets) {
-    files.set(`secret_${secret.metadata.namespace}_${secret.metadata.name}.yaml`, toYaml(secret));
+    files.set(`${secretFileStem(secret.metadata)}.yaml`, toYaml(secret));
   }
   return files;
 }

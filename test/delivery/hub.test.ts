@@ -64,7 +64,10 @@ test("the plugins' Secrets are needed once, on the hub, beside the kubeconfigs",
       'thanos-objstore',
     ].map((name) => `fleet-hub ${name}`),
   );
-  expect(hub.files.get('hub/bootstrap/namespaces.yaml')).toMatch(/^[^-]*(-[^-]+)*name: fleet-hub\n$/);
+  expect(String(hub.files.get('hub/bootstrap/namespaces.yaml')).match(/(?<=name: ).*/g)).toEqual([
+    'flux-system',
+    'fleet-hub',
+  ]);
 });
 
 test.each([

@@ -1,6 +1,11 @@
 apiVersion: v1
 kind: Namespace
 metadata:
+  name: flux-system
+---
+apiVersion: v1
+kind: Namespace
+metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
@@ -22,6 +27,15 @@ metadata:
   labels:
     pod-security.kubernetes.io/enforce: privileged
   name: monitoring
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    pod-security.kubernetes.io/enforce: privileged
+  name: tigera-operator
 ---
 apiVersion: v1
 kind: Namespace

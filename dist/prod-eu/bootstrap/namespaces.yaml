@@ -1,6 +1,11 @@
 apiVersion: v1
 kind: Namespace
 metadata:
+  name: flux-system
+---
+apiVersion: v1
+kind: Namespace
+metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/prune: disabled
   name: forecastle

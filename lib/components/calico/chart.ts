@@ -93,6 +93,11 @@ export function tigeraFacts(whisker: boolean): ChartFacts {
         calicoImage,
       ),
     ],
+    nodeSelectorKeys: [
+      'nodeSelector',
+      'installation.controlPlaneNodeSelector',
+      'installation.typhaDeployment.spec.template.spec.nodeSelector',
+    ],
     pullSecretValues: (name) => ({ installation: { imagePullSecrets: [{ name }] } }),
   };
 }

@@ -48,5 +48,6 @@ export const CILIUM_FACTS: ChartFacts = {
     image('hubble.ui.frontend.image', 'hubble-ui:v0.13.5'),
     image('hubble.ui.backend.image', 'hubble-ui-backend:v0.13.5'),
   ],
+  nodeSelectorKeys: ['operator.nodeSelector', 'hubble.relay.nodeSelector', 'hubble.ui.nodeSelector'],
   pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
 };

@@ -1,0 +1,56 @@
+import { type Command, Option } from 'commander';
+import { type Diagnostic, isError, Reporter } from '../core/diagnostics';
+import type { Workspace } from '../secrets/workspace';
+import { conclude, type Exit } from './exit';
+import { repeatable } from './options';
+
+interface Options {
+  readonly cluster?: readonly string[];
+  readonly sealed?: string;
+  readonly format?: 'text' | 'json';
+  readonly force?: boolean;
+}
+
+/** Gives what to print. */
+type Work = (workspace: Workspace, options: Options, report: Reporter) => string | Promise<string>;
+
+export function secretsCommand(program: Command, exit: Exit): void {
+  const secrets = program.command('secrets').description('list, generate and seal the Secrets that a tree needs');
+  const add = (name: string, description: string, work: Work): Command =>
+    secrets
+      .command(name)
+      .description(description)
+      .argument('[dist]', 'the tree', 'dist')
+      .option('--cluster <name>', 'only this cluster (repeatable)', repeatable)
+      .option('--sealed <folder>', 'the folder of sealed Secrets (default: sealed)')
+      .action(async (dist: string, options: Options) => {
+        const { readWorkspace } = require('../secrets/workspace') as typeof import('../secrets/workspace');
+        const diagnostics: Diagnostic[] = [];
+        const report = new Reporter((diagnostic) => diagnostics.push(diagnostic));
+        const workspace = readWorkspace({ dist, sealed: options.sealed, clusters: options.cluster }, report);
+        // A file that cannot be read may be the very Secret that would be made anew.
+        if (!diagnostics.some(isError)) console.log(await work(workspace, options, report));
+        exit(conclude(diagnostics));
+      });
+
+  add('list', 'say what each cluster needs, and where it comes from', (workspace, { format }) => {
+    const { formatList, listSecrets } = require('../secrets/list') as typeof import('../secrets/list');
+    const found = listSecrets(workspace);
+    return format === 'json' ? JSON.stringify(found, undefined, 2) : formatList(found);
+  }).addOption(new Option('--format <form>', 'how to print it').choices(['text', 'json']).default('text'));
+
+  add('generate', 'make the missing Secrets that can be random', async (workspace, _options, report) => {
+    const { generateSecrets } = require('../secrets/generate') as typeof import('../secrets/generate');
+    return summary('generated', await generateSecrets(workspace, report));
+  });
+
+  add('seal', 'encrypt Secrets with sops, into files that are safe to commit', async (workspace, { force }, report) => {
+    const { sealSecrets } = require('../secrets/seal') as typeof import('../secrets/seal');
+    const paths = await sealSecrets(workspace, force ?? false, report);
+    return summary('sealed', paths) + (paths.length > 0 ? '\nRun flotilla synth to put them into the tree.' : '');
+  }).option('--force', 'replace a sealed file that cannot be compared, or that is newer');
+}
+
+function summary(done: string, paths: readonly string[]): string {
+  return paths.map((path) => `${done} ${path}`).join('\n') || `Nothing was ${done}.`;
+}

@@ -1,0 +1,54 @@
+import type { Reporter } from '../core/diagnostics';
+import { FORMATS } from '../core/formats';
+import { FLUX_NAMESPACE } from '../core/kubernetes';
+import type { DeliverySettings, RemoteSource } from './delivery';
+import type { FleetAppProps } from './fleet-app-props';
+
+/** `git@host:path`, which git hosts offer to copy and Flux refuses. */
+const SCP_FORM = /^([\w.-]+@[\w.-]+):\/?(\S+)$/;
+const ARTIFACT = /^(oci:\/\/[\w.-]+(?::\d+)?(?:\/[a-z0-9._-]+)+)(?::(\w[\w.-]*))?$/;
+
+/** Where the clusters get the tree from. No message quotes a URL, which may hold a token. */
+export function deliverySettings(props: FleetAppProps, report: Reporter): DeliverySettings {
+  const { gitUrl, ociUrl, sourceName: name = FLUX_NAMESPACE } = props;
+  const steps = (props.gitPath ?? (ociUrl ? '' : 'dist')).split('/').filter((step) => step !== '' && step !== '.');
+  if (steps.includes('..')) report.at('gitPath').error('must stay inside the repository');
+  if (gitUrl !== undefined && ociUrl !== undefined) report.at('ociUrl').error('is given beside gitUrl', 'choose one');
+  if (gitUrl === undefined && props.gitBranch !== undefined)
+    report.at('gitBranch').error('has no effect without gitUrl');
+  if ((gitUrl ?? ociUrl) === undefined && props.sourceSecret !== undefined) {
+    report.at('sourceSecret').error('has no effect without gitUrl or ociUrl');
+  }
+  const path = steps.join('/');
+  if (ociUrl !== undefined) {
+    return { source: { kind: 'OCIRepository', name, path }, remote: artifact(ociUrl, props, report.at('ociUrl')) };
+  }
+  const remote = gitUrl === undefined ? undefined : repository(gitUrl, name, props, report.at('gitUrl'));
+  return { source: { kind: 'GitRepository', name, path }, remote };
+}
+
+function repository(given: string, name: string, props: FleetAppProps, report: Reporter): RemoteSource | undefined {
+  const url = given.replace(SCP_FORM, 'ssh://$1/$2');
+  if (!/^(https?|ssh):/.test(url) || !FORMATS.url.test(url)) {
+    report.error('must be an https://, http:// or ssh:// URL, or git@host:path');
+    return undefined;
+  }
+  const { protocol, username, password } = new URL(url);
+  const isSsh = protocol === 'ssh:';
+  if (password || (username && !isSsh)) {
+    report.error('holds a login, which would be committed', 'take it out, and name a Secret with sourceSecret');
+    return undefined;
+  }
+  return {
+    url,
+    ref: { branch: props.gitBranch ?? 'main' },
+    secretName: props.sourceSecret ?? (isSsh ? name : undefined),
+  };
+}
+
+function artifact(given: string, { sourceSecret }: FleetAppProps, report: Reporter): RemoteSource | undefined {
+  const [, url, tag = 'latest'] = ARTIFACT.exec(given) ?? [];
+  if (url) return { url, ref: { tag }, secretName: sourceSecret };
+  report.error('must be oci://host/path or oci://host/path:tag, with a lower-case path and no login');
+  return undefined;
+}

@@ -1,0 +1,39 @@
+import { devNull } from 'node:os';
+import { listAt, mapAt, stringAt } from '../core/json';
+import type { KubernetesObject } from '../core/kubernetes';
+import type { SecretFile } from '../core/secret-folder';
+import { parseYamlValues } from '../core/yaml-reader';
+import { toYaml } from '../core/yaml-writer';
+import { orRefusal, ProgramError, run } from '../review/programs';
+
+/** The Secret comes on standard input, so it is never on disk. No .sops.yaml has a say: its rules are for other files. */
+function sops(command: string, input: string, ...options: readonly string[]): Promise<string> {
+  return run('sops', ['--config', devNull, command, '--filename-override', 'secret.yaml', ...options], { input });
+}
+
+/** The text of the sealed file. Names and keys stay readable, as Flux and a reviewer need them. */
+export function encrypt(secret: KubernetesObject, recipients: readonly string[]): Promise<string> {
+  return sops('encrypt', toYaml(secret), '--age', recipients.join(','), '--encrypted-regex', '^(data|stringData)$');
+}
+
+/** The Secret in a sealed file, or `undefined` when sops cannot open it with the user's keys. */
+export async function decrypt({ text, path }: SecretFile): Promise<KubernetesObject | undefined> {
+  const opened = await orRefusal(sops('decrypt', text));
+  return opened instanceof ProgramError ? undefined : (parseYamlValues(opened, path)[0] as KubernetesObject);
+}
+
+export const KEY_ADVICE = "point SOPS_AGE_KEY_FILE at the private key of one of the file's recipients";
+
+export function recipientsOf(sealed: KubernetesObject): string[] {
+  return listAt(sealed, 'sops', 'age').flatMap((entry) => stringAt(entry, 'recipient') ?? []);
+}
+
+/** A Secret's content in base64, whether it was written as `data` or as `stringData`. */
+export function dataOf(secret: KubernetesObject): Record<string, string> {
+  const encoded = (field: string, encoding: BufferEncoding): [string, string][] =>
+    Object.entries(mapAt(secret, field)).map(([key, value]) => [
+      key,
+      Buffer.from(String(value), encoding).toString('base64'),
+    ]);
+  return Object.fromEntries([...encoded('data', 'base64'), ...encoded('stringData', 'utf8')]);
+}

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Reporter } from '../core/diagnostics';
+import type { SecretRecord } from '../core/inventory';
+import { sealedFolder } from '../core/sealed-secrets';
+import { readSealedFolder, readSecretFolder, type SecretFile } from '../core/secret-folder';
+import { didYouMean } from '../core/suggest';
+import { displayPath } from '../core/user-files';
+import { secretsFolderOf } from '../delivery/write-tree';
+import { clusterDirectories, readInventory } from '../review/tree';
+
+export interface WorkspaceOptions {
+  /** The tree, whose inventories say what is needed. */
+  readonly dist: string;
+  readonly sealed?: string;
+  /** @default - all */
+  readonly clusters?: readonly string[];
+}
+
+/** What one cluster needs, and what there is for it on this machine. */
+export interface ClusterSecrets {
+  readonly name: string;
+  /** The cluster whose Flux opens its sealed files: itself, or the hub that drives it. */
+  readonly openedBy: string;
+  /** Whether the command is to act on it. The others are read for the values that clusters share. */
+  readonly chosen: boolean;
+  readonly required: readonly SecretRecord[];
+  readonly plainFolder: string;
+  readonly sealedFolder: string;
+  readonly plain: ReadonlyMap<string, SecretFile>;
+  readonly sealed: ReadonlyMap<string, SecretFile>;
+}
+
+export interface Workspace {
+  readonly sealedRoot: string;
+  readonly clusters: readonly ClusterSecrets[];
+}
+
+/** Reads a tree's inventories, the ignored folder of Secrets in the clear, and the committed folder of sealed ones. */
+export function readWorkspace({ dist, sealed, clusters: wanted }: WorkspaceOptions, report: Reporter): Workspace {
+  if (existsSync(join(dist, 'inventory.json'))) {
+    report.error(`${dist} is one cluster's folder`, 'name the whole tree, and choose the cluster with --cluster');
+  }
+  const plainRoot = displayPath(secretsFolderOf(dist));
+  const sealedRoot = sealedFolder(sealed, dist, report);
+  const inventories = clusterDirectories(
+    existsSync(join(dist, 'objects')) && existsSync(join(dist, 'clusters')) ? join(dist, 'clusters') : dist,
+  ).map(readInventory);
+  const clusters = inventories.flatMap(({ cluster, members = [], secrets }) =>
+    [cluster, ...members].map(
+      (name): ClusterSecrets => ({
+        name,
+        openedBy: cluster,
+        chosen: wanted?.includes(name) ?? true,
+        required: secrets.filter(({ member = cluster }) => member === name),
+        plainFolder: join(plainRoot, name),
+        sealedFolder: join(sealedRoot, name),
+        plain: readSecretFolder(join(plainRoot, name), report),
+        sealed: readSealedFolder(join(sealedRoot, name), report),
+      }),
+    ),
+  );
+  const names = clusters.map(({ name }) => name);
+  for (const name of wanted?.filter((one) => !names.includes(one)) ?? []) {
+    report.error(`${dist} has no cluster ${JSON.stringify(name)}`, didYouMean(name, names));
+  }
+  return { sealedRoot, clusters };
+}
