@@ -4,12 +4,14 @@ import { type JsonObject, mapAt } from '../core/json';
 import { describeObject, type KubernetesObject } from '../core/kubernetes';
 import type { ClusterModel, FileSet } from '../core/model';
 import { nearest } from '../core/suggest';
+import { detailOf, outlineOf } from './snapshot';
 
 /** One cluster, synthesized in memory. */
 export class SynthesizedCluster {
   readonly name: string;
   /** Unit after unit, in install order. No literal secret is among them. */
   readonly objects: readonly KubernetesObject[];
+  /** What its `inventory.json` says: units, releases, required Secrets, images and endpoints. */
   readonly inventory: Omit<Inventory, 'delivery'>;
 
   /** @internal */
@@ -26,6 +28,7 @@ export class SynthesizedCluster {
     this.inventory = model.inventory;
   }
 
+  /** What `--strict` would refuse. */
   get warnings(): Diagnostic[] {
     return this.diagnostics.filter(({ severity }) => severity === 'warning');
   }
@@ -63,5 +66,13 @@ export class SynthesizedCluster {
         `Cluster ${this.name} has no unit ${name}; it has ${this.model.units.map((one) => one.name).join(', ')}`,
       );
     return { dependsOn: unit.dependsOn, objects: unit.entries.map(({ object }) => object) };
+  }
+
+  /**
+   * Text for `toMatchSnapshot`, with no Secret's data in it. With no argument it is the whole cluster, a line for each
+   * object; with the names of units it is their objects as YAML.
+   */
+  snapshot(...units: readonly string[]): string {
+    return units.length > 0 ? detailOf(units.flatMap((name) => this.unit(name).objects)) : outlineOf(this.model);
   }
 }
