@@ -3,7 +3,9 @@ import { ConfigError } from '../core/diagnostics';
 import { diffCommand } from './diff';
 import { conclude, EXIT, type Exit } from './exit';
 import { explainCommand } from './explain';
+import { graphCommand } from './graph';
 import { imagesCommand } from './images';
+import { ownPackage } from './own-package';
 import { secretsCommand } from './secrets';
 import { synthCommand } from './synth';
 import { verifyCommand } from './verify';
@@ -16,6 +18,7 @@ const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   verifyCommand,
   imagesCommand,
   secretsCommand,
+  graphCommand,
   // One line per command.
 ];
 
@@ -23,6 +26,7 @@ const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
 export function commandLine(exit: Exit): Command {
   const program = new Command('flotilla')
     .description('Turns cluster configuration into a GitOps tree per cluster.')
+    .version(ownPackage().version)
     .showHelpAfterError('(add --help for the options)')
     .exitOverride();
   for (const addCommand of COMMANDS) addCommand(program, exit);
