@@ -48,7 +48,10 @@ export interface AddonRules<Config> {
 
 /** A module, plugin or bundle: a construct that users configure. */
 export abstract class Addon extends Construct {
-  /** Checks the props and, if they are good, builds. Outside `FleetApp` it throws a `ConfigError` with every error. */
+  /**
+   * Checks the props and, if they are good, builds. Outside `FleetApp` it throws a `ConfigError` with every error.
+   * @internal
+   */
   protected assemble<Config>(
     rules: AddonRules<Config>,
     props: Config & AddonProps,

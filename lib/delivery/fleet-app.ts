@@ -29,7 +29,7 @@ export interface Sinks {
 }
 
 /** The cdk8s app that writes a tree per cluster. Each chart in it is one cluster, named by its id. */
-export class FleetApp extends App implements ClusterHost {
+export class FleetApp extends App {
   /** @internal */
   readonly source: TreeSource;
   /** @internal */
@@ -66,6 +66,9 @@ export class FleetApp extends App implements ClusterHost {
   }
 
   /** Has `build` make a cluster's chart in the given scope when its turn comes, so that one at a time is in memory. */
+  addCluster(name: string, build: (scope: Construct) => void): void;
+  /** @internal */
+  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void;
   addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void {
     this.deferred.push({
       name,
