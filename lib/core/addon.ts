@@ -4,6 +4,7 @@ import type { CommonProps } from './common-props';
 import { passes, type Reporter } from './diagnostics';
 import { ConfigScope, type Environment, environmentOf, reporterFor, setEnvironment } from './environment';
 import { NAMESPACES_UNIT } from './namespaces';
+import { NETWORK_POLICIES_UNIT } from './network-policies';
 import type { Services } from './services';
 import { checkWhenWritten, flushDiagnostics } from './stock-chart';
 import { didYouMean } from './suggest';
@@ -85,7 +86,8 @@ export abstract class Addon extends Construct {
 
   private keepUnits(wanted: readonly string[], report: Reporter): void {
     const units = this.node.findAll().filter((construct) => construct instanceof Unit);
-    const names = [NAMESPACES_UNIT, ...units.map((unit) => unit.unitName)];
+    const shared = environmentOf(this).common.networkPoliciesEnabled ? [NETWORK_POLICIES_UNIT] : [];
+    const names = [NAMESPACES_UNIT, ...shared, ...units.map((unit) => unit.unitName)];
     for (const name of wanted.filter((one) => !names.includes(one))) {
       report.error(`there is no unit "${name}"; the units are ${names.join(', ')}`, didYouMean(name, names));
     }

@@ -4,7 +4,7 @@ import type { Diagnostic } from './diagnostics';
 import { type ClusterHost, hostOf } from './host';
 import type { EndpointRecord, GuardRecord, ImageRecord, RuntimeObject, SecretRecord } from './inventory';
 import type { KubernetesObject } from './kubernetes';
-import type { FileSet, Transform, UnitInfo } from './model';
+import type { Entry, FileSet, Transform, UnitInfo } from './model';
 
 const states = new WeakMap<Construct, ChartState>();
 
@@ -35,6 +35,8 @@ export class ChartState {
   readonly runtimeObjects: RuntimeObject[] = [];
   readonly localCharts = new Map<string, FileSet>();
   readonly transforms: Transform[] = [];
+  /** What looks at the final objects, once every transform has run. */
+  readonly checks: ((entries: readonly Entry[]) => void)[] = [];
   private readonly slots = new Map<() => unknown, unknown>();
 
   private constructor(

@@ -32,6 +32,57 @@ export interface CommonProps extends PlacementOverrides {
    * @format url
    */
   readonly chartRepository?: string;
+  /**
+   * Closes the modules' namespaces to all traffic but what their components need.
+   * @default false
+   */
+  readonly networkPoliciesEnabled?: boolean;
+  /**
+   * What the network policies allow beyond that. It is read only when they are enabled.
+   * @default - nothing
+   */
+  readonly networkPolicies?: NetworkPolicySettings;
+}
+
+export interface NetworkPolicySettings {
+  /**
+   * The ports behind the Service `kubernetes`, which `kubectl get endpointslice kubernetes` shows.
+   * @default [443, 6443]
+   * @minItems 1
+   */
+  readonly apiServerPorts?: readonly PortNumber[];
+  /**
+   * Pods of your own in our namespaces, which may then make and take any connection.
+   * @default - none
+   */
+  readonly exempt?: readonly PodGroup[];
+  /**
+   * Pods, in any namespace, that may call Services of ours.
+   * @default - none
+   */
+  readonly clients?: readonly ServiceClient[];
+}
+
+/**
+ * @asType integer
+ * @minimum 1
+ * @maximum 65535
+ */
+export type PortNumber = number;
+
+export interface PodGroup {
+  /** @format dns-label */
+  readonly namespace: string;
+  /** @default - every pod of the namespace */
+  readonly labels?: StringMap;
+}
+
+export interface ServiceClient extends PodGroup {
+  /**
+   * Each as `<name>.<namespace>`.
+   * @minItems 1
+   */
+  readonly services: readonly string[];
 }
 
 export type ResourceAmounts = {

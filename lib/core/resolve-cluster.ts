@@ -23,6 +23,7 @@ export function resolveCluster(chart: Chart): ClusterModel {
   const entries = divertSecrets(chart, joinNamespaces(patched));
   checkOwners(entries);
   checkSealedSecrets(chart, entries);
+  for (const check of state.checks) check(entries);
   const units = unitsOf(state, entries);
   const releases = units.flatMap((unit) => unit.entries.flatMap(releaseRecord));
   const mirrors = mirrorsOf(environment.common);

@@ -31,6 +31,7 @@ export function checkWhenWritten(scope: Construct): void {
     validate() {
       const entries = collectEntries(state.chart);
       checkOwners(entries);
+      for (const check of state.checks) check(entries);
       const providers = new Map(entries.flatMap((entry) => (entry.release?.provides ?? []).map((api) => [api, entry])));
       for (const { object, unit } of entries) {
         const provider = providers.get(apiOf(object)) ?? providers.get(groupOf(object));

@@ -7,6 +7,7 @@ import type { EndpointRecord } from './inventory';
 import type { JsonObject } from './json';
 import { objectOf, type StringMap } from './kubernetes';
 import { ensureNamespace } from './namespaces';
+import { allowCall } from './network-policies';
 import { useSecret } from './secrets';
 import type { AuthService, IngressController } from './services';
 import { freeId, Unit } from './unit';
@@ -130,6 +131,7 @@ export class WebEndpoint extends Construct {
     const state = ChartState.of(this);
     const access: EndpointRecord['access'] = ownLogin ? 'own-login' : auth.type === 'none' ? 'open' : auth.type;
     state.endpoints.push({ name, url, access });
+    allowCall(this, auth.type === 'sso' ? { namespace: auth.namespace } : { ingressClass }, props);
     if (auth.type === 'sso') {
       const to = `http://${props.service}.${props.namespace}.svc.cluster.local:${props.port}`;
       state

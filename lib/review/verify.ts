@@ -6,6 +6,7 @@ import { ConfigError, type Diagnostic } from '../core/diagnostics';
 import { didYouMean } from '../core/suggest';
 import { checkContainers } from './checks/containers';
 import { checkMirror } from './checks/mirror';
+import { checkNetwork } from './checks/network';
 import { checkOrder } from './checks/order';
 import { checkOwners } from './checks/owners';
 import { checkReleases } from './checks/releases';
@@ -29,7 +30,16 @@ export interface Verification {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const CHECKS = [checkReleases, checkOrder, checkOwners, checkServices, checkSecrets, checkContainers, checkMirror];
+const CHECKS = [
+  checkReleases,
+  checkOrder,
+  checkOwners,
+  checkServices,
+  checkSecrets,
+  checkContainers,
+  checkMirror,
+  checkNetwork,
+];
 
 /** Renders every release of a tree with Helm and checks the whole. Throws a `ConfigError` when it cannot start. */
 export async function verifyTree(root: string, options: VerifyOptions = {}): Promise<Verification> {

@@ -2,11 +2,12 @@ import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
 import type { JsonObject } from '../../core/json';
 import { addMonitors } from '../../core/monitors';
+import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
-import { BLACKBOX, BLACKBOX_CHART, BLACKBOX_FACTS } from './chart';
+import { BLACKBOX, BLACKBOX_CHART, BLACKBOX_FACTS, blackboxTraffic } from './chart';
 
 /** Beside the chart's `http_2xx`. */
 const MODULES: JsonObject = {
@@ -31,6 +32,7 @@ export class BlackboxExporter extends Construct {
       values: { fullnameOverride: BLACKBOX, ...placement, config: { modules: MODULES } },
       overrides,
     });
+    allowTraffic(this, blackboxTraffic);
     const labels = { 'app.kubernetes.io/instance': BLACKBOX };
     addMonitors(this, BLACKBOX, { namespace, scrapes: [{ name: BLACKBOX, of: 'services', labels, port: 'http' }] });
   }

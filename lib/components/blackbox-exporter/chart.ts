@@ -1,5 +1,6 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import { PROMETHEUS_COMMUNITY } from '../kube-prometheus-stack/chart';
+import { instance, scrapedOn, type Traffic } from '../../core/traffic';
+import { MONITORING_NAMESPACE, PROMETHEUS_COMMUNITY } from '../kube-prometheus-stack/chart';
 
 export const BLACKBOX = 'blackbox-exporter';
 export const BLACKBOX_CHART: RepositoryChart = {
@@ -14,3 +15,10 @@ export const BLACKBOX_FACTS: ChartFacts = {
   images: [{ image: 'quay.io/prometheus/blackbox-exporter:v0.28.0', registryKeys: ['image.registry'] }],
   pullSecretValues: (name) => ({ image: { pullSecrets: [name] } }),
 };
+
+export function blackboxTraffic(): Traffic[] {
+  const listens = [{ ...scrapedOn(9115), services: [BLACKBOX] }];
+  return [
+    { name: BLACKBOX, namespace: MONITORING_NAMESPACE, labels: instance(BLACKBOX), listens, reaches: 'anywhere' },
+  ];
+}

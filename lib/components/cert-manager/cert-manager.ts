@@ -1,10 +1,11 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
 import { type Alert, addMonitors } from '../../core/monitors';
+import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { CERT_MANAGER_CHART, CERT_MANAGER_FACTS, CERT_MANAGER_NAMESPACE } from './chart';
+import { CERT_MANAGER_CHART, CERT_MANAGER_FACTS, CERT_MANAGER_NAMESPACE, certManagerTraffic } from './chart';
 import { type AcmeIssuer, addClusterIssuer } from './cluster-issuer';
 import { certManagerValues } from './values';
 
@@ -35,6 +36,7 @@ export class CertManager extends Construct {
       values: certManagerValues(placement, issuer?.solvers !== undefined),
       overrides,
     });
+    allowTraffic(this, certManagerTraffic);
     if (issuer) addClusterIssuer(this, issuer, placement);
     const labels = { 'app.kubernetes.io/instance': 'cert-manager' };
     addMonitors(this, 'cert-manager', {

@@ -1,4 +1,5 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { component, instance, openOn, scrapedOn, type Traffic } from '../../core/traffic';
 
 export const CERT_MANAGER_NAMESPACE = 'cert-manager';
 
@@ -60,3 +61,13 @@ export const CERT_MANAGER_FACTS: ChartFacts = {
   })),
   pullSecretValues: (name) => ({ global: { imagePullSecrets: [{ name }] } }),
 };
+
+export function certManagerTraffic(): Traffic[] {
+  const [name, namespace] = ['cert-manager', CERT_MANAGER_NAMESPACE];
+  return [
+    { name, namespace, labels: instance(name), listens: [scrapedOn(9402)], reaches: 'api-server' },
+    // Issuers, DNS providers, and each host whose challenge it tries out first.
+    { name: `${name}-controller`, namespace, labels: component(name, 'controller'), reaches: 'anywhere' },
+    { name: `${name}-webhook`, namespace, labels: component(name, 'webhook'), listens: [openOn(10250)] },
+  ];
+}

@@ -1,4 +1,6 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { JsonObject } from '../../core/json';
+import { named, type Traffic } from '../../core/traffic';
 
 export const FLAGGER_CHART: RepositoryChart = {
   repository: 'oci://ghcr.io/fluxcd/charts',
@@ -47,3 +49,23 @@ export const LOAD_TESTER_FACTS: ChartFacts = {
   images: [{ image: 'ghcr.io/fluxcd/flagger-loadtester:0.30.0', repositoryKeys: ['image.repository'] }],
   pullSecretValues: (pullSecret) => ({ image: { pullSecret } }),
 };
+
+/** Canaries name the metrics servers, webhooks and load targets that these call. `values` are the user's. */
+export function flaggerTraffic(
+  namespace: string,
+  { prometheus, loadTester, values }: { prometheus: boolean; loadTester: boolean; values?: JsonObject },
+): Traffic[] {
+  const part = (name: string, label: string, port: number, from: string[]): Traffic => ({
+    name,
+    namespace,
+    labels: named(label),
+    listens: [{ port, services: name === 'flagger' ? [] : [name], from }],
+    reaches: 'anywhere',
+  });
+  const server = 'flagger-prometheus';
+  return [
+    { ...part('flagger', 'flagger', 8080, ['prometheus', server]), config: values },
+    ...(prometheus ? [part(server, server, 9090, ['flagger', server])] : []),
+    ...(loadTester ? [part(LOAD_TESTER, 'loadtester', 8080, ['flagger', server])] : []),
+  ];
+}

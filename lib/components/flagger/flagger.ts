@@ -3,11 +3,19 @@ import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import { type FleetPart, kuratorNaming } from '../../core/fleet-part';
 import { valueAt } from '../../core/json';
+import { allowTraffic } from '../../core/network-policies';
 import { resolvePlacement } from '../../core/placement';
 import { patching, podPatch } from '../../core/post-renderers';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { FLAGGER_CHART, flaggerFacts, LOAD_TESTER, LOAD_TESTER_CHART, LOAD_TESTER_FACTS } from './chart';
+import {
+  FLAGGER_CHART,
+  flaggerFacts,
+  flaggerTraffic,
+  LOAD_TESTER,
+  LOAD_TESTER_CHART,
+  LOAD_TESTER_FACTS,
+} from './chart';
 
 export interface FlaggerOptions {
   readonly provider: 'istio' | 'kuma' | 'nginx';
@@ -45,6 +53,11 @@ export class Flagger extends Construct {
       overrides,
       spec: patching(withPrometheus ? podPatch(this, prometheus, placement) : undefined),
     });
+    // Only beside the ingress module's nginx is its namespace a closed one.
+    if (environmentOf(this).services.ingress?.controllerNamespaces?.nginx === namespace) {
+      const parts = { prometheus: withPrometheus, loadTester: loadTester !== undefined, values: overrides?.values };
+      allowTraffic(this, () => flaggerTraffic(namespace, parts));
+    }
     if (!loadTester) return;
     new Release(new Unit(this, LOAD_TESTER, { after }), 'testloader', {
       ...LOAD_TESTER_FACTS,

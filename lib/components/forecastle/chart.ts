@@ -1,4 +1,5 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { Traffic } from '../../core/traffic';
 
 export const FORECASTLE_NAMESPACE = 'forecastle';
 
@@ -30,3 +31,8 @@ export const FORECASTLE_FACTS: ChartFacts = {
   images: [{ image: 'docker.io/stakater/forecastle:v2.0.1', repositoryKeys: ['forecastle.image.name'] }],
   pullSecretValues: (secret) => ({ forecastle: { deployment: { imagePullSecrets: [{ name: secret }] } } }),
 };
+
+export function forecastleTraffic(): Traffic[] {
+  const listens = [{ port: 3000, services: [name] }];
+  return [{ name, namespace: FORECASTLE_NAMESPACE, labels: { app: name }, listens, reaches: 'api-server' }];
+}

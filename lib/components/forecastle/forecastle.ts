@@ -1,10 +1,11 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
-import { FORECASTLE_CHART, FORECASTLE_FACTS, FORECASTLE_NAMESPACE } from './chart';
+import { FORECASTLE_CHART, FORECASTLE_FACTS, FORECASTLE_NAMESPACE, forecastleTraffic } from './chart';
 
 export interface ForecastleOptions {
   readonly placement: Placement;
@@ -25,6 +26,7 @@ export class Forecastle extends Construct {
       values: { forecastle: { config, deployment: placement } },
       overrides,
     });
+    allowTraffic(this, forecastleTraffic);
     new WebEndpoint(this, 'directory', {
       namespace,
       service: 'forecastle',

@@ -1,4 +1,6 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { instance, type Traffic } from '../../core/traffic';
+import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
 
 export const POLICY_MANAGER = 'gatekeeper-policy-manager';
 
@@ -19,3 +21,9 @@ export const POLICY_MANAGER_FACTS: ChartFacts = {
   images: [{ image: 'quay.io/sighup/gatekeeper-policy-manager:v1.1.2', repositoryKeys: ['image.repository'] }],
   pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
 };
+
+export function policyManagerTraffic(): Traffic[] {
+  const name = POLICY_MANAGER;
+  const listens = [{ port: 8080, services: [name] }];
+  return [{ name, namespace: GATEKEEPER_NAMESPACE, labels: instance(name), listens, reaches: 'api-server' }];
+}

@@ -1,11 +1,12 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
 import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
-import { POLICY_MANAGER, POLICY_MANAGER_CHART, POLICY_MANAGER_FACTS } from './chart';
+import { POLICY_MANAGER, POLICY_MANAGER_CHART, POLICY_MANAGER_FACTS, policyManagerTraffic } from './chart';
 
 export interface PolicyManagerOptions {
   readonly placement: Placement;
@@ -25,6 +26,7 @@ export class GatekeeperPolicyManager extends Construct {
       values: placement,
       overrides,
     });
+    allowTraffic(this, policyManagerTraffic);
     new WebEndpoint(this, 'gpm', {
       namespace,
       service: POLICY_MANAGER,

@@ -1,4 +1,5 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { openOn, scrapedOn, type Traffic } from '../../core/traffic';
 
 export const GATEKEEPER_NAMESPACE = 'gatekeeper-system';
 
@@ -38,3 +39,18 @@ export const GATEKEEPER_FACTS: ChartFacts = {
     postInstall: { probeWebhook: { image: { pullSecrets: [{ name }] } } },
   }),
 };
+
+export function gatekeeperTraffic(): Traffic[] {
+  const webhook = 'gatekeeper-webhook-service';
+  return [
+    {
+      name: 'gatekeeper',
+      namespace: GATEKEEPER_NAMESPACE,
+      labels: { 'gatekeeper.sh/system': 'yes' },
+      listens: [openOn(8443, webhook), scrapedOn(8888)],
+      reaches: 'api-server',
+      // A hook waits for it to answer.
+      calls: [`https://${webhook}`],
+    },
+  ];
+}

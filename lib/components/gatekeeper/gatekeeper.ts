@@ -5,10 +5,11 @@ import { deepMerge } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
 import { addMonitors } from '../../core/monitors';
 import { ensureNamespace, exemptNamespaces } from '../../core/namespaces';
+import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { GATEKEEPER_CHART, GATEKEEPER_FACTS, GATEKEEPER_NAMESPACE } from './chart';
+import { GATEKEEPER_CHART, GATEKEEPER_FACTS, GATEKEEPER_NAMESPACE, gatekeeperTraffic } from './chart';
 import { constraints, constraintTemplates, SYNCED_KINDS } from './policies';
 import { gatekeeperValues } from './values';
 
@@ -34,6 +35,7 @@ export class Gatekeeper extends Construct {
       values: gatekeeperValues(placement),
       overrides,
     });
+    allowTraffic(this, gatekeeperTraffic);
 
     const exempt = exemptNamespaces(this, excludedNamespaces);
     const config = Config.manifest({

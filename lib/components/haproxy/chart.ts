@@ -1,5 +1,7 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
 import { type ControllerRole, withRole } from '../../core/ingress-controller';
+import { type JsonObject, valueAt } from '../../core/json';
+import { instance, openOn, scrapedOn, type Traffic } from '../../core/traffic';
 
 export const HAPROXY_NAMESPACE = 'ingress-haproxy';
 
@@ -38,4 +40,20 @@ export function haproxyFacts(role: ControllerRole): ChartFacts {
     ],
     pullSecretValues: (secret) => ({ controller: { existingImagePullSecret: secret } }),
   };
+}
+
+/** `values` are the user's. */
+export function haproxyTraffic(role: ControllerRole, values: JsonObject | undefined): Traffic[] {
+  const name = haproxyName(role);
+  return [
+    {
+      name,
+      namespace: HAPROXY_NAMESPACE,
+      labels: instance(name),
+      listens: [openOn(8080, name), openOn(8443, name), scrapedOn(1024)],
+      reaches: 'anywhere',
+      ingressClass: haproxyClass(role),
+      onHost: ['daemonset', 'deployment'].some((kind) => valueAt(values, 'controller', kind, 'useHostNetwork')),
+    },
+  ];
 }

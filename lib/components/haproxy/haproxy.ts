@@ -1,8 +1,9 @@
 import { Construct } from 'constructs';
 import { guardControllerLayout, type IngressControllerOptions } from '../../core/ingress-controller';
+import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { HAPROXY_APIS, HAPROXY_CHART, HAPROXY_NAMESPACE, haproxyFacts, haproxyName } from './chart';
+import { HAPROXY_APIS, HAPROXY_CHART, HAPROXY_NAMESPACE, haproxyFacts, haproxyName, haproxyTraffic } from './chart';
 import { haproxyValues } from './values';
 
 /** One HAProxy ingress controller. */
@@ -21,6 +22,7 @@ export class Haproxy extends Construct {
       values: haproxyValues(options),
       overrides,
     });
+    allowTraffic(this, () => haproxyTraffic(role, overrides?.values));
     guardControllerLayout(unit, 'haproxy', role);
   }
 }

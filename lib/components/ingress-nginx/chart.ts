@@ -1,6 +1,8 @@
 import type { Alias, ChartFacts, RepositoryChart } from '../../core/chart-facts';
 import { type ChartImage, nest } from '../../core/images';
 import { type ControllerRole, withRole } from '../../core/ingress-controller';
+import { type JsonObject, valueAt } from '../../core/json';
+import { instance, openOn, type Traffic } from '../../core/traffic';
 
 export const NGINX_NAMESPACE = 'ingress-nginx';
 
@@ -62,4 +64,26 @@ export function nginxFacts(role: ControllerRole, kind: 'DaemonSet' | 'Deployment
       fix: 'move to the haproxy block of the ingress module, which can run beside nginx meanwhile',
     },
   };
+}
+
+/** `values` are the user's. */
+export function nginxTraffic(role: ControllerRole, values: JsonObject | undefined): Traffic[] {
+  const name = withRole('ingress-nginx', role);
+  const service = `${name}-controller`;
+  return [
+    {
+      name,
+      namespace: NGINX_NAMESPACE,
+      labels: instance(name),
+      listens: [
+        openOn(80, service),
+        openOn(443, service),
+        openOn(8443),
+        { port: 10254, services: [`${service}-metrics`], from: ['prometheus', 'flagger-prometheus'] },
+      ],
+      reaches: 'anywhere',
+      ingressClass: nginxClass(role),
+      onHost: Boolean(valueAt(values, 'controller', 'hostNetwork')),
+    },
+  ];
 }

@@ -1,8 +1,9 @@
 import { Construct } from 'constructs';
 import { guardControllerLayout, type IngressControllerOptions, withRole } from '../../core/ingress-controller';
+import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts } from './chart';
+import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts, nginxTraffic } from './chart';
 import { nginxValues } from './values';
 
 /** One ingress-nginx controller. Its webhook refuses every Ingress while it is down, whatever the class. */
@@ -20,6 +21,7 @@ export class IngressNginx extends Construct {
       overrides: options.overrides,
     });
     unit.makesAtRunTime({ kind: 'Secret', namespace, name: `${name}-admission` });
+    allowTraffic(this, () => nginxTraffic(options.role, options.overrides?.values));
     guardControllerLayout(unit, 'nginx', options.role);
   }
 }

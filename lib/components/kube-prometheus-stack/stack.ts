@@ -6,6 +6,7 @@ import { deepMerge, type JsonObject } from '../../core/json';
 import type { Guarded } from '../../core/model';
 import { addMonitors } from '../../core/monitors';
 import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
+import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import type { SecretReference } from '../../core/secret-props';
@@ -31,6 +32,7 @@ import {
 } from './chart';
 import { dataSources, type LongTermStore, TENANT_HEADER } from './data-sources';
 import { GRAFANA_ADMIN, grafanaValues } from './grafana';
+import { collectorTraffic, uiTraffic } from './traffic';
 import { AGENT_VALUES, type CollectorOptions, collectorValues, type StorageOptions, storingValues } from './values';
 
 const namespace = MONITORING_NAMESPACE;
@@ -81,11 +83,9 @@ export class KubePrometheusStack extends Construct {
 
     const longTerm = storing?.longTerm;
     const writes = longTerm ? [{ url: longTerm.writeUrl, headers: { [TENANT_HEADER]: longTerm.tenant } }] : [];
-    const collector = collectorValues({
-      ...props,
-      cluster: environmentOf(this).cluster,
-      remoteWrite: [...writes, ...props.remoteWrite],
-    });
+    const remoteWrite = [...writes, ...props.remoteWrite];
+    const collector = collectorValues({ ...props, cluster: environmentOf(this).cluster, remoteWrite });
+    allowTraffic(this, () => [...collectorTraffic(remoteWrite), ...(storing ? uiTraffic() : [])]);
     const unit = new Unit(this, STACK, storing && { holdsData: 'the metrics in Prometheus', claimsStorage: true });
     new Release(unit, STACK, {
       ...(storing ? STACK_FACTS : AGENT_FACTS),

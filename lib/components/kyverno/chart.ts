@@ -1,4 +1,5 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { openOn, scrapedOn, type Traffic } from '../../core/traffic';
 
 export const KYVERNO_NAMESPACE = 'kyverno';
 
@@ -52,3 +53,17 @@ export const KYVERNO_FACTS: ChartFacts = {
   ],
   pullSecretValues: (name) => ({ global: { imagePullSecrets: [{ name }] } }),
 };
+
+export function kyvernoTraffic(): Traffic[] {
+  const namespace = KYVERNO_NAMESPACE;
+  return [
+    // The whole namespace, since the chart gives its hooks no label.
+    { name: 'kyverno', namespace, labels: {}, listens: [scrapedOn(8000)], reaches: 'api-server' },
+    ...['admission-controller', 'cleanup-controller'].map((part) => ({
+      name: `kyverno-${part}`,
+      namespace,
+      labels: { 'app.kubernetes.io/component': part },
+      listens: [openOn(9443)],
+    })),
+  ];
+}

@@ -4,10 +4,11 @@ import { environmentOf } from '../../core/environment';
 import { isPinned } from '../../core/fleet-part';
 import { addMonitors } from '../../core/monitors';
 import { exemptNamespaces } from '../../core/namespaces';
+import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, POLICIES_CHART } from './chart';
+import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, kyvernoTraffic, POLICIES_CHART } from './chart';
 import { OLD_KYVERNO_CHART, oldKyverno } from './old-chart';
 import { CHART_POLICIES, ownPolicies } from './policies';
 import { kyvernoValues, policiesValues } from './values';
@@ -32,6 +33,7 @@ export class Kyverno extends Construct {
       ? oldKyverno(this, placement, exempt, isPinned(OLD_KYVERNO_CHART, overrides))
       : { ...KYVERNO_FACTS, chart: KYVERNO_CHART, values: kyvernoValues(placement, exempt) };
     new Release(new Unit(this, 'kyverno', { admits: ['*'] }), 'kyverno', { ...line, ...naming, namespace, overrides });
+    allowTraffic(this, kyvernoTraffic);
     const version = overrides?.chart?.version;
     // Kyverno's chart has stayed at major 3 through changes of its values.
     if (version?.startsWith('3.') && !version.startsWith(line.chart.version?.slice(0, 4) ?? '')) {

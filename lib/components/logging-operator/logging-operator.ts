@@ -4,6 +4,7 @@ import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
 import { addMonitors, type Scrape } from '../../core/monitors';
 import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
+import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
@@ -11,6 +12,7 @@ import { fluentbitAgent, LOGGING, logging, tailers } from './agents';
 import { LOGGING_NAMESPACE, OPERATOR, OPERATOR_CHART, OPERATOR_FACTS } from './chart';
 import { flowObject, type LogFlow, logFlows } from './flows';
 import { ERRORS_OUTPUT, outputObject } from './outputs';
+import { loggingTraffic } from './traffic';
 
 const namespace = LOGGING_NAMESPACE;
 
@@ -52,10 +54,14 @@ export class LoggingOperator extends Construct {
       ...tailers(this, placement),
       outputObject({ name: ERRORS_OUTPUT, namespace, clusterWide: true }, destination.errors),
     );
+    const outputs = [destination.errors];
     for (const flow of logFlows(this)) {
+      const output = destination.output(flow);
+      outputs.push(output);
       ensureNamespace(this, flow.namespace);
-      pipeline.add(flowObject(flow), outputObject(flow, destination.output(flow)));
+      pipeline.add(flowObject(flow), outputObject(flow, output));
     }
+    allowTraffic(this, () => loggingTraffic(outputs));
     pipeline.guard(
       'Fluentd buffer storageClass',
       environmentOf(this).common.storageClass ?? null,

@@ -4,6 +4,7 @@ import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
 import type { Guarded } from '../../core/model';
 import { addMonitors } from '../../core/monitors';
+import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { CLAIMS_ARE_FIXED } from '../../core/workloads';
@@ -11,6 +12,7 @@ import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 import type { LogFlow } from '../logging-operator/flows';
 import { PATIENT_BUFFER } from '../logging-operator/outputs';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
+import { storeTraffic } from '../object-storage/store-traffic';
 import { LOKI, LOKI_CHART, LOKI_FACTS, LOKI_PARTS, LOKI_URL } from './chart';
 import { deletesLogs, type LokiOptions, lokiValues } from './values';
 
@@ -65,6 +67,7 @@ export class Loki extends Construct {
       overrides: props.overrides,
       guarded: deletesLogs(props.retentionTime) ? GUARDED : { ...GUARDED, ...KEEPS_LOGS },
     });
+    allowTraffic(this, () => storeTraffic({ release: LOKI, namespace, metricsPort: 3100, bucket: props.bucket }));
     const labels = { 'app.kubernetes.io/instance': LOKI };
     addMonitors(this, LOKI_UNIT, {
       namespace,

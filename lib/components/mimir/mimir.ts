@@ -3,12 +3,14 @@ import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import type { Guarded } from '../../core/model';
 import { addMonitors } from '../../core/monitors';
+import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { CLAIMS_ARE_FIXED } from '../../core/workloads';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import type { LongTermStore } from '../kube-prometheus-stack/data-sources';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
+import { storeTraffic } from '../object-storage/store-traffic';
 import { MIMIR, MIMIR_CHART, MIMIR_FACTS, STATEFUL_PARTS, STATELESS_PARTS } from './chart';
 import { type MimirOptions, mimirValues } from './values';
 
@@ -53,6 +55,7 @@ export class Mimir extends Construct {
       overrides: props.overrides,
       guarded: GUARDED,
     });
+    allowTraffic(this, () => storeTraffic({ release: MIMIR, namespace, metricsPort: 8080, bucket: props.bucket }));
     const labels = { 'app.kubernetes.io/instance': MIMIR };
     const components = [...STATEFUL_PARTS, ...STATELESS_PARTS];
     addMonitors(this, 'mimir', {

@@ -1,4 +1,5 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { scrapedOn, type Traffic } from '../../core/traffic';
 
 export const MINIO_CHART: RepositoryChart = { repository: 'https://charts.min.io', name: 'minio', version: '5.4.0' };
 
@@ -39,4 +40,13 @@ export function minioFacts(name: string, mode: MinioMode, { server, client }: Mi
           }
         : undefined,
   };
+}
+
+export function minioTraffic(name: string, namespace: string): Traffic[] {
+  const listens = [
+    { ...scrapedOn(MINIO_PORT), services: [name] },
+    { port: MINIO_CONSOLE_PORT, services: [`${name}-console`] },
+  ];
+  // The Job that makes the buckets has this label too.
+  return [{ name, namespace, labels: { release: name }, listens, clustered: true }];
 }

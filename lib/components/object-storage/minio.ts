@@ -3,6 +3,7 @@ import type { Reporter } from '../../core/diagnostics';
 import { environmentOf } from '../../core/environment';
 import { parseImage } from '../../core/images';
 import { addMonitors } from '../../core/monitors';
+import { allowTraffic } from '../../core/network-policies';
 import { type PlacementOverrides, resolvePlacement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { isSecretReference, type SecretFormat, type SecretHandle, useSecret } from '../../core/secrets';
@@ -19,6 +20,7 @@ import {
   MINIO_PORT,
   type MinioMode,
   minioFacts,
+  minioTraffic,
 } from './chart';
 import type { MinioConfig } from './props';
 import { type MinioBucket, minioValues } from './values';
@@ -110,6 +112,7 @@ export class Minio extends Construct {
         drivesPerNode: LAYOUT_IS_FIXED,
       },
     });
+    allowTraffic(this, () => minioTraffic(name, namespace));
     this.addMonitors();
     if (!props.console) return;
     new WebEndpoint(this, name, {

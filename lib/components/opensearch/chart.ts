@@ -1,4 +1,5 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { instance, named, type Traffic } from '../../core/traffic';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 
 const REPOSITORY = 'https://opensearch-project.github.io/helm-charts';
@@ -47,3 +48,28 @@ export const DASHBOARDS_FACTS: ChartFacts = {
   ],
   pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
 };
+
+export const RETENTION_JOB = 'opensearch-retention';
+export const INDEX_PATTERNS_JOB = 'index-patterns-cronjob';
+
+export function openSearchTraffic(): Traffic[] {
+  const namespace = LOGGING_NAMESPACE;
+  return [
+    {
+      name: OPENSEARCH,
+      namespace,
+      labels: instance(OPENSEARCH),
+      listens: [{ port: OPENSEARCH_PORT, services: [NODES] }],
+      clustered: true,
+    },
+    {
+      name: DASHBOARDS,
+      namespace,
+      labels: instance(DASHBOARDS),
+      listens: [{ port: DASHBOARDS_PORT, services: [DASHBOARDS] }],
+      calls: [OPENSEARCH_URL],
+    },
+    { name: RETENTION_JOB, namespace, labels: named(RETENTION_JOB), calls: [OPENSEARCH_URL] },
+    { name: INDEX_PATTERNS_JOB, namespace, labels: named(INDEX_PATTERNS_JOB), calls: [DASHBOARDS_URL] },
+  ];
+}

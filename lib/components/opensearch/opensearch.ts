@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
+import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
@@ -20,6 +21,7 @@ import {
   OPENSEARCH_HOST,
   OPENSEARCH_MAJOR,
   OPENSEARCH_PORT,
+  openSearchTraffic,
 } from './chart';
 import { type UpkeepOptions, upkeepJobs } from './upkeep';
 import { dashboardsValues, type OpenSearchOptions, openSearchValues } from './values';
@@ -80,6 +82,7 @@ export class OpenSearch extends Construct {
     });
     // A unit that can be pruned, so that nothing goes on deleting from an OpenSearch that was left behind.
     new Unit(this, 'opensearch-upkeep', { dependsOn: [OPENSEARCH] }).add(...upkeepJobs(this, props.upkeep));
+    allowTraffic(this, openSearchTraffic);
     new WebEndpoint(this, DASHBOARDS, {
       namespace,
       service: DASHBOARDS,

@@ -3,7 +3,7 @@ import { useImage, usePullSecrets } from '../../core/images';
 import { type KubernetesObject, kube, type StringMap } from '../../core/kubernetes';
 import type { Placement } from '../../core/placement';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
-import { DASHBOARDS_URL, OPENSEARCH_IMAGE, OPENSEARCH_URL } from './chart';
+import { DASHBOARDS_URL, INDEX_PATTERNS_JOB, OPENSEARCH_IMAGE, OPENSEARCH_URL, RETENTION_JOB } from './chart';
 
 const PREAMBLE = `set -euo pipefail
 call() { curl --silent --show-error --max-time 60 --header 'Content-Type: application/json' "$@"; }
@@ -94,7 +94,7 @@ export function upkeepJobs(
       },
     });
   return [
-    job('opensearch-retention', RETENTION, { OPENSEARCH: OPENSEARCH_URL, RETENTION_HOURS: String(hours) }),
-    job('index-patterns-cronjob', INDEX_PATTERNS, { DASHBOARDS: DASHBOARDS_URL }),
+    job(RETENTION_JOB, RETENTION, { OPENSEARCH: OPENSEARCH_URL, RETENTION_HOURS: String(hours) }),
+    job(INDEX_PATTERNS_JOB, INDEX_PATTERNS, { DASHBOARDS: DASHBOARDS_URL }),
   ];
 }

@@ -7,8 +7,10 @@ import { type JsonObject, later, settle } from '../../core/json';
 import type { KubernetesObject, StringMap } from '../../core/kubernetes';
 import { addMonitors } from '../../core/monitors';
 import { ensureNamespace } from '../../core/namespaces';
+import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { useSecret } from '../../core/secrets';
+import { openOn, scrapedOn } from '../../core/traffic';
 import { Unit } from '../../core/unit';
 import { ssoRoutes, WebEndpoint } from '../../core/web-endpoint';
 import { toYaml } from '../../core/yaml-writer';
@@ -76,6 +78,17 @@ export class Pomerium extends Construct {
         checksum: createHash('sha256').update(JSON.stringify(settings)).digest('hex'),
       }),
     );
+    allowTraffic(this, () => [
+      {
+        name: 'pomerium',
+        namespace,
+        labels: POMERIUM_LABELS,
+        // It asks everyone to sign in, so the Ingress of a user's route may be on any controller.
+        listens: [openOn(HTTP_PORT, POMERIUM_SERVICE.service), scrapedOn(METRICS_PORT)],
+        reaches: 'anywhere',
+        config: [...own.plain, ...own.secret].map(({ to }) => to ?? null),
+      },
+    ]);
     new WebEndpoint(this, 'pomerium', {
       ...POMERIUM_SERVICE,
       host,

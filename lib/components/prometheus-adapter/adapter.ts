@@ -1,9 +1,10 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { MONITORING_NAMESPACE, STACK } from '../kube-prometheus-stack/chart';
-import { ADAPTER, ADAPTER_CHART, adapterFacts } from './chart';
+import { ADAPTER, ADAPTER_CHART, adapterFacts, adapterTraffic } from './chart';
 import { type AdapterOptions, adapterValues } from './values';
 
 export interface PrometheusAdapterProps extends AdapterOptions {
@@ -14,6 +15,7 @@ export interface PrometheusAdapterProps extends AdapterOptions {
 export class PrometheusAdapter extends Construct {
   constructor(scope: Construct, props: PrometheusAdapterProps) {
     super(scope, ADAPTER);
+    allowTraffic(this, adapterTraffic);
     new Release(new Unit(this, ADAPTER, { dependsOn: [STACK] }), ADAPTER, {
       ...adapterFacts(props),
       namespace: MONITORING_NAMESPACE,

@@ -1,5 +1,6 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import { PROMETHEUS_COMMUNITY } from '../kube-prometheus-stack/chart';
+import { instance, openOn, type Traffic } from '../../core/traffic';
+import { MONITORING_NAMESPACE, PROMETHEUS_COMMUNITY, PROMETHEUS_HOST } from '../kube-prometheus-stack/chart';
 
 export const ADAPTER = 'prometheus-adapter';
 export const ADAPTER_CHART: RepositoryChart = { repository: PROMETHEUS_COMMUNITY, name: ADAPTER, version: '5.3.0' };
@@ -42,4 +43,17 @@ export function adapterFacts({ resource, enhanced }: AdapterApis): ChartFacts {
     ],
     pullSecretValues: (name) => ({ image: { pullSecrets: [name] } }),
   };
+}
+
+export function adapterTraffic(): Traffic[] {
+  return [
+    {
+      name: ADAPTER,
+      namespace: MONITORING_NAMESPACE,
+      labels: instance(ADAPTER),
+      listens: [openOn(6443)],
+      reaches: 'api-server',
+      calls: [`http://${PROMETHEUS_HOST}`],
+    },
+  ];
 }

@@ -1,4 +1,7 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { component, openOn, type Traffic } from '../../core/traffic';
+import type { Bucket } from '../object-storage/bucket';
+import { storeTraffic } from '../object-storage/store-traffic';
 
 export const TRACING_NAMESPACE = 'tracing';
 
@@ -47,3 +50,16 @@ export const TEMPO_FACTS: ChartFacts = {
   ],
   pullSecretValues: (name) => ({ global: { image: { pullSecrets: [name] } } }),
 };
+
+/** Traces come from anywhere: agents often run on the host's network. */
+export function tempoTraffic(bucket: Bucket): Traffic[] {
+  const [name, namespace] = [`${TEMPO}-distributor`, TRACING_NAMESPACE];
+  const receivers = [
+    ...[4317, 4318, 9411, 14250, 14268].map((port) => openOn(port, name)),
+    ...[6831, 6832].map((port) => ({ ...openOn(port, name), protocol: 'UDP' as const })),
+  ];
+  return [
+    ...storeTraffic({ release: TEMPO, namespace, metricsPort: 3200, bucket, gatewayListens: [openOn(4317)] }),
+    { name, namespace, labels: component(TEMPO, 'distributor'), listens: receivers },
+  ];
+}

@@ -1,10 +1,11 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
 import { addMonitors } from '../../core/monitors';
+import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
-import { TEMPO, TEMPO_CHART, TEMPO_FACTS, TEMPO_PARTS, TRACING_NAMESPACE } from './chart';
+import { TEMPO, TEMPO_CHART, TEMPO_FACTS, TEMPO_PARTS, TRACING_NAMESPACE, tempoTraffic } from './chart';
 import { type TempoOptions, tempoValues } from './values';
 
 export interface TempoProps extends TempoOptions {
@@ -28,6 +29,7 @@ export class Tempo extends Construct {
       overrides: props.overrides,
       guarded: { 'storage.trace.s3.endpoint': BUCKET_IS_NOT_COPIED, 'storage.trace.s3.bucket': BUCKET_IS_NOT_COPIED },
     });
+    allowTraffic(this, () => tempoTraffic(props.bucket));
     const labels = { 'app.kubernetes.io/instance': TEMPO };
     addMonitors(this, 'tempo', {
       namespace,

@@ -1,4 +1,6 @@
 import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import { instance, scrapedOn, type Traffic } from '../../core/traffic';
+import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 
 export const X509 = 'x509-certificate-exporter';
 export const X509_CHART: RepositoryChart = { repository: 'oci://quay.io/enix/charts', name: X509, version: '4.2.0' };
@@ -22,3 +24,8 @@ export const X509_FACTS: ChartFacts = {
   images: [{ image: 'quay.io/enix/x509-certificate-exporter:4.2.0', registryKeys: ['image.registry'] }],
   pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
 };
+
+export function x509Traffic(): Traffic[] {
+  const listens = [scrapedOn(9793)];
+  return [{ name: X509, namespace: MONITORING_NAMESPACE, labels: instance(X509), listens, reaches: 'api-server' }];
+}

@@ -1,12 +1,13 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
 import type { JsonObject } from '../../core/json';
+import { allowTraffic } from '../../core/network-policies';
 import { type Placement, perNode } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { LINUX_NODES, ON_CONTROL_PLANE, TOLERATE_ALL } from '../../core/workloads';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
-import { X509, X509_CHART, X509_FACTS } from './chart';
+import { X509, X509_CHART, X509_FACTS, x509Traffic } from './chart';
 
 /** Where kubeadm and etcdadm keep them. */
 const CONTROL_PLANE_CERTIFICATES = ['/etc/kubernetes/pki', '/etc/kubernetes/pki/etcd', '/etc/etcd/pki'].map(
@@ -23,6 +24,7 @@ export class X509Exporter extends Construct {
   constructor(scope: Construct, { placement, overrides }: X509ExporterProps) {
     super(scope, X509);
     const namespace = MONITORING_NAMESPACE;
+    allowTraffic(this, x509Traffic);
     new Release(new Unit(this, X509), X509, {
       ...X509_FACTS,
       namespace,

@@ -6,7 +6,7 @@ type Convention = (props: JsonObject, report: Reporter) => JsonObject;
 
 /** Props that mean to us what the file's fields mean to furyctl. */
 export function withKfdConventions(props: JsonObject, report: Reporter): JsonObject {
-  const conventions: Convention[] = [modulesOnByDefault, kyvernoAction, veleroRetention, vendorMirror, networkPolicies];
+  const conventions: Convention[] = [modulesOnByDefault, kyvernoAction, veleroRetention, vendorMirror];
   return conventions.reduce((result, convention) => convention(result, report), props);
 }
 
@@ -48,13 +48,4 @@ function vendorMirror(props: JsonObject, report: Reporter): JsonObject {
     report.at('common', 'registry').warn(message, 'remove it');
   }
   return { ...props, common: { ...props.common, registry: undefined } };
-}
-
-function networkPolicies(props: JsonObject, report: Reporter): JsonObject {
-  const { networkPoliciesEnabled, ...common } = mapAt(props, 'common');
-  if (networkPoliciesEnabled === undefined) return props;
-  if (networkPoliciesEnabled !== false) {
-    report.at('common', 'networkPoliciesEnabled').error('must be false: network policies are not built yet');
-  }
-  return { ...props, common };
 }

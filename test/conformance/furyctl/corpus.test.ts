@@ -1,10 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { parseYamlValues } from '../../../lib/core/yaml-reader';
 import { publicText } from '../../support/edge';
-import { saved, synthFile } from '../../support/furyctl';
+import { synthFile } from '../../support/furyctl';
 import { API_SERVER, chartPath, chartsOf, dataPath, expectInstalls, expectVerified, needs, render } from '../support';
 
-const POLICIES = 'networkPoliciesEnabled: true';
 const SECRET = /^\s*(?:password|secretAccessKey|bindPW|clientSecret|\w+_SECRET|SIGNING_KEY): "?([^"\n]{12,}?)"?$/gm;
 
 needs({ data: true, programs: ['kustomize'] }).describe("the vendor's own furyctl files", () => {
@@ -23,15 +22,10 @@ needs({ data: true, programs: ['kustomize'] }).describe("the vendor's own furyct
   );
 
   describe.each(folders.map(({ name }) => name))('%s', (name) => {
-    const original = dataPath('corpus/kfd', name, 'furyctl.yaml');
-    const text = readFileSync(original, 'utf8');
-    const edited = text.includes(POLICIES);
-    const path = edited ? saved(text.replace(POLICIES, 'networkPoliciesEnabled: false')) : original;
+    const path = dataPath('corpus/kfd', name, 'furyctl.yaml');
+    const text = readFileSync(path, 'utf8');
 
-    if (edited)
-      test('is refused for its network policies', () => expect(synthFile(original)).rejects.toThrow('not built yet'));
-
-    test(`synthesizes ${edited ? 'without them' : 'unchanged'}, with no variable set and no secret in the tree`, async () => {
+    test('synthesizes unchanged, with no variable set and no secret in the tree', async () => {
       const published = publicText(await synthFile(path, { env: {} }));
       expect(published).toContain('kind: Kustomization');
       for (const [, secret] of text.matchAll(SECRET)) expect(published).not.toContain(secret);

@@ -25,7 +25,6 @@ const ONE_VALUE = /\.(clusterIssuer\.type|repositories\[\]\.name)$/;
 
 /** Where our verdict on a file is not that of upstream's schema, and why. */
 const DIFFERENCES: Record<string, RegExp> = {
-  'network policies are not built yet': /^we refuse \S+\.networkPoliciesEnabled set$/,
   'kubeconfig is never read': /^we accept \S+\.kubeconfig /,
   'a toleration follows the rules of Kubernetes': /^we accept \S+\.tolerations\[\]\.(key|effect|value) absent$/,
   'a block of another auth type is ignored': /^we accept \S+\.auth\.provider\.type = (none|basicAuth)$/,
@@ -103,8 +102,7 @@ needs({ data: true, programs: ['kustomize'] }).describe("upstream's schemas", ()
       if (!accepted || changes === idle)
         wrong.push(`${name}: ${accepted ? (changes ? 'has an effect' : 'has no effect') : 'is refused'}`);
     }
-    // Only false is accepted, until network policies are built.
-    expect(wrong).toEqual(['.spec.distribution.common.networkPoliciesEnabled: has no effect']);
+    expect(wrong).toEqual([]);
   });
 
   test('the tree is the same with every secret unset, as --check needs', async () => {

@@ -1,0 +1,70 @@
+import type { JsonObject } from '../../core/json';
+import { instance, named, openOn, scrapedOn, type Traffic } from '../../core/traffic';
+import {
+  ALERTMANAGER,
+  ALERTMANAGER_PORT,
+  GRAFANA_PORT,
+  MONITORING_NAMESPACE,
+  PROMETHEUS,
+  PROMETHEUS_PORT,
+  STACK,
+} from './chart';
+
+const namespace = MONITORING_NAMESPACE;
+
+/** The sidecar that the operator adds to the pods that it makes. */
+const RELOADER = scrapedOn(8080);
+
+const ofStack = (name: string): Traffic['labels'] => ({ ...instance(STACK), ...named(name) });
+
+export function collectorTraffic(remoteWrite: readonly JsonObject[]): Traffic[] {
+  const services = [PROMETHEUS, 'prometheus-operated'];
+  return [
+    {
+      name: 'prometheus',
+      namespace,
+      labels: instance(PROMETHEUS),
+      listens: [{ port: PROMETHEUS_PORT, services, from: ['prometheus', 'grafana'] }, RELOADER],
+      reaches: 'anywhere',
+      config: remoteWrite,
+    },
+    {
+      name: 'prometheus-operator',
+      namespace,
+      // Its hooks have these labels too.
+      labels: ofStack(`${STACK}-prometheus-operator`),
+      listens: [openOn(10250)],
+      reaches: 'api-server',
+    },
+    {
+      name: 'kube-state-metrics',
+      namespace,
+      labels: ofStack('kube-state-metrics'),
+      listens: [{ ...scrapedOn(8080), services: ['kube-state-metrics'] }],
+      reaches: 'api-server',
+    },
+    // Kubernetes leaves it to the pod network whether policies bind a pod on the host's network.
+    { name: 'node-exporter', namespace, labels: ofStack('prometheus-node-exporter'), listens: [scrapedOn(9100)] },
+  ];
+}
+
+export function uiTraffic(): Traffic[] {
+  const services = [ALERTMANAGER, 'alertmanager-operated'];
+  return [
+    {
+      name: 'alertmanager',
+      namespace,
+      labels: instance(ALERTMANAGER),
+      listens: [{ port: ALERTMANAGER_PORT, services, from: ['prometheus', 'grafana'] }, RELOADER],
+      reaches: 'anywhere',
+      clustered: true,
+    },
+    {
+      name: 'grafana',
+      namespace,
+      labels: ofStack('grafana'),
+      listens: [{ ...scrapedOn(GRAFANA_PORT), services: ['grafana'] }],
+      reaches: 'anywhere',
+    },
+  ];
+}
