@@ -21,6 +21,7 @@ export type { FleetAppProps } from './delivery/fleet-app-props';
 export { Fleet } from './fleet/fleet';
 export type { FleetPlugins, PluginEndpoints } from './fleet/plugins';
 export type { ClusterInfo, FleetCluster, FleetGroup, FleetProps, Layer, LayerProps } from './fleet/props';
+export { type LookUps, lookUps } from './formats/look-ups';
 export { AuthModule } from './modules/auth/auth-module';
 export type { AuthModuleProps } from './modules/auth/props';
 export { DisasterRecoveryModule } from './modules/disaster-recovery/disaster-recovery-module';

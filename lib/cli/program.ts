@@ -1,17 +1,19 @@
 import { Command, CommanderError } from 'commander';
 import { ConfigError } from '../core/diagnostics';
+import { ownPackage } from '../init/own-package';
 import { diffCommand } from './diff';
 import { conclude, EXIT, type Exit } from './exit';
 import { explainCommand } from './explain';
 import { graphCommand } from './graph';
 import { imagesCommand } from './images';
-import { ownPackage } from './own-package';
+import { initCommand } from './init';
 import { secretsCommand } from './secrets';
 import { synthCommand } from './synth';
 import { verifyCommand } from './verify';
 
 /** Each loads what does its work only when it runs, which keeps the start of every other short. */
 const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
+  initCommand,
   synthCommand,
   diffCommand,
   explainCommand,

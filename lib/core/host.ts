@@ -45,6 +45,8 @@ export interface ClusterHost {
   readonly common: CommonProps;
   /** Laid over every fleet's props. */
   readonly fleets: FleetSettings;
+  /** Whether this run writes no Secret, and so can do without their values. */
+  readonly withoutSecrets: boolean;
   /** For what is wrong outside any one cluster. */
   readonly report: Reporter;
   /** Has a cluster built when its turn comes, so that one at a time is in memory. */

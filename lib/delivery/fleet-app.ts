@@ -42,6 +42,8 @@ export class FleetApp extends App {
   readonly report: Reporter;
   /** @internal */
   readonly fleets: FleetSettings;
+  /** @internal */
+  readonly withoutSecrets: boolean;
   private readonly props: FleetAppProps;
   private readonly settings: DeliverySettings;
   private readonly question: Flags['explain'];
@@ -62,6 +64,7 @@ export class FleetApp extends App {
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
     this.fleets = definedOf({ hub, driveFromHub, kuratorReleaseNames });
+    this.withoutSecrets = this.props.check === true || explain !== undefined;
     registerHost(this);
   }
 

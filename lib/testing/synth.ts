@@ -9,7 +9,7 @@ import { SynthesizedCluster } from './synthesized-cluster';
 
 /** Synthesizes in memory the clusters that `build` adds to an app. Bad input throws a `ConfigError`. */
 export function synthApp(build: (app: FleetApp) => void, props: FleetAppProps = {}): SynthesizedCluster[] {
-  const app = new FleetApp(props);
+  const app = new FleetApp({ check: true, ...props });
   build(app);
   const files = new Map<string, string | Uint8Array>();
   const models: ClusterModel[] = [];

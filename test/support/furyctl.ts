@@ -42,3 +42,9 @@ export async function synthFile(path: string, options: InputOptions = {}) {
     app.addCluster(name, (scope) => new ClusterChart(scope, name, props), locate);
   });
 }
+
+/** An inventory names the field that takes a Secret as the user wrote it, which in a file has a longer path. */
+export function asFromProps(files: Record<string, string>): Record<string, string> {
+  const shorter = (text: string) => text.replace(/"field":"spec\.(distribution\.)?/g, '"field":"');
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, shorter(text)]));
+}

@@ -30,6 +30,11 @@ export function referencesIn(text: string): Reference[] {
   return (text.match(BRACES) ?? []).flatMap((braced) => parseReference(braced) ?? []);
 }
 
+/** A text as its plain stretches and its references, in order. */
+export function partsOf(text: string): (string | Reference)[] {
+  return text.split(new RegExp(`(${BRACES.source})`, 'm')).map((part) => parseReference(part) ?? part);
+}
+
 /** Whether the variable or file that a reference names is not there. */
 function isAbsent({ scheme, target }: Reference, { env = process.env, folder }: DynamicContext): boolean {
   if (scheme === 'env') return typeof env[target] !== 'string' || env[target] === '';
@@ -42,14 +47,21 @@ export function expand(text: string, context: DynamicContext, report: Reporter, 
   const expanded = text.replace(BRACES, (braced) => {
     const reference = parseReference(braced);
     if (!reference) return braced;
-    const value = standIn && isAbsent(reference, context) ? standIn : contentOf(reference, context, report);
+    const value = lookUp(reference, context, report, standIn);
     complete &&= value !== undefined;
     return value ?? '';
   });
   return complete ? expanded : undefined;
 }
 
-function contentOf(reference: Reference, context: DynamicContext, report: Reporter): string | undefined {
+/** What one reference gives, or `undefined` after reporting that it has no value and no `standIn`. */
+export function lookUp(
+  reference: Reference,
+  context: DynamicContext,
+  report: Reporter,
+  standIn?: string,
+): string | undefined {
+  if (standIn && isAbsent(reference, context)) return standIn;
   const { scheme, target } = reference;
   if (scheme === 'path') return join(context.folder, target);
   if (scheme === 'env') return trimEnd(variable(reference, context, report));
@@ -74,7 +86,7 @@ function variable(reference: Reference, context: DynamicContext, report: Reporte
 }
 
 /** As in furyctl, a relative path that starts with no dot is from the working directory. */
-function filePath(target: string, folder: string): string {
+export function filePath(target: string, folder: string): string {
   return /^\.\.?\//.test(target) ? resolve(folder, target) : resolve(target);
 }
 

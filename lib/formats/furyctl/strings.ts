@@ -59,7 +59,7 @@ function resolveString(text: string, path: FieldPath, context: DynamicContext, r
 }
 
 /** The value with its path made absolute, when the field holds one. furyctl does so to any "./", even in a password. */
-function anchored(text: string, field: string, folder: string): string | undefined {
+export function anchored(text: string, field: string, folder: string): string | undefined {
   if (field.startsWith('modules.')) return undefined;
   if (FILE_SOURCE_FIELD.test(field)) {
     const { key, path } = splitFileSource(text);

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { StringMap } from '../core/kubernetes';
 
+/** A copy of this package on disk. */
 export interface OwnPackage {
   readonly folder: string;
   readonly name: string;
@@ -9,7 +10,7 @@ export interface OwnPackage {
   readonly devDependencies: StringMap;
 }
 
-/** The copy of this package that is running. */
+/** The copy that is running. */
 export function ownPackage(): OwnPackage {
   const path = require.resolve('cdk8s-flotilla/package.json');
   return { ...JSON.parse(readFileSync(path, 'utf8')), folder: dirname(path) };

@@ -1,0 +1,36 @@
+import type { Construct } from 'constructs';
+import { Reporter } from '../core/diagnostics';
+import { hostOf } from '../core/host';
+import { UNSET_SECRET } from '../core/secrets';
+import { raise } from '../core/stock-chart';
+import { lookUp } from './furyctl/dynamic-values';
+
+/** Values from outside the program. Line ends at a value's end are removed, and a missing or empty variable is an error. */
+export interface LookUps {
+  /** An environment variable. */
+  readonly env: (name: string) => string;
+  /** A file's text. A relative path is from the working directory. */
+  readonly file: (path: string) => string;
+  /** As `env`, for a secret field. It may be unset under `--check` and in tests, which write no Secret. */
+  readonly secretEnv: (name: string) => string;
+  /** As `file`, for a secret field. It may be absent under `--check` and in tests. */
+  readonly secretFile: (path: string) => string;
+}
+
+/** What `{env://}` and `{file://}` are to a furyctl.yaml, for TypeScript. */
+export function lookUps(scope: Construct): LookUps {
+  const host = hostOf(scope);
+  const report = host?.report ?? new Reporter((diagnostic) => raise([diagnostic]));
+  const standIn = host?.withoutSecrets ? UNSET_SECRET : undefined;
+  // After an error nothing is written, and the fallback only lets the other checks go on.
+  const plain = (scheme: string, target: string): string =>
+    lookUp({ scheme, target }, { folder: '.' }, report) ?? `{${scheme}://${target}}`;
+  const secret = (scheme: string, target: string): string =>
+    lookUp({ scheme, target }, { folder: '.' }, report, standIn) ?? UNSET_SECRET;
+  return {
+    env: (name) => plain('env', name),
+    file: (path) => plain('file', path),
+    secretEnv: (name) => secret('env', name),
+    secretFile: (path) => secret('file', path),
+  };
+}

@@ -1,0 +1,135 @@
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { type FieldPath, Reporter } from '../core/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../core/json';
+import { isSecretReference } from '../core/secrets';
+import { PROPS_SCHEMAS } from '../core/validation';
+import { withKfdConventions } from '../formats/furyctl/conventions';
+import { filePath, partsOf, type Reference } from '../formats/furyctl/dynamic-values';
+import { anchored } from '../formats/furyctl/strings';
+import type { ClusterInput } from '../formats/input-format';
+import { splitFileSource } from '../patches/generators';
+import { type Code, call, type Expression, joined } from './source-text';
+
+/** Steps of a field's path that say nothing of which secret it is. */
+const IDLE_STEPS = /^(modules|customPatches|provider|externalEndpoint|config|secrets|literals)$/;
+
+/** A variable that takes the place of a secret which the file spells out. */
+export interface NewVariable {
+  readonly name: string;
+  /** `file:line` of its value. */
+  readonly source?: string;
+}
+
+interface Cluster extends ClusterInput {
+  /** The props before any reference was expanded. */
+  readonly written: JsonObject;
+}
+
+/** Turns the props of a furyctl.yaml's clusters into expressions for a program that runs in another folder. */
+export class Converter {
+  /** The functions that the expressions call. */
+  readonly calls = new Set<string>();
+  readonly variables: NewVariable[] = [];
+
+  constructor(
+    private readonly from: string,
+    private readonly to: string,
+  ) {}
+
+  convert(input: ClusterInput, written: JsonObject): Expression {
+    const cluster = { ...input, written: withKfdConventions(written, new Reporter(() => {})) };
+    const props = input.props as JsonObject;
+    const isEmpty = (key: string): boolean =>
+      isJsonObject(props[key]) && Object.values(props[key]).every((value) => value === undefined);
+    const inFileOrder = Object.keys({ ...written, ...props }).filter((key) => !isEmpty(key));
+    return this.visit(Object.fromEntries(inFileOrder.map((key) => [key, props[key]])), [], cluster);
+  }
+
+  private visit(value: JsonValue, path: FieldPath, cluster: Cluster): Expression {
+    if (typeof value === 'string') return this.text(value, path, cluster);
+    if (Array.isArray(value)) return value.map((item, index) => this.visit(item, [...path, index], cluster));
+    if (!isJsonObject(value)) return value;
+    const entries = Object.entries(value).map(([key, item]) => [
+      key,
+      item && this.visit(item, [...path, key], cluster),
+    ]);
+    return Object.fromEntries(entries);
+  }
+
+  private text(value: string, path: FieldPath, cluster: Cluster): string | Code {
+    const written = stringAt(cluster.written, ...path) ?? value;
+    if (holdsSecret(cluster.written, path)) return this.secret(written, path, cluster);
+    if (anchored(value, path.join('.'), this.from) === undefined) return this.expanded(written);
+    if (path.at(-2) !== 'files') return this.path(written, value);
+    const { key, path: file } = splitFileSource(written);
+    return joined([key === undefined ? '' : this.expanded(`${key}=`), this.path(file, splitFileSource(value).path)]);
+  }
+
+  private secret(written: string, path: FieldPath, cluster: Cluster): string | Code {
+    const key = path.at(-2) === 'literals' ? written.slice(0, written.indexOf('=') + 1) : '';
+    const parts = partsOf(written.slice(key.length)).filter((part) => part !== '');
+    // Text around a reference may be half of the secret, so then the whole moves into one variable.
+    const lookedUp = parts.every((part) => typeof part !== 'string')
+      ? parts.map((part) => this.reference(part, true))
+      : [this.call('secretEnv', this.newVariable([...path, key], cluster.locate(path).source, cluster))];
+    return joined([this.expanded(key), ...lookedUp]);
+  }
+
+  private newVariable(path: FieldPath, source: string | undefined, cluster: Cluster): string {
+    const words = path.map((step, index) =>
+      typeof step === 'number' ? this.itemName(cluster, path.slice(0, index + 1)) : step,
+    );
+    const wanted = [cluster.name, ...words.filter((word) => !IDLE_STEPS.test(word))]
+      .join('_')
+      .replace(/([a-z])([A-Z])/g, '$1_$2')
+      .replace(/[^A-Za-z0-9]+/g, '_')
+      .replace(/^(?=\d)/, '_')
+      .replace(/_$/, '')
+      .toUpperCase();
+    let name = wanted;
+    for (let count = 2; this.variables.some((one) => one.name === name); count++) name = `${wanted}_${count}`;
+    this.variables.push({ name, source });
+    return name;
+  }
+
+  private itemName({ props }: Cluster, path: FieldPath): string {
+    return stringAt(props, ...path, 'id') ?? stringAt(props, ...path, 'name') ?? '';
+  }
+
+  private expanded(written: string): string | Code {
+    return joined(partsOf(written).map((part) => (typeof part === 'string' ? part : this.reference(part, false))));
+  }
+
+  private reference({ scheme, target }: Reference, secret: boolean): Code {
+    if (scheme === 'env') return this.call(secret ? 'secretEnv' : 'env', target);
+    if (scheme === 'path') return this.call('resolve', this.moved(join(this.from, target)));
+    const file = isAbsolute(target) ? target : this.moved(filePath(target, this.from));
+    return this.call(secret ? 'secretFile' : 'file', file);
+  }
+
+  /** A path from the file's folder, as one from the program's. */
+  private path(written: string, resolved: string): string | Code {
+    const isFixed = partsOf(written).every((part) => typeof part === 'string' || part.scheme === 'path');
+    if (!isFixed) return this.call('resolve', this.moved(this.from), this.expanded(written));
+    return isAbsolute(written) || !isAbsolute(resolved) ? written : this.moved(resolved);
+  }
+
+  /** It starts with a dot, which tells a local chart from one in a repository. */
+  private moved(absolute: string): string {
+    const path = relative(this.to, absolute).replaceAll(sep, '/');
+    return path.startsWith('../') ? path : `./${path}`;
+  }
+
+  private call(name: string, ...args: readonly (string | Code)[]): Code {
+    this.calls.add(name);
+    return call(name, ...args);
+  }
+}
+
+/** Whether a field is a secret's value, and not part of a reference to a Secret. */
+function holdsSecret(props: JsonObject, path: FieldPath): boolean {
+  const schema = PROPS_SCHEMAS.named('ClusterChartProps');
+  const depth = path.findIndex((_, index) => PROPS_SCHEMAS.isSecret(schema, path.slice(0, index + 1)));
+  if (depth < 0) return false;
+  return !path.some((_, index) => index >= depth && isSecretReference(valueAt(props, ...path.slice(0, index + 1))));
+}

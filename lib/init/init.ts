@@ -1,0 +1,95 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { ConfigError, type Diagnostic, Reporter } from '../core/diagnostics';
+import type { StringMap } from '../core/kubernetes';
+import { displayPath } from '../core/user-files';
+import type { NewVariable } from './converter';
+import { fromFuryctl } from './from-furyctl';
+import { ownPackage } from './own-package';
+import { neededPackages, packagesOf } from './packages';
+import { CDK8S_YAML, IGNORED, JEST_CONFIG, mainProgram, SNAPSHOT_TEST, STARTER, TSCONFIG, workflow } from './templates';
+
+const WORKFLOW = '.github/workflows/flotilla.yaml';
+/** Files that a folder may have before it is a project of ours. They are left as they are. */
+const MAY_EXIST = ['package.json', '.gitignore'];
+
+export interface NewProject {
+  readonly written: readonly string[];
+  /** The packages that a package.json which was there already lacks, as arguments of `npm install`. */
+  readonly missing: readonly string[];
+  readonly variables: readonly NewVariable[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Writes a GitOps repository into a folder. Throws a `ConfigError`, and writes nothing, if a file is in the way. */
+export async function initProject(folder: string, from?: string): Promise<NewProject> {
+  const conversion = from === undefined ? undefined : await fromFuryctl(from, folder);
+  const below = placeInRepository(resolve(folder));
+  const packages = neededPackages(ownPackage(), resolve(folder));
+  const files: StringMap = {
+    'main.ts': mainProgram(below),
+    'clusters.ts': conversion?.program ?? STARTER,
+    'clusters.test.ts': SNAPSHOT_TEST,
+    'cdk8s.yaml': CDK8S_YAML,
+    'package.json': packageJson(packages),
+    'tsconfig.json': TSCONFIG,
+    'jest.config.json': JEST_CONFIG,
+    '.gitignore': `${IGNORED.join('\n')}\n`,
+    [WORKFLOW]: workflow(below),
+  };
+  const there = Object.keys(files).filter((path) => isTaken(folder, path));
+  refuse(there.filter((path) => !MAY_EXIST.includes(path)).map((path) => join(folder, path)));
+
+  const diagnostics = [...(conversion?.diagnostics ?? [])];
+  const report = new Reporter((diagnostic) => diagnostics.push(diagnostic));
+  const has = there.includes('package.json') ? packagesOf(folder) : packages;
+  const missing = Object.entries(packages).flatMap(([name, source]) => (name in has ? [] : `${name}@${source}`));
+  if (there.includes('.gitignore')) checkIgnored(join(folder, '.gitignore'), report);
+  if (below) {
+    const message = `this folder is ${below} in its repository, and GitHub runs only the workflows at the root`;
+    report.warn(message, `move ${WORKFLOW} there`);
+  }
+
+  const written = Object.keys(files).filter((path) => !there.includes(path));
+  mkdirSync(dirname(join(folder, WORKFLOW)), { recursive: true });
+  for (const path of written) writeFileSync(join(folder, path), files[path] ?? '', { flag: 'wx' });
+  return { written, missing, variables: conversion?.variables ?? [], diagnostics };
+}
+
+function packageJson(devDependencies: StringMap): string {
+  const scripts = { synth: 'flotilla synth', test: 'jest' };
+  return `${JSON.stringify({ private: true, scripts, devDependencies }, undefined, 2)}\n`;
+}
+
+/** A link that leads nowhere counts too. */
+function isTaken(folder: string, path: string): boolean {
+  try {
+    return lstatSync(join(folder, path), { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    // Making its folder fails for the same cause, before anything is written.
+    return false;
+  }
+}
+
+function refuse(paths: readonly string[]): void {
+  if (paths.length === 0) return;
+  const message = `init overwrites no file, and found ${paths.map(displayPath).join(', ')}`;
+  throw new ConfigError([{ severity: 'error', message, fix: 'name another folder, or move them away' }]);
+}
+
+function checkIgnored(path: string, report: Reporter): void {
+  const bare = (line: string): string => line.trim().replace(/^\/|\/$/g, '');
+  const lines = readFileSync(path, 'utf8').split('\n').map(bare);
+  const lacking = IGNORED.filter((line) => !lines.includes(bare(line)));
+  if (lacking.length > 0) report.warn(`${displayPath(path)} is left as it is`, `add ${lacking.join(', ')} to it`);
+  if (lines.includes('dist'))
+    report.warn(`${displayPath(path)} hides dist, which the clusters pull`, 'remove that line');
+}
+
+/** Flux's paths start at the repository's root. Empty there, and outside any repository. */
+function placeInRepository(folder: string): string {
+  for (let above = folder; ; above = dirname(above)) {
+    if (existsSync(join(above, '.git'))) return relative(above, folder).replaceAll(sep, '/');
+    if (above === dirname(above)) return '';
+  }
+}

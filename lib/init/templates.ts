@@ -1,0 +1,126 @@
+import { sourceOf } from './source-text';
+
+export const STARTER = `import { Fleet, type FleetApp } from 'cdk8s-flotilla';
+
+export function addClusters(app: FleetApp): void {
+  new Fleet(app, 'fleet', {
+    clusters: [
+      { name: 'dev', labels: { env: 'dev' } },
+      { name: 'prod', labels: { env: 'prod' } },
+    ],
+
+    // Every cluster starts from these. Put in your own domain and address.
+    defaults: ({ name }) => ({
+      modules: {
+        ingress: {
+          baseDomain: \`\${name}.example.com\`,
+          haproxy: { type: 'single' },
+          certManager: { clusterIssuer: { name: 'letsencrypt', email: 'platform@example.com', type: 'http01' } },
+        },
+        auth: { provider: { type: 'basicAuth' } },
+        monitoring: { type: 'prometheus', prometheus: { retentionTime: '7d' } },
+      },
+    }),
+
+    // A group adds to the clusters that it selects.
+    groups: [
+      {
+        name: 'prod',
+        selector: { matchLabels: { env: 'prod' } },
+        props: { modules: { monitoring: { prometheus: { retentionTime: '30d' } } } },
+      },
+    ],
+  });
+}
+`;
+
+/** `below` is the project's folder in its repository, empty at the root. */
+export function mainProgram(below: string): string {
+  return `import { FleetApp } from 'cdk8s-flotilla';
+import { addClusters } from './clusters.js';
+
+const app = new FleetApp(${below ? sourceOf({ gitPath: `${below}/dist` }) : ''});
+addClusters(app);
+app.synth();
+`;
+}
+
+export const SNAPSHOT_TEST = `import { synthApp } from 'cdk8s-flotilla/testing';
+import { addClusters } from './clusters.js';
+
+// After a change that you mean, run: npx jest --updateSnapshot
+for (const cluster of synthApp(addClusters)) {
+  test(\`\${cluster.name} installs what its snapshot lists\`, () => {
+    expect(cluster.snapshot()).toMatchSnapshot();
+  });
+}
+`;
+
+export const CDK8S_YAML = `# No \`output\` key: with one, \`cdk8s synth --stdout\` deletes that folder.
+language: typescript
+app: npx --no tsc && node build/main.js
+`;
+
+export const TSCONFIG = `{
+  "compilerOptions": {
+    "target": "es2023",
+    "module": "node20",
+    "strict": true,
+    "skipLibCheck": true,
+    "rootDir": ".",
+    "outDir": "build",
+    "types": ["node", "jest"]
+  },
+  "include": ["*.ts"]
+}
+`;
+
+export const JEST_CONFIG = String.raw`{
+  "testRegex": "\\.test\\.ts$",
+  "transform": { "\\.ts$": "@swc/jest" },
+  "moduleNameMapper": { "^(\\.{1,2}/.*)\\.js$": "$1" }
+}
+`;
+
+/** dist/ is not here: it is what the clusters pull. */
+export const IGNORED = ['node_modules/', 'build/', 'dist.secrets/', '*.agekey'];
+
+export function workflow(below: string): string {
+  // GitHub would read "${{" in a folder's name as an expression.
+  const folder = JSON.stringify(below.replaceAll('${{', () => "${{ '${{' }}"));
+  const inFolder = below ? `    defaults:\n      run:\n        working-directory: ${folder}\n` : '';
+  return `name: Flotilla
+
+on:
+  pull_request:
+    types: [opened, edited, reopened, synchronize]
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest # It has helm and kustomize, which verify needs.
+${inFolder}    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci
+      - run: npx jest --ci
+      - run: npx flotilla synth --check
+      - run: npx flotilla verify
+      # A change that destroys data fails here until the description has the line "Allow-Destroy: <cluster>/<unit>".
+      - if: github.event_name == 'pull_request'
+        env:
+          DESCRIPTION: \${{ github.event.pull_request.body }}
+        run: |
+          mapfile -t allowed < <(sed -n 's/^Allow-Destroy: *\\([^[:space:]]*\\).*/--allow-destroy=\\1/p' <<<"$DESCRIPTION")
+          set -o pipefail
+          npx flotilla diff --base "origin/$GITHUB_BASE_REF" --format markdown "\${allowed[@]}" | tee -a "$GITHUB_STEP_SUMMARY"
+`;
+}

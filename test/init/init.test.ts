@@ -1,0 +1,108 @@
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseYamlValues } from '../../lib/core/yaml-reader';
+import { neededPackages } from '../../lib/init/packages';
+import { filesIn, folderWith } from '../support/folders';
+import { folderWithPackage, succeeded } from '../support/installed';
+import { flotilla } from '../support/output';
+
+describe('a new repository', () => {
+  const { folder, shell } = folderWithPackage();
+  const cwd = join(folder, 'gitops');
+  const edit = (from: string | RegExp, to: string) =>
+    writeFileSync(join(cwd, 'clusters.ts'), readFileSync(join(cwd, 'clusters.ts'), 'utf8').replace(from, to));
+  /** Runs the workflow's step that holds a word, as GitHub would on a pull request. */
+  const step = (word: string, DESCRIPTION = '') => {
+    const [workflow]: any[] = parseYamlValues(readFileSync(join(cwd, '.github/workflows/flotilla.yaml'), 'utf8'), 'w');
+    const { run } = workflow.jobs.check.steps.find((one: any) => one.run?.includes(word));
+    return shell(cwd, run, { DESCRIPTION, GITHUB_BASE_REF: 'main', GITHUB_STEP_SUMMARY: join(folder, 'summary.md') });
+  };
+
+  test('synthesizes with no warning, and its workflow passes', () => {
+    succeeded(shell(folder, 'flotilla init gitops'));
+    succeeded(shell(cwd, 'git init --quiet && flotilla synth --strict && jest --ci=false'));
+    succeeded(shell(cwd, 'git add . && git commit --quiet -m First && git update-ref refs/remotes/origin/main HEAD'));
+    const tracked = succeeded(shell(cwd, 'git ls-files'));
+    expect(tracked).toContain('dist/prod/flux/kustomization.yaml');
+    expect(tracked).toContain('__snapshots__/clusters.test.ts.snap');
+    expect(tracked).not.toContain('build/');
+    for (const word of ['jest', 'synth', 'diff']) succeeded(step(word));
+  });
+
+  test('a change fails the snapshot and the check', () => {
+    edit("'30d'", "'45d'");
+    expect(step('jest').stderr).toMatch(/1 failed, 1 passed/);
+    expect(step('synth')).toMatchObject({ status: 1, stderr: expect.stringContaining('dist is stale') });
+  });
+
+  test("a change that destroys data passes only when the pull request's description allows it", () => {
+    edit(/.*name: 'dev'.*\n/, '');
+    succeeded(shell(cwd, 'flotilla synth'));
+    expect(step('diff', 'Allow-Destroy: prod/*\r\n$(exit 0)').status).toBe(3);
+    succeeded(step('diff', 'dev is gone.\r\nAllow-Destroy: dev/*\r\n'));
+    expect(readFileSync(join(folder, 'summary.md'), 'utf8')).toContain('45d');
+  });
+
+  test('works in a package of ES modules', () => {
+    succeeded(shell(folder, `mkdir esm && cd esm && echo '{"type":"module"}' >package.json && flotilla init`));
+    succeeded(shell(join(folder, 'esm'), 'flotilla synth && jest --ci=false && test -f dist/dev/inventory.json'));
+  });
+});
+
+test.each(['main.ts', 'tsconfig.json', '.github/workflows/flotilla.yaml'])(
+  'with a %s there, nothing is written',
+  async (path) => {
+    const folder = folderWith({ [path]: 'mine' });
+    expect(await flotilla('init', folder)).toMatchObject({ status: 1, stderr: expect.stringContaining(path) });
+    expect(filesIn(folder)).toEqual({ [path]: 'mine' });
+  },
+);
+
+test('nothing is written through a link, or when a file has the name of a folder', async () => {
+  const linked = folderWith();
+  symlinkSync(join(linked, 'elsewhere'), join(linked, 'clusters.ts'));
+  const blocked = folderWith({ '.github': 'mine' });
+  for (const folder of [linked, blocked]) {
+    expect((await flotilla('init', folder)).status).toBe(1);
+    expect(['main.ts', 'elsewhere'].filter((name) => existsSync(join(folder, name)))).toEqual([]);
+  }
+});
+
+test('a package.json and a .gitignore stay, and the user is told what they lack', async () => {
+  const own = {
+    'package.json': '\uFEFF{ "dependencies": { "cdk8s-flotilla": "1", "jest": "29" } }',
+    '.gitignore': '/node_modules\r\ndist\r\n',
+  };
+  const folder = folderWith(own);
+  const { status, stdout, stderr } = await flotilla('init', folder);
+  expect(status).toBe(0);
+  expect(filesIn(folder)).toMatchObject(own);
+  expect(stdout).toMatch(/npm install --save-dev .*'cdk8s@\^2/);
+  expect(stdout).not.toMatch(/flotilla@|'jest@/);
+  expect(stderr).toContain('add build/, dist.secrets/, *.agekey to it');
+  expect(stderr).toContain('hides dist');
+});
+
+test("below a repository's root, Flux's paths and the workflow start from there", async () => {
+  const folder = join(folderWith({ '.git/HEAD': '' }), 'ops/k8s');
+  expect((await flotilla('init', folder)).stderr).toContain('GitHub runs only the workflows at the root');
+  const files = filesIn(folder);
+  expect(files['main.ts']).toContain("new FleetApp({ gitPath: 'ops/k8s/dist' })");
+  const [workflow]: any[] = parseYamlValues(files['.github/workflows/flotilla.yaml']!, 'w');
+  expect(workflow.jobs.check.defaults.run['working-directory']).toBe('ops/k8s');
+});
+
+test.each([
+  [{ 'cdk8s-flotilla': 'file:../flotilla.tgz' }, 'file:../../flotilla.tgz'],
+  [{ 'cdk8s-flotilla': 'git+https://git.example.com/flotilla.git#v1' }, 'git+https://git.example.com/flotilla.git#v1'],
+  [{}, '^1.2.3'],
+])('the project gets the package from where %j got it', (dependencies, source) => {
+  const root = folderWith({ 'cache/package.json': JSON.stringify({ dependencies }) });
+  const own = {
+    folder: join(root, 'cache/node_modules/cdk8s-flotilla'),
+    name: 'cdk8s-flotilla',
+    version: '1.2.3',
+    devDependencies: {},
+  };
+  expect(neededPackages(own, join(root, 'work/gitops'))['cdk8s-flotilla']).toBe(source);
+});
