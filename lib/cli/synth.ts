@@ -16,7 +16,9 @@ export function synthCommand(program: Command, exit: Exit): void {
     .argument('[path...]', 'furyctl.yaml and Kurator files, or folders to search for them')
     .option('--out <folder>', 'the output folder (default: dist)')
     .option('--cluster <name>', 'build only this cluster and leave the others as they are (repeatable)', repeatable)
-    .addOption(new Option('--delivery <engine>', 'the GitOps engine (default: flux)').choices(['flux']))
+    .addOption(
+      new Option('--delivery <engine>', 'the GitOps engine (default: flux)').choices(['flux', 'rancher-fleet']),
+    )
     .option('--check', 'write nothing, and fail if the tree is stale')
     .option('--strict', 'make warnings errors')
     .option('--git-path <path>', 'where the output folder is in the repository (default: dist)')

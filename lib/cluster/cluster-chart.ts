@@ -32,6 +32,7 @@ export class ClusterChart extends Chart {
         apis: props.apis,
         drivenBy: props.drivenBy,
         drives: props.drives,
+        rancher: props.rancherCluster,
         common: { ...props.common, ...host?.common },
         services: { ...offered, ...definedOf(props.services) },
         allowLiteralSecrets: props.allowLiteralSecrets,

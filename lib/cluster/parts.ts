@@ -20,6 +20,7 @@ import { CustomResources } from '../plugins/kustomize/custom-resources';
 import { KustomizePlugin } from '../plugins/kustomize/kustomize-plugin';
 import { MetricPlugin } from '../plugins/metric/metric-plugin';
 import { PolicyPlugin } from '../plugins/policy/policy-plugin';
+import { RancherFleetPlugin } from '../plugins/rancher-fleet/rancher-fleet-plugin';
 import { SubmarinerPlugin } from '../plugins/submariner/submariner-plugin';
 import type { ClusterChartProps } from './props';
 
@@ -67,6 +68,7 @@ export function partsOf(props: ClusterChartProps): Part[] {
     ...part(['plugins', 'distributedStorage'], props.plugins?.distributedStorage, DistributedStoragePlugin),
     ...part(['plugins', 'flagger'], props.plugins?.flagger, FlaggerPlugin),
     ...part(['plugins', 'submariner'], props.plugins?.submariner, SubmarinerPlugin),
+    ...part(['plugins', 'rancherFleet'], props.plugins?.rancherFleet, RancherFleetPlugin),
     ...part(['plugins', 'helm'], props.plugins?.helm, HelmPlugin),
     ...folders.flatMap((folder, index) => part(['plugins', 'kustomize', index], folder, KustomizePlugin)),
     ...part(['customResources'], props.customResources && { paths: props.customResources }, CustomResources),

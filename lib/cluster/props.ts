@@ -1,6 +1,7 @@
 import type { CommonProps } from '../core/common-props';
 import type { DrivenMembers } from '../core/driven';
 import type { StringMap } from '../core/kubernetes';
+import type { RancherClusterConfig } from '../core/rancher-props';
 import type { Services } from '../core/services';
 import type { AuthConfig } from '../modules/auth/props';
 import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';
@@ -19,6 +20,7 @@ import type { HelmPluginConfig } from '../plugins/helm/props';
 import type { KustomizePluginConfig } from '../plugins/kustomize/props';
 import type { MetricPart } from '../plugins/metric/props';
 import type { PolicyPart } from '../plugins/policy/props';
+import type { RancherFleetConfig } from '../plugins/rancher-fleet/props';
 import type { SubmarinerPart } from '../plugins/submariner/props';
 
 /** The KFD modules. One that is left out is off. */
@@ -53,6 +55,8 @@ export interface ClusterPlugins {
   readonly submariner?: SubmarinerPart;
   /** @default - none */
   readonly helm?: HelmPluginConfig;
+  /** @default - none */
+  readonly rancherFleet?: RancherFleetConfig;
   /** @default - none */
   readonly kustomize?: readonly KustomizePluginConfig[];
 }
@@ -112,6 +116,11 @@ export interface ClusterChartProps {
    * @default - none
    */
   readonly drives?: DrivenMembers;
+  /**
+   * The cluster's Cluster object, which is written when Rancher Fleet delivers the tree.
+   * @default - in `fleet-default`, with Fleet's own defaults
+   */
+  readonly rancherCluster?: RancherClusterConfig;
   /**
    * Outside `FleetApp`, whether a literal secret may be written into the chart's file.
    * @default false

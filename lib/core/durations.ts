@@ -7,3 +7,11 @@ export function isGoDuration(text: string): boolean {
 export function isPrometheusDuration(text: string): boolean {
   return text !== '' && /^(0|(\d+y)?(\d+w)?(\d+d)?(\d+h)?(\d+m)?(\d+s)?(\d+ms)?)$/.test(text);
 }
+
+const SECONDS: Readonly<Record<string, number>> = { h: 3600, m: 60, s: 1, ms: 1e-3 };
+
+/** The length of a Go duration, in whole seconds and rounded up. */
+export function secondsOf(duration: string): number {
+  const parts = [...duration.matchAll(/([\d.]+)([^\d.]+)/g)];
+  return Math.ceil(parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (SECONDS[unit] ?? 0), 0));
+}

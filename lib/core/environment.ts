@@ -4,6 +4,7 @@ import type { CommonProps } from './common-props';
 import { formatPath, Reporter } from './diagnostics';
 import type { DrivenMembers } from './driven';
 import type { StringMap } from './kubernetes';
+import type { RancherClusterConfig } from './rancher-props';
 import type { Services } from './services';
 
 /** What a construct knows of the cluster and of the config that it is made from. */
@@ -20,6 +21,7 @@ export interface Environment {
   /** The hub whose Flux installs this cluster. */
   readonly drivenBy?: string;
   readonly drives?: DrivenMembers;
+  readonly rancher?: RancherClusterConfig;
   readonly common: CommonProps;
   readonly services: Services;
   /** Reports at the nearest module's or plugin's props. */

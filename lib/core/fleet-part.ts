@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import type { ChartOverride, ReleaseOverrides, RepositoryChart } from './chart-facts';
 import type { Reporter } from './diagnostics';
 import { environmentOf } from './environment';
 import { type JsonObject, type JsonValue, valueAt } from './json';
+import { shorten } from './names';
 
 /** A chart of a fleet plugin, and values that win over everything that the plugin sets. */
 export interface PluginChart {
@@ -70,12 +70,6 @@ export function kuratorNaming(
 ): { releaseName?: string; renders?: undefined } {
   if (!part.kuratorReleaseNames) return {};
   return { releaseName: shorten(`${namespace}-${component}-${clusterNameOf(scope, part)}`, 53), renders: undefined };
-}
-
-/** Shortens a name as Flux does: its start, and twelve digits of its hash. */
-export function shorten(name: string, longest: number): string {
-  if (name.length <= longest) return name;
-  return `${name.slice(0, longest - 13)}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
 }
 
 /** Refuses chart values that are known to hold a secret. `instead` has the prop that takes each, by dotted path. */

@@ -84,3 +84,15 @@ export function mapAt(root: unknown, ...path: readonly (string | number)[]): Jso
   const value = valueAt(root, ...path);
   return isJsonObject(value) ? value : {};
 }
+
+/** The JSON pointer to a field. */
+export function toPointer(path: readonly (string | number)[]): string {
+  return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+}
+
+export function stepsOfPointer(pointer: string): string[] {
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+}

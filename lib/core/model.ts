@@ -4,6 +4,7 @@ import type { DrivenMembers } from './driven';
 import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
 import type { JsonObject } from './json';
 import type { KubernetesObject, StringMap } from './kubernetes';
+import type { RancherClusterConfig } from './rancher-props';
 
 /** Content by relative path, with forward slashes. */
 export type FileSet = ReadonlyMap<string, string | Uint8Array>;
@@ -93,6 +94,11 @@ export interface UnitProps {
    * @internal
    */
   readonly afterOnMember?: { readonly cluster: string; readonly unit: string };
+  /**
+   * The shards of the Rancher Fleet that the unit sets up.
+   * @internal
+   */
+  readonly fleetShards?: readonly string[];
 }
 
 export interface UnitInfo extends UnitProps {
@@ -136,6 +142,7 @@ export interface ClusterModel {
   readonly name: string;
   readonly drivenBy?: string;
   readonly drives?: DrivenMembers;
+  readonly rancher?: RancherClusterConfig;
   /** In an order in which they install. */
   readonly units: readonly UnitModel[];
   readonly releases: readonly ReleaseRecord[];

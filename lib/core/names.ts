@@ -14,3 +14,9 @@ export function labelOf(...names: readonly string[]): string {
   const hash = createHash('sha256').update(whole).digest('hex').slice(0, HASH_LENGTH);
   return `${label.slice(0, LONGEST - HASH_LENGTH - 1)}-${hash}`;
 }
+
+/** Shortens a name as Flux does: its start, and twelve digits of its hash. */
+export function shorten(name: string, longest: number): string {
+  if (name.length <= longest) return name;
+  return `${name.slice(0, longest - 13)}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
+}

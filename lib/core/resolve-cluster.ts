@@ -31,6 +31,7 @@ export function resolveCluster(chart: Chart): ClusterModel {
     name: chart.node.id,
     drivenBy: environment.drivenBy,
     drives: environment.drives,
+    rancher: environment.rancher,
     units,
     releases,
     literalSecrets: byKey(state.literalSecrets),

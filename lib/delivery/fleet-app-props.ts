@@ -1,4 +1,5 @@
 import type { FleetSettings } from '../core/host';
+import type { RancherDeliveryProps } from './rancher/props';
 
 /**
  * How clusters become a tree. A flag of `flotilla synth` wins over the prop of the same name.
@@ -12,6 +13,11 @@ export interface FleetAppProps extends FleetSettings {
    * @default 'flux'
    */
   readonly delivery?: 'flux' | 'rancher-fleet';
+  /**
+   * For the delivery `rancher-fleet`.
+   * @default - a GitRepo named `flotilla`, with no shard
+   */
+  readonly rancherFleet?: RancherDeliveryProps;
   /**
    * Where the output folder is in the repository; `.` for its root.
    * @default - `dist`, or with `ociUrl` the root of the artifact

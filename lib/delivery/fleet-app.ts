@@ -103,7 +103,7 @@ export class FleetApp extends App {
    * @internal
    */
   deliver({ tree, secrets, onCluster }: Sinks): Diagnostic[] {
-    const delivery: Delivery = new FluxDelivery(this.settings);
+    const delivery = this.newDelivery();
     const all = this.allClusters(this.props.clusters);
     const wanted = [...all.keys()].filter((name) => this.props.clusters?.includes(name) ?? true);
     let failed = this.diagnostics.some(isError);
@@ -124,6 +124,12 @@ export class FleetApp extends App {
     return this.diagnostics.map((one) =>
       this.props.strict && one.severity === 'warning' ? { ...one, severity: 'error' } : one,
     );
+  }
+
+  private newDelivery(): Delivery {
+    if (this.delivery === 'flux') return new FluxDelivery(this.settings);
+    const { RancherDelivery } = require('./rancher/rancher-delivery') as typeof import('./rancher/rancher-delivery');
+    return new RancherDelivery(this.settings, this.props.rancherFleet ?? {}, this.report);
   }
 
   private answer({ cluster, field }: NonNullable<Flags['explain']>): Diagnostic[] {

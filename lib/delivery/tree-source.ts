@@ -19,6 +19,10 @@ export function deliverySettings(props: FleetAppProps, report: Reporter): Delive
   if ((gitUrl ?? ociUrl) === undefined && props.sourceSecret !== undefined) {
     report.at('sourceSecret').error('has no effect without gitUrl or ociUrl');
   }
+  if (props.delivery === 'rancher-fleet') {
+    if (ociUrl !== undefined) report.at('ociUrl').error('is for Flux: Rancher Fleet reads git alone');
+    if (props.sourceName !== undefined) report.at('sourceName').error('is for Flux', 'use rancherFleet.name');
+  }
   const path = steps.join('/');
   if (ociUrl !== undefined) {
     return { source: { kind: 'OCIRepository', name, path }, remote: artifact(ociUrl, props, report.at('ociUrl')) };

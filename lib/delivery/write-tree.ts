@@ -18,6 +18,10 @@ class OutputError extends Error {}
 
 /** Runs a delivery against the disk, and keeps its result only if it had no error. */
 export function writeTree(outdir: string, props: FleetAppProps, deliver: (sinks: Sinks) => Diagnostic[]): Diagnostic[] {
+  if (props.clusters && props.delivery === 'rancher-fleet') {
+    const message = 'single clusters cannot be written for Rancher Fleet, where all clusters share each bundle';
+    return [{ severity: 'error', message, fix: 'write them all, and pace the change with a rolloutStrategy' }];
+  }
   const opened: OutputFolder[] = [];
   const onDisk = <T>(root: string, action: () => T): T => {
     try {

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonValue, settle, stringAt, valueAt } from '../core/json';
+import { isJsonObject, type JsonValue, settle, stepsOfPointer, stringAt, toPointer, valueAt } from '../core/json';
 import { PatchError } from './patch-error';
 
 // Not a library's RFC 6902: files written for kustomize rely on its departures from it. `replace` adds a missing
@@ -36,25 +36,20 @@ export function applyJsonPatch<T extends JsonValue>(document: T, operations: rea
   return operations.reduce<JsonValue>(apply, document) as T;
 }
 
-/** The JSON pointer to a field. */
-export function toPointer(path: readonly (string | number)[]): string {
-  return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-}
-
 function apply(document: JsonValue, { op, path, from = '', value = null }: JsonPatchOperation): JsonValue {
   if (op === 'test') {
     if (JSON.stringify(settle(read(document, path) ?? null)) === JSON.stringify(settle(value))) return document;
     throw new PatchError(`the test of ${path} fails`);
   }
-  if (op !== 'move' && op !== 'copy') return edit(document, stepsOf(path), { op, path, value });
+  if (op !== 'move' && op !== 'copy') return edit(document, stepsOfPointer(path), { op, path, value });
   const taken = read(document, from);
   if (taken === undefined) throw new PatchError(`cannot ${op} ${from}, which does not exist`);
-  const rest = op === 'move' ? edit(document, stepsOf(from), { op: 'remove', path: from }) : document;
-  return edit(rest, stepsOf(path), { op: 'add', path, value: taken });
+  const rest = op === 'move' ? edit(document, stepsOfPointer(from), { op: 'remove', path: from }) : document;
+  return edit(rest, stepsOfPointer(path), { op: 'add', path, value: taken });
 }
 
 function read(document: JsonValue, pointer: string): JsonValue | undefined {
-  return stepsOf(pointer).reduce<JsonValue | undefined>(
+  return stepsOfPointer(pointer).reduce<JsonValue | undefined>(
     (parent, step) => valueAt(parent, keyIn(parent, step)),
     document,
   );
@@ -73,8 +68,8 @@ function edit(parent: JsonValue | undefined, [step = '', ...rest]: string[], ope
   if (isJsonObject(parent) && valueAt(parent, step) !== undefined) {
     return Object.fromEntries(Object.entries(parent).filter(([name]) => name !== step));
   }
-  const depth = stepsOf(path).length - rest.length - (typeof parent === 'object' && parent !== null ? 0 : 1);
-  const absent = toPointer(stepsOf(path).slice(0, depth));
+  const depth = stepsOfPointer(path).length - rest.length - (typeof parent === 'object' && parent !== null ? 0 : 1);
+  const absent = toPointer(stepsOfPointer(path).slice(0, depth));
   throw new PatchError(`cannot ${op} ${path}: nothing is at ${absent}`, 'add the parent first; "/" in a key is "~1"');
 }
 
@@ -83,11 +78,4 @@ function keyIn(parent: JsonValue | undefined, step: string, inserts = false): st
   if (step === '-') return parent.length;
   const index = /^-?\d+$/.test(step) ? Number(step) : Number.NaN;
   return index < 0 ? parent.length + Number(inserts) + index : index;
-}
-
-function stepsOf(pointer: string): string[] {
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
 }

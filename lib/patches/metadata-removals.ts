@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject, type JsonValue, mapAt } from '../core/json';
-import { type JsonPatchOperation, toPointer } from './json-patch';
+import { isJsonObject, type JsonObject, type JsonValue, mapAt, toPointer } from '../core/json';
+import type { JsonPatchOperation } from './json-patch';
 
 const MAPS = ['labels', 'annotations'] as const;
 const SCAFFOLD = 'flotilla-scaffold';

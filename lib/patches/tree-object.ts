@@ -1,7 +1,7 @@
 import { type FieldPath, formatPath } from '../core/diagnostics';
-import { isJsonObject, type JsonValue, stringAt, valueAt } from '../core/json';
+import { isJsonObject, type JsonValue, stringAt, toPointer, valueAt } from '../core/json';
 import { apiOf, groupOf, type KubernetesObject } from '../core/kubernetes';
-import { applyJsonPatch, toPointer } from './json-patch';
+import { applyJsonPatch } from './json-patch';
 import { PatchError } from './patch-error';
 import type { Identity, Patchable } from './patchable';
 import type { Patch } from './read-patches';

@@ -40,6 +40,9 @@ function fromTemplate(template: JsonObject, holder: KubernetesObject, tree: Clus
   const chart = stringAt(template, 'chart') ?? '';
   const reference = mapAt(template, 'sourceRef');
   const name = basename(chart);
+  if (reference.kind === 'Bundle') {
+    return { type: 'tree', name, path: join(tree.directory, '..', '..', 'bundles', String(reference.name), chart) };
+  }
   const copied = /(?:^|\/)charts\/([^/]+)(\/[^/]+\.tgz)?$/.exec(chart);
   if (isTreeSource(reference, holder, tree)) {
     if (!copied?.[1]) return { type: 'unsupported', name: 'folder outside the tree' };

@@ -37,12 +37,12 @@ export function withValue(
   value: JsonValue | undefined,
 ): JsonValue {
   if (step === undefined) return value as JsonValue;
-  if (typeof step === 'string') {
+  if (typeof step === 'string' && !(Array.isArray(root) && /^\d+$/.test(step))) {
     const map = isJsonObject(root) ? root : {};
     return { ...map, [step]: withValue(map[step], rest, value) };
   }
   const list: JsonValue[] = Array.isArray(root) ? [...root] : [];
-  list[step] = withValue(list[step], rest, value);
+  list[Number(step)] = withValue(list[Number(step)], rest, value);
   return Array.from(list, (item) => item ?? null);
 }
 

@@ -5,8 +5,10 @@ import type { Inventory } from '../core/inventory';
 import { listAt, stringAt } from '../core/json';
 import { apiOf, type KubernetesObject } from '../core/kubernetes';
 import { displayPath, readText } from '../core/user-files';
+import { treeOnDisk } from './diff/stored-tree';
 import { parseAsHelm, parseObjects } from './objects';
 import { parseInventory } from './parse-inventory';
+import { StoredBundles } from './stored-bundles';
 
 export interface TreeObject {
   readonly object: KubernetesObject;
@@ -16,7 +18,7 @@ export interface TreeObject {
 
 export interface TreeUnit {
   readonly name: string;
-  /** The Flux Kustomization that applies the unit. */
+  /** The Flux Kustomization that applies the unit or, under Rancher Fleet, its first Bundle. */
   readonly kustomization: TreeObject;
   readonly objects: readonly TreeObject[];
   /** Every unit that is ready before this one starts, directly or through others. */
@@ -47,15 +49,16 @@ export function clusterDirectories(root: string): string[] {
     .map((name) => join(root, name))
     .filter(isCluster);
   if (found.length > 0) return found;
-  if (existsSync(join(root, 'bundles'))) {
-    refuse(root, 'is laid out for Rancher Fleet', 'synthesize the same input with --delivery flux, and name that tree');
-  }
+  if (existsSync(join(root, 'clusters'))) return clusterDirectories(join(root, 'clusters'));
   return refuse(root, 'holds no <cluster>/inventory.json', 'name the folder that flotilla synth wrote');
 }
 
 /** Reads what Flux would apply: the files that each kustomization.yaml lists. Throws a `ConfigError` on a broken tree. */
 export function readClusterTree(directory: string): ClusterTree {
   const inventory = readInventory(directory);
+  if (inventory.delivery === 'rancher-fleet') {
+    return { name: inventory.cluster, directory, inventory, units: rancherUnits(directory, inventory) };
+  }
   const kustomizations = readKustomization(join(directory, 'flux')).filter(
     ({ object }) => apiOf(object) === FLUX_KUSTOMIZATION,
   );
@@ -75,6 +78,21 @@ export function readKustomization(directory: string): TreeObject[] {
     if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return readKustomization(path);
     const file = displayPath(path);
     return objectsOf(textOf(path), file).map((object) => ({ object, file }));
+  });
+}
+
+function rancherUnits(directory: string, inventory: Inventory): TreeUnit[] {
+  const root = join(directory, '..', '..');
+  const bundles = new StoredBundles(treeOnDisk(root));
+  const earlier = new Map<string, readonly string[]>();
+  return inventory.units.flatMap((unit) => {
+    const after = new Set(unit.dependsOn.flatMap((name) => [name, ...(earlier.get(name) ?? [])]));
+    earlier.set(unit.name, [...after]);
+    const own = bundles.of(inventory, unit).map((one) => ({ ...one, file: displayPath(join(root, one.folder)) }));
+    const objects = own.flatMap(({ objects: all, file }) => all.map((object) => ({ object, file })));
+    return own[0]
+      ? { name: unit.name, kustomization: { object: own[0].bundle, file: own[0].file }, objects, after }
+      : [];
   });
 }
 

@@ -43,9 +43,7 @@ export function readWorkspace({ dist, sealed, clusters: wanted }: WorkspaceOptio
   }
   const plainRoot = displayPath(secretsFolderOf(dist));
   const sealedRoot = sealedFolder(sealed, dist, report);
-  const inventories = clusterDirectories(
-    existsSync(join(dist, 'objects')) && existsSync(join(dist, 'clusters')) ? join(dist, 'clusters') : dist,
-  ).map(readInventory);
+  const inventories = clusterDirectories(dist).map(readInventory);
   const clusters = inventories.flatMap(({ cluster, members = [], secrets }) =>
     [cluster, ...members].map(
       (name): ClusterSecrets => ({

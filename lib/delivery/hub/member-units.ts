@@ -1,7 +1,7 @@
 import { type DrivenMember, secretRefOf } from '../../core/driven';
-import { shorten } from '../../core/fleet-part';
 import { deepMerge } from '../../core/json';
 import type { ClusterModel, Entry, UnitModel } from '../../core/model';
+import { shorten } from '../../core/names';
 import type { RemoteObjects } from './remote-objects';
 
 /** No unit of the hub's own has a dot in its name. Flux puts the name into a label, which holds 63 characters. */

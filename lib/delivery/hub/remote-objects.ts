@@ -1,9 +1,9 @@
 import { type DrivenMember, secretRefOf } from '../../core/driven';
-import { shorten } from '../../core/fleet-part';
 import { pathInSource, type TreeSource } from '../../core/host';
 import { deepMerge, isJsonObject, type JsonObject, listAt, stringAt, valueAt } from '../../core/json';
 import { apiOf, FLUX_NAMESPACE, groupOf, type KubernetesObject } from '../../core/kubernetes';
 import type { ClusterModel } from '../../core/model';
+import { shorten } from '../../core/names';
 
 const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
 

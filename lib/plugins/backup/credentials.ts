@@ -3,6 +3,7 @@ import type { VeleroPlugin } from '../../components/velero/chart';
 import { AWS_KEY, awsCredentialsFile, CREDENTIALS_FILE } from '../../components/velero/credentials';
 import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
+import { secretValues } from '../../core/secret-values';
 import { type SecretFormat, useSecret } from '../../core/secrets';
 import type { BackupStorage } from './props';
 
@@ -53,13 +54,9 @@ export function useCredentials(
     targetPath,
   });
   if (plugin === 'aws') {
-    useSecret(scope, { ...use, format: TWO_KEYS, source });
+    const paths = { accessKey: 'fleetAccessKey', secretKey: 'fleetSecretKey' };
     const file = awsCredentialsFile('{{ .Values.fleetAccessKey }}', '{{ .Values.fleetSecretKey }}');
-    return made(
-      { stringData: { cloud: file } },
-      from('access-key', 'fleetAccessKey'),
-      from('secret-key', 'fleetSecretKey'),
-    );
+    return made({ stringData: { cloud: file } }, ...secretValues(scope, { ...use, format: TWO_KEYS, source }, paths));
   }
   useSecret<string>(scope, {
     ...use,

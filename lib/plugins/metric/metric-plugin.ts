@@ -6,15 +6,9 @@ import { Thanos, type ThanosOptions, thanosQueryUrl } from '../../components/tha
 import { Addon, type AddonRules } from '../../core/addon';
 import { ChartState } from '../../core/chart-state';
 import type { Reporter } from '../../core/diagnostics';
-import {
-  clusterNameOf,
-  HUB_NAMESPACE,
-  kuratorNaming,
-  overridesOf,
-  refuseSecretValues,
-  shorten,
-} from '../../core/fleet-part';
+import { clusterNameOf, HUB_NAMESPACE, kuratorNaming, overridesOf, refuseSecretValues } from '../../core/fleet-part';
 import { listAt } from '../../core/json';
+import { shorten } from '../../core/names';
 import type { MetricPart, MetricPluginProps } from './props';
 
 const MEMBERS_NAMED = 5;

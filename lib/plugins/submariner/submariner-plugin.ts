@@ -6,7 +6,7 @@ import { Addon, type AddonRules } from '../../core/addon';
 import type { Reporter } from '../../core/diagnostics';
 import { clusterNameOf } from '../../core/fleet-part';
 import type { JsonObject } from '../../core/json';
-import { type SecretHandle, useSecret } from '../../core/secrets';
+import { secretValues } from '../../core/secret-values';
 import { typeScalar } from '../../core/yaml-reader-scalars';
 import type { SubmarinerPart, SubmarinerPluginProps } from './props';
 import { checkRanges } from './ranges';
@@ -47,7 +47,7 @@ export class SubmarinerPlugin extends Addon {
         clusterCidr: props.clusterCidrs[cluster],
         serviceCidr: props.serviceCidrs[cluster],
         globalCidr: props.globalcidrs?.[cluster],
-        valuesFrom: this.secretValues(props, report),
+        valuesFrom: this.valuesFrom(props, report),
         overrides: {
           chart: props.chart,
           values: { ...props.extraArgs, ipsec: Object.keys(ipsec).length > 0 ? ipsec : undefined, broker },
@@ -58,35 +58,32 @@ export class SubmarinerPlugin extends Addon {
   }
 
   /** The chart has no key for an existing Secret, so Flux puts the Secrets' content into its values. */
-  private secretValues(
+  private valuesFrom(
     { psk, brokerCredentials, brokerAddress, extraArgs = {} }: SubmarinerPart,
     report: Reporter,
   ): JsonObject[] {
     const { ipsec, broker } = extraArgs;
     const namespace = OPERATOR;
-    const from = (secret: SecretHandle, key: string, targetPath: string): JsonObject => ({
-      kind: 'Secret',
-      name: secret.name,
-      valuesKey: secret.key(key),
-      targetPath,
-    });
-    const key = useSecret(this, {
+    const parts: BrokerPart[] = ['token'];
+    if (!broker?.ca) parts.push('ca');
+    if (!brokerAddress && !broker?.server) parts.push('server');
+    const key = {
       namespace,
       name: 'submariner-psk',
       format: PSK,
       source: psk ?? ipsec?.psk,
       report: ipsec?.psk ? report.at('extraArgs', 'ipsec', 'psk') : report.at('psk'),
-    });
-    const parts: BrokerPart[] = ['token'];
-    if (!broker?.ca) parts.push('ca');
-    if (!brokerAddress && !broker?.server) parts.push('server');
-    const access = useSecret(this, {
+    };
+    const access = {
       namespace,
       name: 'submariner-broker',
       format: brokerAccess(parts),
       source: brokerCredentials ?? broker?.token,
       report: broker?.token ? report.at('extraArgs', 'broker', 'token') : report.at('brokerCredentials'),
-    });
-    return [from(key, 'psk', 'ipsec.psk'), ...parts.map((part) => from(access, part, `broker.${part}`))];
+    };
+    return [
+      ...secretValues(this, key, { psk: 'ipsec.psk' }),
+      ...secretValues<string>(this, access, { token: 'broker.token', ca: 'broker.ca', server: 'broker.server' }),
+    ];
   }
 }

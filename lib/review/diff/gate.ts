@@ -54,6 +54,7 @@ export function destructionsOf(
     );
   const kept = before.units.filter(({ name }) => remaining.has(name));
   return [
+    ...newDelivery(before, after),
     ...lost,
     ...newNetwork(before, after),
     ...openedEndpoints(before, after),
@@ -78,6 +79,22 @@ export function destructionsOf(
             }),
         ]),
       ),
+  ];
+}
+
+function newDelivery(before: Inventory, after: Inventory): Destruction[] {
+  if (before.delivery === after.delivery) return [];
+  return [
+    {
+      unit: ANY,
+      change: `the delivery changes from ${before.delivery} to ${after.delivery}`,
+      consequence: 'Both engines would manage the same releases, and removing the old one may uninstall them.',
+      cleanUp: [
+        before.delivery === 'flux'
+          ? 'Before you merge, run flux uninstall, which leaves what Flux installed.'
+          : 'Before you merge, set keepResources on the GitRepo, wait until every cluster has it, and delete the GitRepo.',
+      ],
+    },
   ];
 }
 

@@ -1,0 +1,53 @@
+import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { ChartImage } from '../../core/images';
+import { RANCHER_API } from '../../core/rancher-names';
+
+/** The agent's chart refuses any other. */
+export const FLEET_NAMESPACE = 'cattle-fleet-system';
+
+const SOURCE = { repository: 'https://rancher.github.io/fleet-helm-charts', version: '0.16.1' };
+
+export const CRD_CHART: RepositoryChart = { ...SOURCE, name: 'fleet-crd' };
+export const CONTROLLER_CHART: RepositoryChart = { ...SOURCE, name: 'fleet' };
+export const AGENT_CHART: RepositoryChart = { ...SOURCE, name: 'fleet-agent' };
+
+export const CRD_FACTS: ChartFacts = { provides: [RANCHER_API], templatesCrds: true, renders: {} };
+
+function image(name: string, key: string): ChartImage {
+  return { image: `docker.io/rancher/${name}:v${SOURCE.version}`, repositoryKeys: [`${key}.repository`] };
+}
+
+export function controllerFacts(shards: readonly string[]): ChartFacts {
+  const programs = ['fleet-controller', 'gitjob', 'helmops'];
+  const accounts = [...programs, 'fleet-controller-bootstrap'];
+  const sharded = (names: readonly string[]): string[] =>
+    names.flatMap((name) => [name, ...shards.map((id) => `${name}-shard-${id}`)]);
+  return {
+    renders: {
+      ClusterRole: accounts,
+      ClusterRoleBinding: ['fleet-controller', 'fleet-controller-bootstrap', 'gitjob-binding', 'helmops-binding'],
+      ConfigMap: ['fleet-controller', 'known-hosts'],
+      CronJob: ['fleet-cleanup-gitrepo-jobs'],
+      Deployment: sharded(programs),
+      Role: programs,
+      RoleBinding: programs,
+      Service: ['gitjob', ...sharded(['monitoring-fleet-controller', 'monitoring-gitjob'])],
+      ServiceAccount: accounts,
+    },
+    images: [image('fleet', 'image'), image('fleet-agent', 'agentImage')],
+    pullSecretValues: (name) => ({ global: { cattle: { imagePullSecrets: [{ name }] } } }),
+  };
+}
+
+export const AGENT_FACTS: ChartFacts = {
+  renders: {
+    ClusterRole: ['fleet-agent-system-fleet-agent-role'],
+    ClusterRoleBinding: ['fleet-agent-system-fleet-agent-role-binding'],
+    ConfigMap: ['fleet-agent'],
+    Deployment: ['fleet-agent'],
+    NetworkPolicy: ['default-allow-all'],
+    Secret: ['fleet-agent-bootstrap'],
+    ServiceAccount: ['fleet-agent'],
+  },
+  images: [image('fleet-agent', 'image')],
+};

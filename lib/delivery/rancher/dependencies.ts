@@ -1,0 +1,87 @@
+import type { Reporter } from '../../core/diagnostics';
+import type { JsonObject } from '../../core/json';
+import { NAMESPACES_UNIT } from '../../core/namespaces';
+import { RANCHER_FLEET_LABELS } from '../../core/rancher-names';
+import type { Variant } from './deployment';
+
+/** A webhook's injected certificate is enough to leave a healthy bundle Modified for ever. */
+const acceptedStates = ['Ready', 'Modified'];
+
+/**
+ * Fleet has one `dependsOn` for all of a bundle's clusters, and an entry that matches nothing on one blocks it for ever.
+ * So a bundle waits for all that any of its clusters needs, and what some lack goes into one selector, beside a bundle
+ * that all have.
+ */
+export class Dependencies {
+  private readonly clusters = new Map<string, Set<string>>();
+  private readonly needs = new Map<string, string[]>();
+
+  constructor(
+    bundles: ReadonlyMap<string, readonly Variant[]>,
+    /** The Bundle's name for each folder. */
+    private readonly nameOf: (bundle: string) => string,
+  ) {
+    for (const [bundle, variants] of bundles) {
+      this.clusters.set(bundle, new Set(variants.flatMap(({ clusters }) => clusters)));
+      this.needs.set(bundle, [...new Set(variants.flatMap(({ deployment }) => deployment.after))].sort());
+    }
+  }
+
+  dependsOn(bundle: string, report: Reporter): JsonObject[] | undefined {
+    const needs = this.needs.get(bundle) ?? [];
+    const everywhere = needs.filter((other) => this.onAllOf(bundle, [other]));
+    const entries: JsonObject[] = everywhere.map((other) => ({ name: this.nameOf(other), acceptedStates }));
+    const some = needs.filter((other) => !everywhere.includes(other));
+    if (some.length > 0) {
+      const anchors = [
+        [],
+        ...everywhere.map((other) => [other]),
+        ...(bundle === NAMESPACES_UNIT ? [] : [[NAMESPACES_UNIT]]),
+      ];
+      const names = anchors.map((anchor) => [...some, ...anchor]).find((list) => this.onAllOf(bundle, list));
+      if (!names) {
+        report.error(
+          `waits for ${some.join(', ')} on some clusters and for nothing on others, which Rancher Fleet cannot express`,
+          'have it wait for a unit that all of them have',
+        );
+      }
+      const values = (names ?? some).map(this.nameOf).sort();
+      const matchExpressions = [{ key: RANCHER_FLEET_LABELS.bundleName, operator: 'In', values }];
+      entries.push({ selector: { matchExpressions }, acceptedStates });
+    }
+    return entries.length > 0 ? entries : undefined;
+  }
+
+  /** Each cluster's own order is sound, but two clusters may need opposite ones. */
+  checkCycles(report: Reporter): void {
+    const shapes = new Map<string, string>();
+    for (const cluster of new Set([...this.clusters.values()].flatMap((names) => [...names]))) {
+      shapes.set([...this.clusters].flatMap(([bundle, names]) => (names.has(cluster) ? bundle : [])).join(), cluster);
+    }
+    for (const [shape, cluster] of shapes) {
+      const cycle = this.cycleAmong(new Set(shape.split(',')));
+      if (!cycle) continue;
+      report.error(
+        `Rancher Fleet has one order of bundles for all clusters, and on ${cluster} that would be ${cycle.join(' -> ')}`,
+        'give these units the same order on every cluster',
+      );
+      return;
+    }
+  }
+
+  private cycleAmong(unseen: Set<string>): string[] | undefined {
+    const visit = (bundle: string, path: readonly string[]): string[] | undefined => {
+      if (path.includes(bundle)) return [...path.slice(path.indexOf(bundle)), bundle];
+      if (!unseen.delete(bundle)) return undefined;
+      return (this.needs.get(bundle) ?? []).map((other) => visit(other, [...path, bundle])).find(Boolean);
+    };
+    return [...unseen].map((bundle) => visit(bundle, [])).find(Boolean);
+  }
+
+  /** Whether each cluster of a bundle has one of some others. */
+  private onAllOf(bundle: string, others: readonly string[]): boolean {
+    return [...(this.clusters.get(bundle) ?? [])].every((cluster) =>
+      others.some((other) => this.clusters.get(other)?.has(cluster)),
+    );
+  }
+}

@@ -1,0 +1,27 @@
+import type { JsonObject } from '../../core/json';
+import type { KubernetesObject } from '../../core/kubernetes';
+import type { FileSet } from '../../core/model';
+
+/** What one cluster gets of one bundle: a chart or plain objects, since Fleet drops the objects beside a chart. */
+export interface Deployment {
+  /** The folder under `bundles/`. */
+  readonly bundle: string;
+  /** The fields of fleet.yaml, as they are for this cluster. */
+  readonly options: JsonObject;
+  readonly objects: readonly KubernetesObject[];
+  /** What is done to the chart's output. */
+  readonly kustomization?: JsonObject;
+  /** The files of a chart that lies in the bundle, at `options.helm.chart`. */
+  readonly chartFiles?: FileSet;
+  /** The bundles that must be ready first. */
+  readonly after: readonly string[];
+}
+
+/** The clusters that get exactly the same of a bundle. */
+export interface Variant {
+  readonly deployment: Deployment;
+  readonly clusters: string[];
+}
+
+/** Reports, by name, something that Fleet has no way to do. */
+export type Refuse = (what: string, fix?: string) => void;

@@ -1,0 +1,63 @@
+import type { Reporter } from '../../core/diagnostics';
+import type { KubernetesObject } from '../../core/kubernetes';
+import type { ClusterModel, FileSet } from '../../core/model';
+import { CLUSTER_LABEL, RANCHER_WORKSPACE } from '../../core/rancher-names';
+import { checkGitSettings, rancherCluster, rancherGitRepo, rancherGroup } from '../../core/rancher-objects';
+import { toYamlDocuments } from '../../core/yaml-writer';
+import type { DeliverySettings } from '../delivery';
+import type { RancherDeliveryProps } from './props';
+
+/** With no pod network the nodes are not ready, and the agent is what brings it. */
+const BEFORE_NETWORK = {
+  hostNetwork: true,
+  agentTolerations: [{ key: 'node.kubernetes.io/not-ready', operator: 'Exists', effect: 'NoSchedule' }],
+} as const;
+
+/** What is applied once, on the cluster where Fleet's controller runs. */
+export class FleetObjects {
+  private readonly clusters: KubernetesObject[] = [];
+  /** Absent until a cluster's plugin says. */
+  private shards?: string[];
+
+  constructor(
+    private readonly props: RancherDeliveryProps & { readonly name: string },
+    private readonly settings: DeliverySettings,
+  ) {}
+
+  add({ name, units, inventory, rancher }: ClusterModel): void {
+    const config = { ...(units.some(({ network }) => network) && BEFORE_NETWORK), ...rancher };
+    this.clusters.push(rancherCluster(name, { ...inventory.labels, [CLUSTER_LABEL]: name }, config));
+    for (const { info } of units) if (info.fleetShards) this.shards = [...(this.shards ?? []), ...info.fleetShards];
+  }
+
+  files(report: Reporter): FileSet {
+    const { clusterGroups = [], ...git } = this.props;
+    const { remote, source } = this.settings;
+    checkGitSettings(git, this.shards, report.at('rancherFleet'));
+    if (git.shard !== undefined && !this.shards) {
+      report.advise(`no RancherFleetPlugin says which shards exist, so shard ${git.shard} is not checked`);
+    }
+    const namespaces = [
+      ...new Set(this.clusters.map(({ metadata }) => metadata.namespace ?? RANCHER_WORKSPACE)),
+    ].sort();
+    const selector = { matchExpressions: [{ key: CLUSTER_LABEL, operator: 'Exists' }] } as const;
+    const groups = [...namespaces.map((namespace) => ({ name: git.name, namespace, selector })), ...clusterGroups];
+    const files = new Map([
+      [
+        'clusters.yaml',
+        toYamlDocuments(this.clusters.toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))),
+      ],
+      ['groups.yaml', toYamlDocuments(groups.map(rancherGroup))],
+    ]);
+    if (!remote) {
+      report.at('gitUrl').warn('is not set, so objects/ has no GitRepo', "pass the repository's URL with --git-url");
+      return files;
+    }
+    const paths = [[source.path, 'bundles'].filter(Boolean).join('/')];
+    const repository = { repo: remote.url, branch: remote.ref.branch, clientSecretName: remote.secretName };
+    const repos = namespaces.map((namespace) =>
+      rancherGitRepo({ ...git, ...repository, namespace, paths, targets: [{ clusterGroup: git.name }] }),
+    );
+    return files.set('gitrepos.yaml', toYamlDocuments(repos));
+  }
+}

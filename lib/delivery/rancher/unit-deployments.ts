@@ -1,0 +1,173 @@
+import { deepMerge, type JsonObject, listAt, mapAt, settle, stringAt } from '../../core/json';
+import {
+  apiOf,
+  describeObject,
+  groupOf,
+  KEEP_ON_UNINSTALL,
+  type KubernetesObject,
+  NEVER_PRUNE,
+} from '../../core/kubernetes';
+import type { ClusterModel, UnitModel } from '../../core/model';
+import { shorten } from '../../core/names';
+import { chartOptionsOf, credentialsOf } from './chart-options';
+import type { Deployment, Refuse } from './deployment';
+import { kustomizationOf, releaseOptionsOf } from './release-options';
+
+const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
+const [FLUX_KEEPS = ''] = Object.keys(NEVER_PRUNE);
+/** Marks an object of which we set some fields and another program owns the rest. */
+const FLUX_SHARES = 'kustomize.toolkit.fluxcd.io/ssa';
+/** The fields of a Flux Kustomization that Fleet has too, and those that only say when to apply and how long to wait. */
+const CARRIED = ['suspend', 'serviceAccountName', 'targetNamespace', 'prune'];
+const PACING = ['interval', 'retryInterval', 'timeout', 'wait', 'healthChecks', 'healthCheckExprs', 'force'];
+const LONGEST_RELEASE_NAME = 53;
+
+/** One cluster's units, as Fleet is to deploy them. */
+export interface ClusterDeployments {
+  readonly byUnit: ReadonlyMap<string, readonly Deployment[]>;
+  /** Objects that Helm cannot take, because it owns an object whole or not at all. */
+  readonly shared: readonly KubernetesObject[];
+}
+
+/** Converts the final objects, so that patches and escape hatches count. */
+export function deploymentsOf(cluster: ClusterModel, hasHelmCredentials: boolean): ClusterDeployments {
+  const sources = new Set<KubernetesObject | undefined>();
+  const releases = new Map(cluster.units.map((unit) => [unit, releasesOf(unit, cluster, sources, hasHelmCredentials)]));
+  const bundleOfRelease = new Map([...releases.values()].flat().map(({ address, bundle }) => [address, bundle]));
+  const byUnit = new Map<string, Deployment[]>();
+  const ends = new Map<string, readonly string[]>();
+  const shared: KubernetesObject[] = [];
+  for (const [unit, charts] of releases) {
+    const objects = unit.entries
+      .map(({ object }) => object)
+      .filter((object) => apiOf(object) !== HELM_RELEASE && !sources.has(object));
+    shared.push(...objects.filter(isShared));
+    checkUnit(unit, objects, cluster);
+    const owned = objects.filter((object) => !isShared(object)).map((object) => protect(object, unit));
+    const parts = [
+      ...charts.map(({ address: _, after, ...chart }) => ({
+        ...chart,
+        after: after.flatMap((address) => bundleOfRelease.get(address) ?? []),
+      })),
+      ...manifestsOf(unit.name, owned, charts.length > 0),
+    ];
+    const earlier = unit.dependsOn.flatMap((name) => ends.get(name) ?? []);
+    const deployments = parts.map((part) => ({
+      ...part,
+      options: withUnitOptions(part, unit),
+      after: [...new Set([...earlier, ...part.after])].sort(),
+    }));
+    byUnit.set(unit.name, deployments);
+    // What waits for a unit with no bundle waits for what that would.
+    ends.set(unit.name, parts.length > 0 ? parts.map(({ bundle }) => bundle) : earlier);
+  }
+  return { byUnit, shared };
+}
+
+function refusing({ info }: UnitModel, subject: string): Refuse {
+  return (what, fix) =>
+    info.report.error(`${subject}: Rancher Fleet cannot deliver ${what}`, fix ?? 'deliver this cluster with Flux');
+}
+
+/** `after` holds addresses of releases, until their bundles are known. */
+function releasesOf(
+  unit: UnitModel,
+  cluster: ClusterModel,
+  sources: Set<KubernetesObject | undefined>,
+  hasHelmCredentials: boolean,
+): (Deployment & { address: string })[] {
+  const releases = unit.entries.map(({ object }) => object).filter((object) => apiOf(object) === HELM_RELEASE);
+  const main = releases.find(({ metadata }) => metadata.name === unit.name) ?? releases[0];
+  return releases.map((release) => {
+    const { name, namespace } = release.metadata;
+    const refuse = refusing(unit, describeObject(release));
+    const { helm, files, source } = chartOptionsOf(release, cluster, refuse);
+    sources.add(source);
+    if (credentialsOf(source) !== undefined && !hasHelmCredentials) {
+      refuse(`the Secret ${credentialsOf(source)} of its chart's source`, 'set rancherFleet.helmSecretName');
+    }
+    if (unit.foreign && mapAt(release, 'spec').values && listAt(release, 'spec', 'valuesFrom').length > 0) {
+      unit.info.report.warn(
+        `${describeObject(release)}: under Rancher Fleet valuesFrom wins over the other values, where under Flux it loses`,
+        'keep all values in valuesFrom, or make sure that the two share no key',
+      );
+    }
+    const record = cluster.releases.find((one) => one.name === name && one.namespace === namespace);
+    return {
+      address: `${namespace}/${name}`,
+      bundle: release === main ? unit.name : `${unit.name}-${name}`,
+      options: deepMerge(releaseOptionsOf(release, record?.releaseName ?? name, refuse), { helm }),
+      objects: [],
+      kustomization: kustomizationOf(release),
+      chartFiles: files,
+      after: listAt(release, 'spec', 'dependsOn').map(
+        (other) => `${stringAt(other, 'namespace') ?? namespace}/${stringAt(other, 'name')}`,
+      ),
+    };
+  });
+}
+
+/** Helm looks every kind up before it applies anything, so CRDs go ahead of their objects in a bundle of their own. */
+function manifestsOf(unit: string, objects: readonly KubernetesObject[], hasChart: boolean): Deployment[] {
+  const crds = objects.filter((object) => apiOf(object) === 'apiextensions.k8s.io/CustomResourceDefinition');
+  const defined = crds.map((crd) => `${stringAt(crd, 'spec', 'group')}/${stringAt(crd, 'spec', 'names', 'kind')}`);
+  const ahead = objects.some((object) => defined.includes(apiOf(object))) ? crds : [];
+  const raw = (bundle: string, content: readonly KubernetesObject[], after: readonly string[] = []): Deployment[] => {
+    // Only Helm's records go into this namespace. It is one that every cluster has, since a move would reinstall.
+    const helm = { releaseName: shorten(`flotilla-${bundle}`, LONGEST_RELEASE_NAME), takeOwnership: true };
+    return content.length > 0
+      ? [{ bundle, options: { defaultNamespace: 'kube-system', helm }, objects: content, after }]
+      : [];
+  };
+  const first = raw(`${unit}-crds`, ahead);
+  const rest = objects.filter((object) => !ahead.includes(object));
+  return [
+    ...first,
+    ...raw(
+      hasChart ? `${unit}-manifests` : unit,
+      rest,
+      first.map(({ bundle }) => bundle),
+    ),
+  ];
+}
+
+function isShared({ metadata }: KubernetesObject): boolean {
+  return /^(merge|ifnotpresent|ignore)$/i.test(metadata.annotations?.[FLUX_SHARES] ?? '');
+}
+
+/** A Helm upgrade deletes what has left the release, so `keepResources` alone would not keep a dropped Namespace. */
+function protect(object: KubernetesObject, { kept }: UnitModel): KubernetesObject {
+  const { [FLUX_KEEPS]: keeps, ...annotations } = object.metadata.annotations ?? {};
+  if (!kept && keeps !== 'disabled' && apiOf(object) !== '/Namespace') return object;
+  return { ...object, metadata: { ...object.metadata, annotations: { ...annotations, ...KEEP_ON_UNINSTALL } } };
+}
+
+function checkUnit(unit: UnitModel, objects: readonly KubernetesObject[], { inventory }: ClusterModel): void {
+  const refuse = refusing(unit, `unit ${unit.name}`);
+  if (unit.info.sopsFiles.size > 0) {
+    refuse('a sealed Secret, since it has no SOPS', 'use External Secrets, or make the Secret on the cluster');
+  }
+  for (const [key, value] of Object.entries(unit.info.kustomization ?? {})) {
+    if (value !== undefined && ![...CARRIED, ...PACING].includes(key)) refuse(`kustomization.${key}`, 'remove it');
+  }
+  for (const object of objects.filter((one) => groupOf(one).endsWith('.toolkit.fluxcd.io'))) {
+    if (inventory.apis?.some((api) => api === groupOf(object) || api === apiOf(object))) continue;
+    refuse(
+      `${describeObject(object)}, which only Flux acts on`,
+      `if Flux runs there too, add ${groupOf(object)} to apis`,
+    );
+  }
+}
+
+function withUnitOptions({ bundle, options }: Deployment, { name, kept, info }: UnitModel): JsonObject {
+  const { suspend, serviceAccountName, targetNamespace, prune } = info.kustomization ?? {};
+  // These three are about the unit's own bundle, and not about what had to be split off.
+  const forParts = { ...info.fleetYaml, helm: undefined, imageScans: undefined, name: undefined };
+  const merged = deepMerge(
+    options,
+    { ...info.metadata, paused: suspend, serviceAccount: serviceAccountName, namespace: targetNamespace },
+    bundle === name ? info.fleetYaml : forParts,
+    { keepResources: kept || prune === false || undefined, helm: { disablePreProcess: true } },
+  );
+  return settle(merged) as JsonObject;
+}

@@ -1,0 +1,38 @@
+import type { FleetAgentConfig, FleetControllerConfig } from '../../components/rancher-fleet/props';
+import type { AddonProps } from '../../core/addon';
+import type { StringMap } from '../../core/kubernetes';
+import type { RancherClusterConfig, RancherGitRepoConfig, RancherGroupConfig } from '../../core/rancher-props';
+
+/** A cluster that Fleet manages. */
+export interface ManagedCluster extends RancherClusterConfig {
+  /** @format dns-label */
+  readonly name: string;
+  /**
+   * What targets choose it by.
+   * @default - none
+   */
+  readonly labels?: StringMap;
+}
+
+/** Rancher Fleet itself. */
+export interface RancherFleetConfig extends FleetControllerConfig {
+  /**
+   * `charts` installs Fleet. `rancher` configures the Fleet that Rancher installs. `agent` installs an agent alone.
+   * @default 'charts'
+   */
+  readonly type?: 'charts' | 'rancher' | 'agent';
+  /**
+   * For the type `agent`.
+   * @default - none
+   */
+  readonly agent?: FleetAgentConfig;
+  /** @default - none */
+  readonly clusters?: readonly ManagedCluster[];
+  /** @default - none */
+  readonly clusterGroups?: readonly RancherGroupConfig[];
+  /** @default - none */
+  readonly gitRepos?: readonly RancherGitRepoConfig[];
+}
+
+/** @validated */
+export interface RancherFleetPluginProps extends RancherFleetConfig, AddonProps {}

@@ -1,0 +1,72 @@
+import type { Construct } from 'constructs';
+import { FleetAgent } from '../../components/rancher-fleet/agent';
+import { FLEET_UNIT, FleetController, RancherConfig } from '../../components/rancher-fleet/controller';
+import { Addon, type AddonRules } from '../../core/addon';
+import type { Reporter } from '../../core/diagnostics';
+import { mirrorsOf } from '../../core/images';
+import { ensureNamespace } from '../../core/namespaces';
+import { RANCHER_WORKSPACE } from '../../core/rancher-names';
+import { rancherCluster, rancherGitRepo, rancherGroup } from '../../core/rancher-objects';
+import { requireSecret } from '../../core/secrets';
+import { Unit } from '../../core/unit';
+import { checkRancherFleet } from './checks';
+import type { RancherFleetConfig, RancherFleetPluginProps } from './props';
+
+/** Rancher Fleet itself: its controllers or its agent, and the clusters and repositories that it is to know. */
+export class RancherFleetPlugin extends Addon {
+  /** @internal */
+  static readonly rules: AddonRules<RancherFleetConfig> = {
+    schema: 'RancherFleetPluginProps',
+    check: checkRancherFleet,
+  };
+
+  constructor(scope: Construct, id: string, props: RancherFleetPluginProps = {}) {
+    super(scope, id);
+    this.assemble(RancherFleetPlugin.rules, props, ({ common, report }) => {
+      if (props.agent) {
+        new FleetAgent(this, props.agent, report.at('agent'));
+        return;
+      }
+      if (props.type === 'rancher') {
+        new RancherConfig(this, props);
+      } else {
+        new FleetController(this, props);
+        if (props.config?.systemDefaultRegistry && mirrorsOf(common).length > 0) {
+          report.at('config', 'systemDefaultRegistry').error('would be put before the mirror of common', 'remove it');
+        }
+      }
+      this.addObjects(props, report);
+    });
+  }
+
+  private addObjects(
+    { type, clusters = [], clusterGroups = [], gitRepos = [] }: RancherFleetConfig,
+    report: Reporter,
+  ): void {
+    const objects = [
+      ...clusters.map(({ name, labels, ...config }) => rancherCluster(name, labels, config)),
+      ...clusterGroups.map(rancherGroup),
+      ...gitRepos.map(rancherGitRepo),
+    ];
+    if (objects.length === 0) return;
+    // Deleting a GitRepo or a Cluster has Fleet uninstall what it deployed. Nor is a GitRepo's health a reason to wait.
+    const unit = new Unit(this, 'rancher-fleet-config', {
+      dependsOn: [FLEET_UNIT],
+      holdsData: 'all that its GitRepos have deployed',
+      kustomization: { wait: false },
+    }).add(...objects);
+    for (const name of new Set(objects.map(({ metadata }) => metadata.namespace ?? RANCHER_WORKSPACE))) {
+      if (type === 'rancher') unit.makesAtRunTime({ kind: 'Namespace', name });
+      else ensureNamespace(this, name);
+    }
+    if (type === 'rancher') return;
+    for (const [
+      index,
+      { name: cluster, namespace = RANCHER_WORKSPACE, kubeConfigSecret: name },
+    ] of clusters.entries()) {
+      const { field } = report.at('clusters', index, 'kubeConfigSecret').locate();
+      const description = `The kubeconfig with which Rancher Fleet installs its agent on ${cluster}`;
+      if (name) requireSecret(this, { namespace, name, keys: ['value'], description, field, from: 'user' });
+    }
+  }
+}
