@@ -28,3 +28,26 @@ export function typeScalar(text: string, yaml11Booleans: boolean): null | boolea
   // A hash such as 1234e5678 overflows, and Go then keeps it as text.
   return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : text;
 }
+
+const QUOTE = 'put the value in quotes';
+
+/** Why unquoted text, under a key, probably does not mean what it is read as. */
+export function slipIn(
+  text: string,
+  value: unknown,
+  key: string | number | undefined,
+): [message: string, fix: string] | undefined {
+  if (typeof value === 'number') {
+    if (Math.abs(value) > Number.MAX_SAFE_INTEGER && /^[-+]?\d+$/.test(text)) {
+      return ['is too large to keep all its digits as a number', QUOTE];
+    }
+    // Elsewhere 1.50 is most likely meant as the number.
+    const isVersion = /(version|tag)$/i.test(String(key)) && String(value) !== text;
+    return isVersion ? [`is read as the number ${value}, not as ${text}`, QUOTE] : undefined;
+  }
+  if (/^-?\u00a0|:\u00a0|\u00a0$/.test(text)) {
+    return ['has a no-break space, which YAML reads as part of the text', 'type an ordinary space'];
+  }
+  if (/^[“‘„].*[”’“]$/.test(text)) return ['is in curly quotes, which stay part of the text', 'type straight quotes'];
+  return undefined;
+}

@@ -26,6 +26,16 @@ const CAUSES: Partial<Record<ErrorCode, readonly [cause: string, fix: string]>> 
   TAB_AS_INDENT: ['a tab is used for indentation', 'indent with spaces'],
 };
 
+const UNEXPECTED = ['something unexpected stands here', `correct the indentation, or ${QUOTE}`];
+
+/** What the faulty line itself shows, which says more than the parser's code. */
+const LINE_CAUSES: readonly (readonly [pattern: RegExp, cause: string, fix: string])[] = [
+  [/^```/, "Markdown's code fence was pasted with it", 'remove the lines of backticks'],
+  [/^(<{7}|={7}|>{7})/, "git's conflict markers are still in it", 'resolve the conflict'],
+  [/[:-] +\{(?:\w+:\/\/|\{)/, 'a value that starts with "{" is read as a map', QUOTE],
+  [/\u00a0/, 'a no-break space stands where YAML needs a space', 'type an ordinary space'],
+];
+
 /** Syntax trees whose scalars are all text, or nothing when the text is not well-formed. */
 export function parseSyntax(text: string, lines: LineCounter, problems: YamlProblem[]): Document.Parsed[] {
   const parser = new Parser(lines.addNewLine);
@@ -69,13 +79,8 @@ function lenientLexer(): Lexer {
 }
 
 function describe({ code, pos: [offset] }: YAMLError, text: string): YamlProblem {
-  const [cause, fix] = CAUSES[code] ?? ['something unexpected stands here', `correct the indentation, or ${QUOTE}`];
   const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1).split('\n', 1)[0] ?? '';
-  const isReference = /[:-] +\{(?:\w+:\/\/|\{)/.test(line);
-  return {
-    severity: 'error',
-    offset,
-    message: `is not valid YAML: ${isReference ? 'a value that starts with "{" is read as a map' : cause}`,
-    fix: isReference ? QUOTE : fix,
-  };
+  const [, ...seen] = LINE_CAUSES.find(([pattern]) => pattern.test(line)) ?? [];
+  const [cause, fix] = seen.length > 0 ? seen : (CAUSES[code] ?? UNEXPECTED);
+  return { severity: 'error', offset, message: `is not valid YAML: ${cause}`, fix };
 }

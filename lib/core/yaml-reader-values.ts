@@ -1,15 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { FieldPath, Severity } from './diagnostics';
 import { isJsonObject, type JsonValue, setKey } from './json';
 import { YAML_LIMITS } from './yaml-reader-limits';
-import { typeScalar } from './yaml-reader-scalars';
+import { slipIn, typeScalar } from './yaml-reader-scalars';
 
 export interface YamlOptions {
   /**
-   * Reads unquoted `yes`, `no`, `on`, `off`, `y` and `n` as booleans, keys too, as Helm and kubectl do.
+   * Reads as Helm and kubectl do: unquoted `yes`, `no`, `on`, `off`, `y` and `n` are booleans, keys too, and a merge key
+   * wins over what stands above it. A function decides by each document's `kind`.
    * @default false
    */
-  readonly yaml11Booleans?: boolean;
+  readonly yaml11Booleans?: boolean | ((kind: unknown) => boolean);
   /**
    * What a key given twice is. Unless it is an error the last value wins, as in Helm.
    * @default 'error'
@@ -48,6 +50,7 @@ export class ValueBuilder {
   private size = 0;
   private deepest = 0;
   private aliased = 0;
+  private asKubectl = false;
 
   constructor(
     private readonly options: YamlOptions,
@@ -55,6 +58,9 @@ export class ValueBuilder {
   ) {}
 
   document(root: ParsedNode | null): Placed {
+    const { yaml11Booleans = false } = this.options;
+    this.asKubectl =
+      typeof yaml11Booleans === 'boolean' ? yaml11Booleans : yaml11Booleans(isMap(root) ? root.get('kind') : undefined);
     this.anchors = new Map();
     return this.build(root, root?.range[0] ?? 0);
   }
@@ -103,12 +109,11 @@ export class ValueBuilder {
     const tag = node.tag?.replace(STANDARD_TAG, '');
     if (tag === 'binary') return { value: Buffer.from(text, 'base64').toString(), place: { offset } };
     const isTyped = tag === undefined ? node.type === 'PLAIN' : ['int', 'float', 'bool', 'null'].includes(tag);
-    const value = isTyped ? typeScalar(text, this.options.yaml11Booleans ?? false) : text;
+    const value = isTyped ? typeScalar(text, this.asKubectl) : text;
+    const slip = isTyped ? slipIn(text, value, this.path.at(-1)) : undefined;
+    if (slip) this.report(offset, ...slip, 'warning');
     if (typeof value === 'string') return { value, place: { offset } };
     if (Number.isNaN(value)) this.report(offset, 'is not a finite number', 'put the value in quotes');
-    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER && /^[-+]?\d+$/.test(text)) {
-      this.report(offset, 'is too large to keep all its digits as a number', 'put the value in quotes', 'warning');
-    }
     return { value, place: { offset, text } };
   }
 
@@ -125,11 +130,17 @@ export class ValueBuilder {
   private map(node: YAMLMap.Parsed, offset: number): Placed {
     const value: Record<string, JsonValue> = {};
     const children = new Map<string | number, Place>();
-    const merges: Placed[] = [];
+    const own = new Set<string>();
     for (const pair of node.items) {
       const keyOffset = pair.key?.range[0] ?? offset;
       if (isScalar(pair.key) && pair.key.type === 'PLAIN' && pair.key.source === '<<') {
-        merges.push(this.build(pair.value, keyOffset));
+        for (const [key, merged] of this.mergedKeys(this.build(pair.value, keyOffset))) {
+          const isContested = children.has(key) && !isDeepStrictEqual(value[key], merged.value);
+          if (isContested) this.reportContested(key, keyOffset);
+          if (children.has(key) && !this.asKubectl) continue;
+          setKey(value, key, merged.value);
+          children.set(key, merged.place);
+        }
         continue;
       }
       const written = this.build(pair.key, keyOffset).value;
@@ -139,7 +150,7 @@ export class ValueBuilder {
       }
       const key = String(written);
       const { duplicateKeys = 'error' } = this.options;
-      if (children.has(key) && duplicateKeys !== 'allowed') {
+      if (own.has(key) && duplicateKeys !== 'allowed') {
         const path = [...this.path, key];
         this.problems.push({
           severity: duplicateKeys,
@@ -152,19 +163,37 @@ export class ValueBuilder {
       const child = this.child(key, pair.value, keyOffset);
       setKey(value, key, child.value);
       children.set(key, child.place);
-    }
-    for (const merged of merges.flatMap(mergeSources)) {
-      if (!isJsonObject(merged.value)) {
-        this.report(merged.place.offset, 'has a merge key "<<" whose value is not a map or a list of maps');
-        continue;
-      }
-      for (const [key, place] of merged.place.children ?? []) {
-        if (children.has(key)) continue;
-        setKey(value, String(key), merged.value[key]);
-        children.set(key, place);
-      }
+      own.add(key);
     }
     return { value, place: { offset, children } };
+  }
+
+  /** What a merge key brings. Of several maps, the first that has a key gives it. */
+  private mergedKeys(merge: Placed): Map<string, Placed> {
+    const keys = new Map<string, Placed>();
+    for (const { value, place } of mergeSources(merge)) {
+      if (!isJsonObject(value)) {
+        this.report(place.offset, 'has a merge key "<<" whose value is not a map or a list of maps');
+        continue;
+      }
+      for (const [key, child] of place.children ?? []) {
+        if (!keys.has(String(key))) keys.set(String(key), { value: value[key] ?? null, place: child });
+      }
+    }
+    return keys;
+  }
+
+  private reportContested(key: string, offset: number): void {
+    const [winner, others] = this.asKubectl
+      ? ['the merged value', 'the one above']
+      : ['the value above', 'the merged one'];
+    this.problems.push({
+      severity: 'warning',
+      offset,
+      path: [...this.path, key],
+      message: `is set above a merge key "<<" and by it: ${winner} is used, where other YAML readers take ${others}`,
+      fix: 'have one "<<", as the first key of the map',
+    });
   }
 
   private child(step: string | number, node: ParsedNode | null, offset: number): Placed {

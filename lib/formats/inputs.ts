@@ -57,7 +57,7 @@ function filesNamed(names: readonly string[], folder: string): string[] {
 
 /** A document that no format reads is an error when it is all that its file holds, and a warning beside others. */
 function readDocuments(file: string, report: Reporter): YamlDocument[] {
-  const documents = readYamlFile(file, report);
+  const documents = readYamlFile(file, report, { yaml11Booleans: isReadByKubectl });
   const claimed = documents?.filter((document) => FORMATS.some((format) => format.claims(document))) ?? [];
   const kinds = FORMATS.flatMap((format) => format.kinds);
   if (documents?.length === 0) report.error(`${displayPath(file)} is empty`);
@@ -72,6 +72,10 @@ function readDocuments(file: string, report: Reporter): YamlDocument[] {
     });
   }
   return claimed;
+}
+
+function isReadByKubectl(kind: unknown): boolean {
+  return !FURYCTL_FORMAT.kinds.some((own) => own === kind);
 }
 
 function joinParts(name: string, parts: readonly ClusterInput[]): ClusterInput {

@@ -124,3 +124,37 @@ test('quoted text may go on without more indentation, as in the CRDs that Go too
   const text = 'a:\n  text: \'one\n  two\'\n  next: "three\nfour"\nb: 1\n';
   expect(parseYamlValues(text, 'crd.yaml')).toEqual([{ a: { text: 'one two', next: 'three four' }, b: 1 }]);
 });
+
+// The expected values are those of gopkg.in/yaml.v3, which furyctl uses, and of sigs.k8s.io/yaml.
+test.each([
+  ['{a: 0, <<: {a: 1}}', 0, 1, true],
+  ['{a: 1, <<: {a: 1}}', 1, 1, false],
+  ['{<<: {a: 1}, a: 0}', 0, 0, false],
+  ['{<<: [{a: 1}, {a: 2}]}', 1, 1, false],
+])('%s is merged as each tool does, with a warning where they differ', (text, byFuryctl, byKubectl, warns) => {
+  for (const [yaml11Booleans, a] of [
+    [false, byFuryctl],
+    [true, byKubectl],
+  ] as const) {
+    const { documents, printed } = read(text, { yaml11Booleans });
+    expect(documents![0]!.value).toEqual({ a });
+    expect(printed).toMatch(warns ? /^warning: f.yaml:1: a: is set above a merge key/ : /^$/);
+  }
+});
+
+test.each([
+  ['image:\n  tag: 1.10', 'warning: f.yaml:2: image.tag: is read as the number 1.1, not as 1.10'],
+  ['appVersion: 2.0', 'is read as the number 2, not as 2.0'],
+  ['a:\n\u00a0\u00a0b: hunter2', 'warning: f.yaml:2: has a no-break space'],
+  ['a:\u00a0hunter2\nb: 1', 'error: f.yaml:1: is not valid YAML: a no-break space'],
+  ['password: “hunter2”', 'is in curly quotes'],
+  ['```yaml\na: 1\n```', 'code fence'],
+  ['a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> other', 'conflict markers'],
+])('%j has its cause named', (text, expected) => {
+  expect(read(text).printed).toContain(expected);
+  expect(read(text).printed).not.toContain('hunter2');
+});
+
+test('what is spelled as it is meant gives no warning', () => {
+  expect(read('version: 1.2\ntag: "1.10"\nratio: 0.50\nnote: 10\u00a0km\nquoted: "“a”"').printed).toBe('');
+});
