@@ -29,7 +29,7 @@ export function orderUnits(units: readonly UnitTraits[]): { order: UnitTraits[];
   );
   link(
     (unit) => unit.providesStorage,
-    (unit) => unit.claimsStorage,
+    (unit) => unit.claimsStorage || unit.opaque,
   );
   for (const unit of units) for (const name of unit.info.after ?? []) prefer(unit, byName.get(name));
   link(
@@ -40,10 +40,6 @@ export function orderUnits(units: readonly UnitTraits[]): { order: UnitTraits[];
   link(
     (unit) => !unit.info.foreign && (unit.provides.size > 0 || unit.info.admits),
     (unit, provider) => unit.opaque && !reaches(edges, provider, (other) => other.claimsStorage),
-  );
-  link(
-    (unit) => unit.providesStorage,
-    (unit) => unit.opaque,
   );
   return { order: sorted(units, edges), edges };
 }

@@ -151,9 +151,21 @@ needs({ programs: ['kustomize'] }).describe('KustomizePlugin', () => {
     const cluster = synthCluster({ modules: { tracing: { type: 'tempo' } }, plugins: { helm, kustomize } });
     expect(cluster.unit('kustomize-app').dependsOn).toEqual(['helm-a-first']);
     expect(cluster.unit('kustomize-my-disks').dependsOn).toEqual([]);
-    expect(cluster.unit('kustomize-settings').dependsOn).toEqual([]);
+    expect(cluster.unit('kustomize-settings').dependsOn).toEqual(['helm-a-first']);
     for (const unit of ['minio-tracing', 'helm-a-first'])
       expect(cluster.unit(unit).dependsOn).toContain('kustomize-my-disks');
+  });
+
+  test('a folder of settings waits for earlier plugins, up to the first that may need it', () => {
+    const settings = (name: string, namespace: string) =>
+      plugin(name, [object('v1', 'ConfigMap', name)], { namespace });
+    const kustomize = [settings('one', 'b'), settings('two', 'b'), settings('for-first', 'a')];
+    const cluster = synthCluster({ plugins: { helm, kustomize } });
+    expect(kustomize.map(({ name }) => cluster.unit(`kustomize-${name}`).dependsOn)).toEqual([
+      ['helm-a-first', 'namespaces'],
+      ['helm-a-first', 'kustomize-one', 'namespaces'],
+      ['namespaces'],
+    ]);
   });
 
   test('a generated Secret leaves the tree, and its hash leaves the references', () => {

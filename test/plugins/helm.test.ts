@@ -79,6 +79,30 @@ test('a provisioner precedes what has claims, and a release waits for what it na
   expect(cluster.unit('helm-web-shop').dependsOn).toEqual(['helm-web-db', 'helm-web-disks', 'namespaces']);
 });
 
+describe('the order of releases', () => {
+  const waits = (releases: any[], inOrder?: boolean) => {
+    const cluster = synthCluster({ plugins: { helm: { repositories, releases: releases.map(release), inOrder } } });
+    return releases.map(({ name }) =>
+      cluster
+        .unit(`helm-web-${name}`)
+        .dependsOn.flatMap((unit) => /^helm-web-(.+)/.exec(unit)?.[1] ?? [])
+        .join(' '),
+    );
+  };
+  const [c, b, a] = [{ name: 'c' }, { name: 'b' }, { name: 'a' }];
+
+  test('is that of the list, unless inOrder is off', () => {
+    expect(waits([c, b, a])).toEqual(['', 'c', 'b c']);
+    expect(waits([c, b, a], false)).toEqual(['', '', '']);
+  });
+
+  test('gives way to dependsOn', () => expect(waits([{ ...c, dependsOn: ['b'] }, b])).toEqual(['b', '']));
+
+  test('gives way to storage, and to what that waits for', () => {
+    expect(waits([c, b, { ...a, providesStorage: true, dependsOn: ['b'] }])).toEqual(['a', '', 'b']);
+  });
+});
+
 test('a mirror moves the images that are listed, and warns when none is', () => {
   const common = { registry: 'm.example.com' };
   expect(formatDiagnostics(install({}, { common }).warnings)).toContain("does not reach this chart's images");

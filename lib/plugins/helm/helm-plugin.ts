@@ -5,11 +5,12 @@ import type { Reporter } from '../../core/diagnostics';
 import { environmentOf, setEnvironment } from '../../core/environment';
 import { imageMoves, isProvisioner, isVersionRange } from '../../core/foreign-charts';
 import type { JsonObject } from '../../core/json';
+import type { UnitProps } from '../../core/model';
 import { labelOf } from '../../core/names';
 import { Release } from '../../core/release';
 import { requireSecret } from '../../core/secrets';
 import { freeId, Unit } from '../../core/unit';
-import { pluginUnits } from '../plugin-units';
+import { earlierPlugins } from '../plugin-order';
 import { chartOf } from './chart-reference';
 import type { HelmPluginConfig, HelmPluginProps, HelmReleaseConfig } from './props';
 import { valuesOf } from './values';
@@ -40,14 +41,16 @@ export class HelmPlugin extends Addon {
   constructor(scope: Construct, id: string, props: HelmPluginProps) {
     super(scope, id);
     this.assemble(HelmPlugin.rules, props, (environment) => {
-      const { repositories = [], releases = [] } = props;
+      const { repositories = [], releases = [], inOrder = true } = props;
       for (const [index, release] of releases.entries()) {
         const report = environment.report.at('releases', index);
         const chart = chartOf(release, repositories, report);
         const values = valuesOf(release, report);
         const own = new Construct(this, freeId(this, unitOf(release)));
         setEnvironment(own, { ...environment, report });
-        if (chart) addRelease(own, release, chart, values, dependenciesOf(release, releases, report));
+        if (!chart) continue;
+        const after = inOrder ? earlierPlugins(this).flatMap(({ units }) => units) : [];
+        addRelease(own, release, chart, values, { after, dependsOn: dependenciesOf(release, releases, report) });
       }
     });
   }
@@ -74,15 +77,17 @@ function addRelease(
   release: HelmReleaseConfig,
   chart: ChartSource,
   values: JsonObject,
-  dependsOn: readonly string[],
+  { after, dependsOn }: Pick<UnitProps, 'after' | 'dependsOn'>,
 ): void {
   const { name, namespace, valuesFrom, holdsData = true } = release;
+  const providesStorage = release.providesStorage ?? isProvisioner(chart);
   const unit = new Unit(scope, unitOf(release), {
+    after: providesStorage ? undefined : after,
     dependsOn,
     holdsData: holdsData ? 'whatever the chart stores' : undefined,
-    providesStorage: release.providesStorage ?? isProvisioner(chart),
+    providesStorage,
   });
-  pluginUnits(scope).push(unit.unitName);
+  earlierPlugins(scope).push({ units: [unit.unitName], waitsIn: [namespace] });
   requireSecrets(scope, release, chart);
   new Release(unit, name, {
     namespace,

@@ -71,8 +71,9 @@ export interface HelmReleaseConfig {
   /** @default - none */
   readonly valuesFrom?: readonly HelmValuesReference[];
   /**
-   * What must be ready first: releases of this list, as `name` or `namespace/name`, or units.
-   * @default - releases have no order among themselves
+   * What else must be ready first: releases of this list, as `name` or `namespace/name`, or units. It wins over the
+   * order of the list.
+   * @default - none
    */
   readonly dependsOn?: readonly string[];
   /**
@@ -102,6 +103,11 @@ export interface HelmPluginConfig {
   readonly repositories?: readonly HelmRepositoryConfig[];
   /** @default - none */
   readonly releases?: readonly HelmReleaseConfig[];
+  /**
+   * Whether each release waits for those before it in the list, so that one that fails holds up the rest.
+   * @default true
+   */
+  readonly inOrder?: boolean;
 }
 
 /** @validated */

@@ -1,0 +1,58 @@
+import type { Construct } from 'constructs';
+import { builtInKind, isBuiltInGroup } from '../core/built-in-apis';
+import { ChartState } from '../core/chart-state';
+import { groupOf, type KubernetesObject } from '../core/kubernetes';
+
+/** A Helm release or a Kustomize folder, in the order in which the chart was given them. */
+export interface EarlierPlugin {
+  readonly units: readonly string[];
+  /** The namespaces in which it may wait for something before it is ready. */
+  readonly waitsIn: readonly string[] | 'any';
+}
+
+const WORKLOAD = /^(Pod|Deployment|StatefulSet|DaemonSet|ReplicaSet|Job|CronJob)$/;
+
+export function earlierPlugins(scope: Construct): EarlierPlugin[] {
+  return ChartState.of(scope).slot(plugins);
+}
+
+function plugins(): EarlierPlugin[] {
+  return [];
+}
+
+export function waitsIn(objects: readonly KubernetesObject[]): EarlierPlugin['waitsIn'] {
+  // A custom resource may wait for anything, as a ClusterIssuer does for a Secret in cert-manager's namespace.
+  if (!objects.every((object) => isBuiltInGroup(groupOf(object)))) return 'any';
+  return objects.filter(({ kind }) => WORKLOAD.test(kind) || kind === 'PersistentVolumeClaim').map(namespaceOf);
+}
+
+/**
+ * The units that a folder waits for. furyctl does not wait for a plugin to be ready and Flux does, so a folder that only
+ * supplies others must not wait for a plugin that may need it, nor for any after that one.
+ */
+export function unitsBefore(
+  earlier: readonly EarlierPlugin[],
+  objects: readonly KubernetesObject[],
+  providesStorage = objects.some(({ kind }) => kind === 'StorageClass'),
+): string[] {
+  const builtIn = objects.every((object) => isBuiltInGroup(groupOf(object)));
+  if (builtIn && providesStorage) return [];
+  const supplied = builtIn && !objects.some(({ kind }) => WORKLOAD.test(kind)) ? objects : [];
+  const mayNeed = ({ waitsIn: namespaces }: EarlierPlugin): boolean =>
+    supplied.some(
+      (object) =>
+        namespaces === 'any' ||
+        (isClusterWide(object) ? namespaces.length > 0 : namespaces.includes(namespaceOf(object))),
+    );
+  const first = earlier.findIndex(mayNeed);
+  return (first < 0 ? earlier : earlier.slice(0, first)).flatMap(({ units }) => units);
+}
+
+function isClusterWide({ kind }: KubernetesObject): boolean {
+  // A RoleBinding may be for an account of another namespace.
+  return kind === 'RoleBinding' || (kind !== 'Namespace' && builtInKind(kind)?.clusterScoped !== false);
+}
+
+function namespaceOf({ kind, metadata }: KubernetesObject): string {
+  return kind === 'Namespace' ? metadata.name : (metadata.namespace ?? 'default');
+}
