@@ -97,6 +97,8 @@ export function checkObjectStorage({ backend, externalEndpoint }: ObjectStorageC
     // Not quoted: a URL may hold the keys.
     const fix = endpoint.includes('://') ? 'leave out the scheme; insecure: true chooses plain HTTP' : undefined;
     block.at('endpoint').error('must be a host name or IPv4 address with an optional port, and nothing else', fix);
+  } else if (!URL.canParse(`https://${endpoint}`) || /:0+$/.test(endpoint)) {
+    block.at('endpoint').error(`has an address or a port that cannot exist: "${endpoint}"`);
   }
   if (!bucketName) {
     block.at('bucketName').error('is required', 'name a bucket that exists');

@@ -7,10 +7,12 @@ import { fetchRemoteValues, type RemoteValues } from './remote-values';
 
 /** What to take out of a file of another furyctl kind, besides the parts that create the cluster. */
 const OTHER_KINDS: Readonly<Record<string, string>> = {
-  OnPremises: 'remove spec.kubernetes and auth.oidcKubernetesAuth',
+  OnPremises:
+    'remove spec.kubernetes, auth.oidcKubernetesAuth, dr.etcdBackup and logging.operator.fluentd and .fluentbit, ' +
+    'and with Cilium give networking.cilium the podCidr and a maskSize',
   EKSCluster:
     'remove spec.infrastructure, spec.kubernetes, spec.toolsConfiguration, spec.region, spec.tags, modules.aws and ' +
-    'ingress.dns, write a dns01 issuer as clusterIssuer.solvers, and set dr.type to on-premises with an externalEndpoint',
+    'ingress.dns, write a dns01 issuer as clusterIssuer.solvers, and set dr.type to on-premises with an externalEndpoint in place of velero.eks',
 };
 
 export const FURYCTL_FORMAT: InputFormat = {
