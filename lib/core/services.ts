@@ -97,6 +97,11 @@ export type AuthService =
       readonly namespace: string;
       readonly service: string;
       readonly port: number;
+      /**
+       * The authority, as PEM text, that signed the certificate of `host`, from which Grafana fetches the proxy's keys.
+       * @default - a public one did
+       */
+      readonly trustedCa?: string;
     };
 
 /** The Prometheus operator's kinds exist, and something reads them. */

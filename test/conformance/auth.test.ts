@@ -79,6 +79,16 @@ needs({ charts: chartsOf(cluster) }).describe('the real chart', () => {
     expect(environmentOf(cluster, deployment).SSL_CERT_DIR.split(':')).toContain(mount.mountPath);
   });
 
+  test('has Grafana trust it too, for the keys of the proxy', async () => {
+    const rendered = await render(synthCluster({ modules: { ...modules(), monitoring: { type: 'prometheus' } } }));
+    const { containers, volumes } = rendered.find('Deployment', 'grafana').spec.template.spec;
+    const { env, volumeMounts } = containers.find(({ name }) => name === 'grafana');
+    const folders = env.find(({ name }) => name === 'SSL_CERT_DIR').value.split(':');
+    const mount = volumeMounts.find(({ mountPath }) => folders.includes(mountPath));
+    const { configMap } = volumes.find(({ name }) => name === mount.name);
+    expect(rendered.find('ConfigMap', configMap.name, 'monitoring').data).toEqual({ 'ca.crt': rootCertificates[0] });
+  });
+
   test('each monitor finds its pods and port', async () => {
     expect(scrapedWorkloads(await render(cluster))).toMatchObject({ dex: ['dex'], pomerium: ['pomerium'] });
   });

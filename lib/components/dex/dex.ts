@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { Construct } from 'constructs';
 import type { Reporter } from '../../core/diagnostics';
-import { kube } from '../../core/kubernetes';
 import { addMonitors } from '../../core/monitors';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
+import { addTrustedCa } from '../../core/trusted-ca';
 import { Unit } from '../../core/unit';
 import { WebEndpoint } from '../../core/web-endpoint';
 import { DEX_CHART, DEX_FACTS, DEX_NAMESPACE, DEX_PORT } from './chart';
@@ -12,7 +11,8 @@ import { DexCredentials } from './credentials';
 import type { DexConfig } from './props';
 import { dexValues } from './values';
 
-const CA_CONFIG_MAP = 'oidc-trusted-ca';
+/** Where KFD mounts it, so that a connector's `rootCA` still finds `ca.crt`. */
+const CA_FOLDER = '/etc/dex/tls';
 
 export interface DexOptions {
   readonly config: DexConfig;
@@ -45,11 +45,6 @@ export class Dex extends Construct {
     );
 
     const unit = new Unit(this, 'dex');
-    if (trustedCa) {
-      unit.add(
-        kube().KubeConfigMap.manifest({ metadata: { name: CA_CONFIG_MAP, namespace }, data: { 'ca.crt': trustedCa } }),
-      );
-    }
     const values = dexValues({
       host,
       placement,
@@ -57,9 +52,7 @@ export class Dex extends Construct {
       connectors,
       staticClients: [{ id: proxy.id, name: proxy.id, redirectURIs: [proxy.redirectUri], secretEnv }, ...clients],
       variables: credentials.variables,
-      trustedCa: trustedCa
-        ? { name: CA_CONFIG_MAP, checksum: createHash('sha256').update(trustedCa).digest('hex') }
-        : undefined,
+      trustedCa: trustedCa ? addTrustedCa(unit, namespace, trustedCa, CA_FOLDER) : undefined,
     });
     new Release(unit, 'dex', { ...DEX_FACTS, namespace, chart: DEX_CHART, values, overrides: config });
 

@@ -1,10 +1,8 @@
 import type { JsonObject } from '../../core/json';
 import type { Placement } from '../../core/placement';
+import type { TrustedCa } from '../../core/trusted-ca';
 import { DOLLAR_VARIABLE, escapeTemplates } from './escape';
 import type { DexExpiry } from './props';
-
-/** Where KFD mounts it, so that a connector's `rootCA` still finds `ca.crt`. */
-const CA_FOLDER = '/etc/dex/tls';
 
 export interface DexSettings {
   readonly host: string;
@@ -14,8 +12,7 @@ export interface DexSettings {
   readonly connectors: readonly JsonObject[];
   readonly staticClients: readonly JsonObject[];
   readonly variables: readonly JsonObject[];
-  /** A ConfigMap with further authorities, and a hash of it that restarts Dex when they change. */
-  readonly trustedCa?: { readonly name: string; readonly checksum: string };
+  readonly trustedCa?: TrustedCa;
 }
 
 export function dexValues(settings: DexSettings): JsonObject {
@@ -31,12 +28,12 @@ export function dexValues(settings: DexSettings): JsonObject {
       connectors,
       staticClients,
     }),
-    env: { [DOLLAR_VARIABLE]: '$', SSL_CERT_DIR: ca && `/etc/ssl/certs:${CA_FOLDER}` },
+    env: { [DOLLAR_VARIABLE]: '$', ...trustedCa?.env },
     envVars: variables,
-    podAnnotations: trustedCa && { 'checksum/trusted-ca': trustedCa.checksum },
+    podAnnotations: trustedCa?.podAnnotations,
     podSecurityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
     securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },
-    volumes: ca && [{ name: ca, configMap: { name: trustedCa.name } }],
-    volumeMounts: ca && [{ name: ca, mountPath: CA_FOLDER, readOnly: true }],
+    volumes: ca && [{ name: ca, configMap: { name: trustedCa.configMap } }],
+    volumeMounts: ca && [{ name: ca, mountPath: trustedCa.mountPath, readOnly: true }],
   };
 }

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../core/json';
 import type { StringMap } from '../../core/kubernetes';
 import type { Placement } from '../../core/placement';
 import type { SecretFormat, SecretHandle } from '../../core/secrets';
+import type { TrustedCa } from '../../core/trusted-ca';
 import { GRAFANA_PORT } from './chart';
 
 const DASHBOARD_LABEL = 'grafana-sighup-dashboard';
@@ -22,6 +23,7 @@ export interface GrafanaSso {
   readonly proxyHost: string;
   readonly host: string;
   readonly roleExpression?: string;
+  readonly trustedCa?: TrustedCa;
 }
 
 export interface GrafanaOptions {
@@ -46,6 +48,7 @@ export function grafanaValues({ placement, admin, url, sso, dataSources }: Grafa
         dashboards: { label: DASHBOARD_LABEL, ...everywhere },
         datasources: { label: DATASOURCE_LABEL, ...everywhere },
       },
+      ...(sso?.trustedCa && trusting(sso.trustedCa)),
       additionalDataSources: dataSources.length > 0 ? shieldFromTpl(dataSources) : undefined,
       'grafana.ini': {
         server: url === undefined ? undefined : { root_url: url },
@@ -53,6 +56,10 @@ export function grafanaValues({ placement, admin, url, sso, dataSources }: Grafa
       },
     },
   };
+}
+
+function trusting({ configMap, mountPath, env, podAnnotations }: TrustedCa): JsonObject {
+  return { env, podAnnotations, extraConfigmapMounts: [{ name: configMap, configMap, mountPath, readOnly: true }] };
 }
 
 function ssoSettings({ proxyHost, host, roleExpression }: GrafanaSso): JsonObject {

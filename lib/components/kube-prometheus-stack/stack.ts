@@ -11,6 +11,7 @@ import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import type { SecretReference } from '../../core/secret-props';
 import { isSecretReference, useSecret } from '../../core/secrets';
+import { addTrustedCa } from '../../core/trusted-ca';
 import { Unit } from '../../core/unit';
 import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
 import { CLAIMS_ARE_FIXED } from '../../core/workloads';
@@ -91,14 +92,14 @@ export class KubePrometheusStack extends Construct {
       ...(storing ? STACK_FACTS : AGENT_FACTS),
       namespace,
       chart: STACK_CHART,
-      values: deepMerge(collector, storing ? this.serve(storing, props.placement) : AGENT_VALUES),
+      values: deepMerge(collector, storing ? this.serve(unit, storing, props.placement) : AGENT_VALUES),
       overrides: props.overrides,
       guarded: storing && GUARDED,
     });
   }
 
   /** Makes the UIs' endpoints and Secrets, and gives the values that depend on them. */
-  private serve(storing: StoringProps, placement: Placement): JsonObject {
+  private serve(unit: Unit, storing: StoringProps, placement: Placement): JsonObject {
     const { ingresses } = storing;
     const prometheus = new WebEndpoint(this, 'prometheus', {
       namespace,
@@ -131,11 +132,11 @@ export class KubePrometheusStack extends Construct {
     return deepMerge(
       storingValues(storing.storage, environmentOf(this).common.storageClass, this.urlOf(prometheus)),
       alertmanagerValues(this, storing.alertRoutes, placement, this.urlOf(alertmanager)),
-      this.serveGrafana(storing),
+      this.serveGrafana(unit, storing),
     );
   }
 
-  private serveGrafana({ grafana, ingresses, longTerm }: StoringProps): JsonObject {
+  private serveGrafana(unit: Unit, { grafana, ingresses, longTerm }: StoringProps): JsonObject {
     const { services, report } = environmentOf(this);
     const { adminUser, usersRoleAttributePath: roleExpression } = grafana;
     const backend = { namespace, service: 'grafana', port: GRAFANA_PORT };
@@ -156,6 +157,8 @@ export class KubePrometheusStack extends Construct {
         .at('grafana', 'usersRoleAttributePath')
         .warn('has no effect unless Grafana is behind SSO', 'remove it, or use the auth type sso');
     }
+    const pem = proxied ? services.auth.trustedCa : undefined;
+    const trustedCa = pem ? addTrustedCa(unit, namespace, pem, '/etc/oidc-trusted-ca') : undefined;
     return grafanaValues({
       placement: grafana.placement,
       admin: useSecret(this, {
@@ -169,7 +172,7 @@ export class KubePrometheusStack extends Construct {
         report: report.at('grafana', 'adminUser'),
       }),
       url: this.urlOf(endpoint),
-      sso: proxied ? { proxyHost: services.auth.host, host, roleExpression } : undefined,
+      sso: proxied ? { proxyHost: services.auth.host, host, roleExpression, trustedCa } : undefined,
       dataSources: dataSources(services, longTerm),
     });
   }

@@ -68,6 +68,7 @@ function loginHosts({ baseDomain, overrides }: AuthConfig): { dex: string; pomer
 
 function authServiceOf(config: AuthConfig): AuthService {
   const { type, basicAuth } = config.provider;
-  if (type === 'sso') return { type, host: loginHosts(config).pomerium, ...POMERIUM_SERVICE };
+  const trustedCa = config.oidcTrustedCA || undefined;
+  if (type === 'sso') return { type, host: loginHosts(config).pomerium, ...POMERIUM_SERVICE, trustedCa };
   return type === 'basicAuth' ? { type, credentials: basicAuth } : { type };
 }

@@ -41,7 +41,7 @@ export interface AuthConfig {
    */
   readonly pomerium?: PomeriumConfig;
   /**
-   * For `sso`: certificate authorities as PEM text, which Dex and Pomerium trust beside the public ones.
+   * For `sso`: certificate authorities as PEM text, which Dex, Pomerium and Grafana trust beside the public ones.
    * @default - none
    */
   readonly oidcTrustedCA?: string;
