@@ -1,3 +1,5 @@
+export { Bundle } from './bundles/bundle';
+export type { BundleCluster, BundleConfig, BundleProps } from './bundles/props';
 export { ClusterChart } from './cluster/cluster-chart';
 export type { ClusterChartProps } from './cluster/props';
 export type { AddonProps } from './core/addon';

@@ -37,6 +37,7 @@ const kurator = () => ({ anyOf: [ref('KuratorFleet'), ref('KuratorAttachedCluste
 const FILES = [
   { name: 'furyctl', title: 'furyctl.yaml', rootOf: furyctl, dynamic: true },
   { name: 'kurator', title: 'Kurator Fleet and AttachedCluster', rootOf: kurator },
+  { name: 'fleet', title: 'fleet.yaml', rootOf: (definitions) => definitions.RancherFleetYaml },
 ];
 
 /** The same schema in standard keywords. An editor would insert a default that is prose, and knows none of our formats. */

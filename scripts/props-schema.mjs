@@ -15,7 +15,7 @@ const sources = () => filesUnder('lib', /\.ts$/).filter((path) => validatedNames
 /** The definitions of the types tagged `@validated` in some files and of all they refer to, and the files read. */
 export async function definitionsOf(paths) {
   if (paths.length === 0) return { definitions: {}, read: [] };
-  const { createFormatter, createParser, DEFAULT_CONFIG, SchemaGenerator, ts } = await import(
+  const { createFormatter, createParser, DEFAULT_CONFIG, SchemaGenerator, ts, UnknownType } = await import(
     'ts-json-schema-generator'
   );
   const config = { ...DEFAULT_CONFIG, extraTags: ['secret', 'validated'], skipTypeCheck: true };
@@ -31,8 +31,10 @@ export async function definitionsOf(paths) {
       supportsNode(node) {
         const file = node.getSourceFile()?.fileName;
         if (file && !file.includes('node_modules')) read.add(relative('.', file));
-        return false;
+        return ts.isFunctionTypeNode(node);
       },
+      // JSON has no word for a function, so the code that takes one checks it.
+      createType: () => new UnknownType(),
     }),
   );
   const names = paths.flatMap(validatedNames);

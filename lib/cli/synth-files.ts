@@ -2,7 +2,7 @@ import { ClusterChart } from '../cluster/cluster-chart';
 import { type Diagnostic, isError } from '../core/diagnostics';
 import { FleetApp } from '../delivery/fleet-app';
 import type { FleetAppProps } from '../delivery/fleet-app-props';
-import { writeTree } from '../delivery/write-tree';
+import { secretsFolderOf, writeTree } from '../delivery/write-tree';
 import type { InputOptions } from '../formats/input-format';
 import { readInputs } from '../formats/inputs';
 import { conclude } from './exit';
@@ -24,7 +24,14 @@ export async function synthFiles(
   });
   for (const { name, props: own, locate } of await readInputs(
     paths,
-    { ...options, ...app.fleets, withoutSecrets: props.check },
+    {
+      ...options,
+      ...app.fleets,
+      withoutSecrets: props.check,
+      delivery: app.delivery,
+      ignoredPaths: [app.outdir, secretsFolderOf(app.outdir), app.sealed],
+      onRollout: (plan) => app.rollouts.push(plan),
+    },
     report,
   )) {
     app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);

@@ -1,5 +1,6 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { setBundleContext } from '../bundles/context';
 import { definedOf } from '../core/addon';
 import { ChartState } from '../core/chart-state';
 import { type FieldPath, isError, Reporter } from '../core/diagnostics';
@@ -38,6 +39,7 @@ export class ClusterChart extends Chart {
         allowLiteralSecrets: props.allowLiteralSecrets,
         report,
       });
+      setBundleContext(this, props.bundleContext);
       if (props.drives) requireKubeconfigs(this, props.drives);
       for (const { path, build } of parts) build(new ConfigScope(this, path.join('.'), report.at(...path), true));
     }

@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { Bundle } from '../bundles/bundle';
 import type { AddonRules } from '../core/addon';
 import type { FieldPath, Reporter } from '../core/diagnostics';
 import type { Services } from '../core/services';
@@ -71,6 +72,9 @@ export function partsOf(props: ClusterChartProps): Part[] {
     ...part(['plugins', 'rancherFleet'], props.plugins?.rancherFleet, RancherFleetPlugin),
     ...part(['plugins', 'helm'], props.plugins?.helm, HelmPlugin),
     ...folders.flatMap((folder, index) => part(['plugins', 'kustomize', index], folder, KustomizePlugin)),
+    ...Object.entries(props.bundles ?? {}).flatMap(([name, bundle]) =>
+      part(['bundles', name], bundle && { ...bundle, name: bundle.name ?? name }, Bundle),
+    ),
     ...part(['customResources'], props.customResources && { paths: props.customResources }, CustomResources),
     ...part(['customPatches'], props.customPatches, CustomPatches),
   ];

@@ -1,3 +1,4 @@
+import type { BundleConfig, BundleContext } from '../bundles/props';
 import type { CommonProps } from '../core/common-props';
 import type { DrivenMembers } from '../core/driven';
 import type { StringMap } from '../core/kubernetes';
@@ -93,6 +94,13 @@ export interface ClusterChartProps {
   readonly modules?: ClusterModules;
   /** @default - none */
   readonly plugins?: ClusterPlugins;
+  /**
+   * Rancher Fleet bundles, by name. The cluster gets those that target it.
+   * @default - none
+   */
+  readonly bundles?: { readonly [name: string]: BundleConfig };
+  /** @default - bundles know the cluster's name and labels alone */
+  readonly bundleContext?: BundleContext;
   /**
    * YAML files and kustomize folders whose objects join those of the modules, so that `customPatches` reaches them.
    * @default - none

@@ -62,6 +62,9 @@ export class Reporter {
   }
 }
 
+/** For a trial whose problems are reported elsewhere, or do not matter. */
+export const UNHEARD = new Reporter(() => {});
+
 /** Bad input, with everything that is wrong with it. */
 export class ConfigError extends Error {
   override readonly name = 'ConfigError';

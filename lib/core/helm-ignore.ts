@@ -17,7 +17,8 @@ export function helmIgnores(text: string): (path: string, isFolder: boolean) => 
     );
 }
 
-function toExpression(pattern: string): string {
+/** A pattern of Go's `filepath.Match` as a regular expression. */
+export function toExpression(pattern: string): string {
   return pattern.replace(/\[\^?[\w.-]+\]|\\.|\W/g, (token) => {
     if (token === '*' || token === '?') return token === '*' ? '[^/]*' : '[^/]';
     return token.startsWith('[') && token.length > 1 ? token : token.slice(-1).replace(/\W/, '\\$&');

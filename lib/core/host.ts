@@ -3,6 +3,7 @@ import type { CommonProps } from './common-props';
 import type { Locator, Reporter } from './diagnostics';
 import type { Inventory } from './inventory';
 import type { Origin } from './origin';
+import type { RolloutPlan } from './rollout-plan';
 
 /** The Flux source that holds the tree, and the tree's path in it. */
 export interface TreeSource {
@@ -47,6 +48,8 @@ export interface ClusterHost {
   readonly fleets: FleetSettings;
   /** Whether this run writes no Secret, and so can do without their values. */
   readonly withoutSecrets: boolean;
+  /** The plans of the bundles that have a rollout strategy. */
+  readonly rollouts: RolloutPlan[];
   /** For what is wrong outside any one cluster. */
   readonly report: Reporter;
   /** Has a cluster built when its turn comes, so that one at a time is in memory. */

@@ -4,7 +4,10 @@ import type { StringMap } from './kubernetes';
 import type { Toleration } from './placement';
 import type { LabelSelector } from './selectors';
 
-/** How Rancher Fleet reaches one cluster, and how it runs its agent there. */
+/**
+ * How Rancher Fleet reaches one cluster, and how it runs its agent there.
+ * @validated
+ */
 export interface RancherClusterConfig {
   /**
    * The workspace that holds the Cluster object. That of Fleet's own cluster is `fleet-local`.

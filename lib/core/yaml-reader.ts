@@ -8,7 +8,7 @@ import {
   type Locator,
   Reporter,
 } from './diagnostics';
-import type { JsonValue } from './json';
+import { type JsonValue, valueAt } from './json';
 import { displayPath, readText } from './user-files';
 import { YAML_LIMITS } from './yaml-reader-limits';
 import type { Place, YamlOptions, YamlProblem } from './yaml-reader-values';
@@ -42,6 +42,12 @@ export class YamlDocument {
       const full = [...base, ...path];
       return { cluster, source: `${this.file}:${this.lineOf(full)}`, field: formatPath(full) };
     };
+  }
+
+  /** The part at a path, as a document of its own. */
+  below(path: FieldPath): YamlDocument {
+    const place = this.walk(path).at(-1) ?? this.place;
+    return new YamlDocument(valueAt(this.value, ...path) ?? null, this.file, place, this.lines);
   }
 
   private walk(path: FieldPath): Place[] {

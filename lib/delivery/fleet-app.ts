@@ -15,6 +15,7 @@ import { type PendingCluster, topCharts } from './build-cluster';
 import type { Delivery, DeliverySettings, FolderSink } from './delivery';
 import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';
 import { FluxDelivery } from './flux-delivery';
+import { ROLLOUTS_FOLDER, rolloutFiles } from './rollout-files';
 import { secretFiles } from './secret-files';
 import { deliverySettings } from './tree-source';
 import { treesOf } from './trees';
@@ -44,6 +45,8 @@ export class FleetApp extends App {
   readonly fleets: FleetSettings;
   /** @internal */
   readonly withoutSecrets: boolean;
+  /** @internal */
+  readonly rollouts: ClusterHost['rollouts'] = [];
   private readonly props: FleetAppProps;
   private readonly settings: DeliverySettings;
   private readonly question: Flags['explain'];
@@ -121,6 +124,7 @@ export class FleetApp extends App {
       failed ||= found.some(isError);
     }
     if (!failed) delivery.finish?.(tree);
+    if (!failed && this.delivery === 'flux') tree.write(ROLLOUTS_FOLDER, rolloutFiles(this.rollouts));
     return this.diagnostics.map((one) =>
       this.props.strict && one.severity === 'warning' ? { ...one, severity: 'error' } : one,
     );

@@ -10,6 +10,7 @@ import { selects } from '../core/selectors';
 import { raise } from '../core/stock-chart';
 import { didYouMean } from '../core/suggest';
 import { validateProps } from '../core/validation';
+import { checkFleetBundles, groupsOf, surveyFleetBundles } from './bundles';
 import { LayerStack, type NamedLayer } from './layers';
 import { checkPlugins, DEFAULT_HUB, endpointsOf, type Membership, type PluginEndpoints, sharesOf } from './plugins';
 import type { ClusterInfo, FleetCluster, FleetProps, Layer } from './props';
@@ -40,12 +41,16 @@ export class Fleet extends Construct {
       passes(report, (checks) => {
         this.checkGroups(checks);
         checkPlugins(fleet, checks.at('plugins'));
+        checkFleetBundles(props, checks.at('bundles'));
         if (props.hubProps && props.clusters.some(({ name }) => name === (fleet.hub ?? DEFAULT_HUB))) {
           checks.at('hubProps').error('is for a hub that is no member', "move it to the member's own props");
         }
       });
-    if (host) for (const diagnostic of found) host.report.forward(diagnostic);
-    else raise(found);
+    const flush = (): void => {
+      if (host) for (const diagnostic of found.splice(0)) host.report.forward(diagnostic);
+      else raise(found.splice(0));
+    };
+    flush();
     if (!good) return;
 
     const { hub = DEFAULT_HUB } = fleet;
@@ -56,6 +61,9 @@ export class Fleet extends Construct {
       ...(hubIsApart && (this.shares.has(hub) || props.hubProps) ? [{ name: hub, props: props.hubProps }] : []),
     ];
     this.pluginEndpoints = endpointsOf(this.shares.get(hub));
+    const plans = surveyFleetBundles(props, (member) => this.propsOf(member), report.at('bundles'));
+    host?.rollouts.push(...plans);
+    flush();
     for (const cluster of this.clusters) {
       const build = (parent: Construct): void => this.buildCluster(parent, cluster);
       if (host) host.addCluster(cluster.name, build, undefined, (field) => this.explain(cluster.name, field));
@@ -77,15 +85,26 @@ export class Fleet extends Construct {
   private buildCluster(parent: Construct, cluster: FleetCluster): void {
     const layers = this.layersOf(cluster);
     const scope = new ConfigScope(parent, `${cluster.name} layers`, new Reporter(() => {}, layers.locate));
-    const chart = new ClusterChart(scope, cluster.name, { ...layers.props, labels: cluster.labels });
+    const chart = new ClusterChart(scope, cluster.name, this.propsOf(cluster, layers));
     this.props.extend?.(chart, infoOf(cluster));
+  }
+
+  private propsOf(cluster: FleetCluster, { props } = this.layersOf(cluster)): ClusterChartProps {
+    const { labels } = cluster;
+    const groups = groupsOf(this.props, labels);
+    return {
+      ...props,
+      labels,
+      bundleContext: { ...props.bundleContext, groups: { ...groups, ...props.bundleContext?.groups } },
+    };
   }
 
   private layersOf(cluster: FleetCluster): LayerStack {
     const info = infoOf(cluster);
-    const { defaults, groups = [] } = this.props;
+    const { defaults, groups = [], bundles, clusters } = this.props;
     return new LayerStack([
       { name: 'plugins', props: (this.shares.get(cluster.name) ?? {}) as JsonObject },
+      ...computed(this.node.path, bundles && clusters.includes(cluster) ? { bundles } : undefined, info),
       ...computed('defaults', defaults, info),
       ...groups
         .filter(({ selector }) => selects(selector, info.labels))

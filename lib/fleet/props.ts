@@ -1,3 +1,4 @@
+import type { BundleConfig, BundleConstructs } from '../bundles/props';
 import type { ClusterChart } from '../cluster/cluster-chart';
 import type { ClusterChartProps } from '../cluster/props';
 import type { KubeconfigRef } from '../core/driven';
@@ -10,7 +11,7 @@ import type { FleetPlugins } from './plugins';
 /** Every field optional at every depth, and `null` to take away what an earlier layer set. Lists stay whole. */
 export type DeepPartial<T> = [JsonValue] extends [T]
   ? T
-  : T extends readonly unknown[]
+  : T extends readonly unknown[] | BundleConstructs
     ? T
     : T extends object
       ? { readonly [Key in keyof T]?: DeepPartial<T[Key]> | null }
@@ -49,10 +50,16 @@ export interface FleetCluster<L = Layer> {
 }
 
 export interface FleetGroup<L = Layer> {
-  /** Names the layer in messages. */
+  /** Names the layer in messages, and is what a bundle's `clusterGroup` names. */
   readonly name: string;
   readonly selector: LabelSelector;
-  readonly props: L;
+  /**
+   * What a bundle's `clusterGroupSelector` tests.
+   * @default - none
+   */
+  readonly labels?: StringMap;
+  /** @default - none */
+  readonly props?: L;
 }
 
 export interface FleetProps<L = Layer, Extend = (chart: ClusterChart, cluster: ClusterInfo) => void>
@@ -64,6 +71,11 @@ export interface FleetProps<L = Layer, Extend = (chart: ClusterChart, cluster: C
    * @default - none
    */
   readonly plugins?: FleetPlugins;
+  /**
+   * Bundles by name, for the members that they target. Layers can change them, as `bundles.<name>`.
+   * @default - none
+   */
+  readonly bundles?: { readonly [name: string]: BundleConfig };
   /**
    * Where the plugins' parts and the driven members' Flux objects go on the hub.
    * @default 'fleet-hub'

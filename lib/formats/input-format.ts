@@ -1,7 +1,8 @@
 import type { ClusterChartProps } from '../cluster/props';
 import type { Locator, Reporter } from '../core/diagnostics';
 import { isDnsLabel } from '../core/formats';
-import type { FleetSettings } from '../core/host';
+import type { ClusterHost, FleetSettings } from '../core/host';
+import type { RolloutPlan } from '../core/rollout-plan';
 import type { YamlDocument } from '../core/yaml-reader';
 
 /** What an input says about one cluster. */
@@ -28,12 +29,23 @@ export interface InputOptions extends FleetSettings {
    * @default process.env
    */
   readonly env?: Readonly<Record<string, string | undefined>>;
+  /** @default 'flux' */
+  readonly delivery?: ClusterHost['delivery'];
+  /**
+   * What lies in the named folders and is no input, such as the output.
+   * @default - nothing
+   */
+  readonly ignoredPaths?: readonly string[];
+  /** Takes the plan of each bundle that has a rollout strategy. */
+  readonly onRollout?: (plan: RolloutPlan) => void;
 }
 
 /** All that a format is given, at once, so that it can join documents of several files. */
 export interface FormatSources {
   /** The documents that the format claimed, in the order given. */
   readonly documents: readonly YamlDocument[];
+  /** The files that any format's documents were read from. */
+  readonly files: readonly string[];
   /** The folders among the paths. */
   readonly folders: readonly string[];
   /** The names of the clusters that earlier formats gave. */
@@ -46,6 +58,8 @@ export interface InputFormat {
   readonly kinds: readonly string[];
   /** Files of these names are read from anywhere below a folder. */
   readonly fileNames?: readonly string[];
+  /** The folder that a named file stands for, if it is read as part of that. */
+  folderOf?(file: string): string | undefined;
   claims(document: YamlDocument): boolean;
   /** Reports all that is wrong, and gives what is sound. */
   read(sources: FormatSources, options: InputOptions, report: Reporter): Promise<ClusterInput[]> | ClusterInput[];

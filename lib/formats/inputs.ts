@@ -8,29 +8,31 @@ import { readYamlFile, type YamlDocument } from '../core/yaml-reader';
 import { FURYCTL_FORMAT } from './furyctl/format';
 import type { ClusterInput, InputFormat, InputOptions } from './input-format';
 import { KURATOR_FORMAT } from './kurator/format';
+import { RANCHER_FORMAT } from './rancher/format';
 
 /** In the order in which they are read: a format sees the clusters of those before it. */
-const FORMATS: readonly InputFormat[] = [FURYCTL_FORMAT, KURATOR_FORMAT];
+const FORMATS: readonly InputFormat[] = [FURYCTL_FORMAT, KURATOR_FORMAT, RANCHER_FORMAT];
 
 /** The clusters that files and folders describe, sorted by name. Those with a reported error may be missing. */
 export async function readInputs(
-  paths: readonly string[],
+  given: readonly string[],
   options: InputOptions,
   report: Reporter,
 ): Promise<ClusterInput[]> {
-  const folders = paths.filter(isFolder);
+  const paths = given.map((path) => FORMATS.flatMap((format) => format.folderOf?.(path) ?? [])[0] ?? path);
+  const folders = [...new Set(paths.filter(isFolder))];
   const names = FORMATS.flatMap((format) => format.fileNames ?? []);
   const files = paths.flatMap((path) => (folders.includes(path) ? filesNamed(names, path) : [path]));
   const documents = [...new Set(files.map((file) => resolve(file)))].flatMap((file) => readDocuments(file, report));
   const parts = new Map<string, ClusterInput[]>();
   for (const format of FORMATS) {
-    const sources = { documents: documents.filter(format.claims), folders, clusterNames: [...parts.keys()] };
+    const sources = { documents: documents.filter(format.claims), files, folders, clusterNames: [...parts.keys()] };
     for (const part of await format.read(sources, options, report)) {
       parts.set(part.name, [...(parts.get(part.name) ?? []), part]);
     }
   }
   if (documents.length === 0 && parts.size === 0) {
-    for (const folder of folders) report.error(`${displayPath(folder)} holds no ${names.join(' or ')}`);
+    for (const folder of folders) report.error(`${displayPath(folder)} holds no ${names.join(' or ')}, and no bundle`);
   }
   return [...parts].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, own]) => joinParts(name, own));
 }

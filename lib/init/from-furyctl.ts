@@ -62,7 +62,7 @@ async function readClusters(
     }
     // The reader's own advice names a flag that a program has no use for.
     const own = report.into((one) => report.forward({ ...one, fix: one.fix?.replace(', or pass --allow-remote', '') }));
-    const sources = { documents: [document], folders: [], clusterNames: [] };
+    const sources = { documents: [document], files: [], folders: [], clusterNames: [] };
     for (const input of await FURYCTL_FORMAT.read(sources, { withoutSecrets: true }, own))
       clusters.push({ input, document });
   }

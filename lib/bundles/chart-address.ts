@@ -1,0 +1,71 @@
+import type { GitChart, RepositoryChart } from '../core/chart-facts';
+import type { Reporter } from '../core/diagnostics';
+import type { ResolvedOptions } from './merge-options';
+
+const OCI = /^(oci:\/\/[^@]+)\/([^/:@]+)(?::([^/@]+))?\/?$/;
+const GIT = /^(git::|git@|ssh:\/\/|(github\.com|gitlab\.com|bitbucket\.org)\/)|\.git(\/\/|\?|$)/;
+
+/** Whether a chart is named by an address, as against a path on disk. */
+export function isRemote({ options: { helm = {} } }: ResolvedOptions): boolean {
+  return Boolean(helm.repo) || GIT.test(helm.chart ?? '') || /:\/\/|::/.test(helm.chart ?? '');
+}
+
+/** Where Flux finds a published chart, or `undefined` after reporting why it cannot. */
+export function remoteChart(resolved: ResolvedOptions): RepositoryChart | GitChart | undefined {
+  const { repo = '', chart = '', version } = resolved.options.helm ?? {};
+  const field = repo.startsWith('oci://') || !chart ? 'repo' : 'chart';
+  const address = field === 'repo' ? repo : chart;
+  const report = resolved.at('helm', field);
+  const [, registry, name = '', tag] = OCI.exec(address) ?? [];
+  if (registry) {
+    if (tag && version && tag !== version) report.error(`has the tag ${tag}, but version is ${version}`, 'keep one');
+    if (field === 'repo' && chart && chart !== name) {
+      const fix = `if the chart is ${repo.replace(/\/$/, '')}/${chart}, write that as repo`;
+      resolved.at('helm', 'chart').warn('has no effect: an oci:// repo is the address of the chart itself', fix);
+    }
+    return { repository: registry, name, version: tag ?? (version || undefined) };
+  }
+  if (address.startsWith('oci://')) {
+    report.error('must be written as oci://<host>/<chart>', 'Flux takes a version there, and no digest');
+  } else if (repo && !/^https?:\/\//.test(repo)) {
+    resolved.at('helm', 'repo').error('must start with https://, http:// or oci://');
+  } else if (repo && !chart) {
+    resolved.at('helm', 'chart').error('is required with repo', "give the chart's name");
+  } else if (repo && !chart.includes('://')) {
+    return { repository: repo, name: chart, version: version || undefined };
+  } else if (GIT.test(chart)) {
+    if (version)
+      resolved.at('helm', 'version').warn('has no effect on a chart in git', 'choose the version with ?ref=');
+    return gitChart(chart, report);
+  } else {
+    report.error(
+      'is the address of an archive, which Flux cannot install from',
+      "name the chart's repository as repo, or download the archive into the bundle and write its path",
+    );
+  }
+  return undefined;
+}
+
+function gitChart(address: string, report: Reporter): GitChart | undefined {
+  const [location = '', query] = address.replace(/^git::/, '').split('?');
+  const full = location
+    .replace(/^([\w.-]+@[\w.-]+):/, 'ssh://$1/')
+    .replace(/^([\w.-]+\/[^/]+\/[^/]+?)(?:\.git)?(\/|$)\/?/, (_, repository) => `https://${repository}.git//`);
+  const [, gitUrl, path] = /^((?:https?|ssh):\/\/.+?)(?:\/\/(.*))?$/.exec(full) ?? [];
+  const ref = new URLSearchParams(query).get('ref');
+  if (!gitUrl) report.error('must be a git address over https or ssh');
+  else if (!ref)
+    report.error("names no ref, and Flux cannot follow a repository's default branch", 'append ?ref=<branch or tag>');
+  else return { gitUrl, path: path || '.', ref: gitRef(ref, report) };
+  return undefined;
+}
+
+/** git finds out for itself whether a name is a tag or a branch. Flux has to be told. */
+function gitRef(ref: string, report: Reporter): GitChart['ref'] {
+  if (/^[\da-f]{40}$/.test(ref)) return { commit: ref };
+  if (ref.startsWith('refs/')) return { name: ref };
+  if (ref === 'main' || ref === 'master') return { branch: ref };
+  const [kind, folder] = /\d+\.\d+|^v\d+$/.test(ref) ? ['tag', 'tags'] : ['branch', 'heads'];
+  report.warn(`has the ref ${ref}, which is taken for a ${kind}`, `if it is one, write ref=refs/${folder}/${ref}`);
+  return { [kind]: ref };
+}

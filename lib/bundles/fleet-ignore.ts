@@ -1,0 +1,32 @@
+import type { Reporter } from '../core/diagnostics';
+import { toExpression } from '../core/helm-ignore';
+import { displayPath, readText } from '../core/user-files';
+
+export type IgnoreRule = (name: string, isFolder: boolean) => boolean;
+
+/** The rules of a `.fleetignore`. Unlike git's, each is a glob for the last part of a path alone. */
+export function readIgnoreRules(file: string, report: Reporter): IgnoreRule[] {
+  return (readText(file, report) ?? '').split(/\r?\n/).flatMap((text, index) => {
+    const line = text.replace(/(?<![\\ \t])[ \t]+$/, '');
+    if (line === '' || line.startsWith('#')) return [];
+    const pattern = line.replace(/\/\*$/, '');
+    if (pattern.includes('/') || pattern.startsWith('!')) {
+      const last = pattern.replace(/\/\**$/, '').replace(/^.*\//, '');
+      report.forward({
+        severity: 'warning',
+        source: `${displayPath(file)}:${index + 1}`,
+        message: `"${line}" has no effect: a pattern is matched against the last part of a path, and none negates`,
+        fix: pattern.startsWith('!') ? 'remove it' : `write "${last}${/\/\**$/.test(pattern) ? '/*' : ''}"`,
+      });
+      return [];
+    }
+    const { RE2JS } = require('re2js') as typeof import('re2js');
+    try {
+      const expression = RE2JS.compile(toExpression(pattern));
+      return [(name: string, isFolder: boolean) => (isFolder || pattern === line) && expression.matches(name)];
+    } catch {
+      report.forward({ severity: 'error', source: `${displayPath(file)}:${index + 1}`, message: 'is not a glob' });
+      return [];
+    }
+  });
+}

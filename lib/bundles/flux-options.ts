@@ -1,0 +1,120 @@
+import type { FieldPath } from '../core/diagnostics';
+import { type JsonObject, valueAt } from '../core/json';
+import type { BundleJob } from './content';
+
+/** What a bundle consists of on one cluster. */
+export interface Shape {
+  readonly hasChart: boolean;
+  readonly hasManifests: boolean;
+  readonly paused: boolean;
+}
+
+/** Options that Flux has nothing like, with what happens instead. */
+const NO_EQUIVALENT: Readonly<Record<string, string>> = {
+  deleteNamespace: 'a Namespace is never pruned: delete it by hand',
+  'ignore.conditions': "Flux judges readiness by itself; a Kustomization's healthCheckExprs (Flux 2.5) can overrule it",
+  downstreamResources: 'make them on each cluster, as with External Secrets',
+  'correctDrift.keepFailHistory': 'remove it: Flux undoes drift without a Helm revision',
+  'helm.disableDNS': "whether charts may look names up is a setting of Flux's helm-controller",
+  'helm.disableDependencyUpdate': 'Flux fetches the dependencies that a chart lacks',
+};
+
+/** Options of a release. Fleet makes one of manifests too, and Flux does not. */
+const RELEASE_ONLY: readonly string[] = [
+  'helm.releaseName',
+  'helm.atomic',
+  'helm.force',
+  'helm.maxHistory',
+  'correctDrift.force',
+  'forceSyncGeneration',
+];
+
+/** Names each option that is set and that Flux cannot carry out. */
+export function warnOfLostOptions({ resolved, config, report }: BundleJob, { hasChart, hasManifests }: Shape): void {
+  const { options } = resolved;
+  const isSet = (path: FieldPath): boolean => {
+    const value = valueAt(options, ...path);
+    return Array.isArray(value) ? value.length > 0 : Boolean(value);
+  };
+  for (const [name, fix] of Object.entries(NO_EQUIVALENT)) {
+    if (isSet(name.split('.'))) resolved.at(...name.split('.')).warn('Flux has no equivalent', fix);
+  }
+  for (const path of hasChart ? [] : RELEASE_ONLY.map((name) => name.split('.')).filter(isSet)) {
+    resolved.at(...path).warn('Flux has no equivalent for manifests, which it applies without Helm', 'remove it');
+  }
+  if (hasManifests && options.correctDrift?.enabled === false) {
+    resolved.at('correctDrift', 'enabled').warn('Flux has no equivalent for manifests, whose drift it always undoes');
+  }
+  if (!hasChart && options.helm?.takeOwnership === false) {
+    resolved.at('helm', 'takeOwnership').warn('Flux has no equivalent for manifests, which always adopt what exists');
+  }
+  for (const [index, { acceptedStates = [] }] of (config.dependsOn ?? []).entries()) {
+    if (acceptedStates.every((state) => state === 'Ready')) continue;
+    report.at('dependsOn', index, 'acceptedStates').warn('Flux has no equivalent, and waits for Ready');
+  }
+  if (config.rolloutStrategy?.maxNew !== undefined) {
+    report.at('rolloutStrategy', 'maxNew').warn('Flux has no equivalent', 'size the waves with maxUnavailable');
+  }
+  if (options.serviceAccount) {
+    const places = [hasChart && "the release's namespace", hasManifests && 'flux-system'].filter(Boolean).join(' and ');
+    report.advise(`Flux looks for the service account ${options.serviceAccount} in ${places}`, 'make it there');
+  }
+}
+
+/** The bundle's options as fields of its Flux Kustomization; absent when there are none. */
+export function kustomizationSpec(
+  { resolved, config }: BundleJob,
+  { hasManifests, paused }: Shape,
+): JsonObject | undefined {
+  const { serviceAccount, helm } = resolved.options;
+  const spec = {
+    // A release is suspended by its own field, which only a running Kustomization delivers.
+    suspend: (paused && hasManifests) || undefined,
+    serviceAccountName: hasManifests ? serviceAccount : undefined,
+    timeout: timeoutOf(helm?.timeoutSeconds),
+    ...config.flux?.kustomization,
+  };
+  return Object.values(spec).some((value) => value !== undefined) ? spec : undefined;
+}
+
+/** The bundle's options as fields of its HelmRelease. `skipsWait` is made by `later`. */
+export function releaseSpec(
+  { resolved, report }: BundleJob,
+  { paused }: Shape,
+  ignore: readonly JsonObject[],
+  skipsWait: true | undefined,
+): JsonObject {
+  const { serviceAccount, correctDrift, helm = {} } = resolved.options;
+  const timeout = timeoutOf(helm.timeoutSeconds);
+  if (helm.skipSchemaValidation) report.advise('helm.skipSchemaValidation needs Flux 2.4 or later');
+  if (helm.takeOwnership === false) report.advise('helm.takeOwnership: false needs Flux 2.5 or later');
+  const action = {
+    disableWait: timeout || helm.waitForJobs ? undefined : skipsWait,
+    disableWaitForJobs: !helm.waitForJobs || undefined,
+    disableSchemaValidation: helm.skipSchemaValidation || undefined,
+  };
+  return {
+    suspend: paused || undefined,
+    serviceAccountName: serviceAccount,
+    timeout,
+    maxHistory: helm.maxHistory === 0 ? 2 : helm.maxHistory,
+    install: {
+      ...action,
+      disableTakeOwnership: helm.takeOwnership === false || undefined,
+      remediation: { remediateLastFailure: helm.atomic || undefined },
+    },
+    upgrade: {
+      ...action,
+      force: helm.force || (correctDrift?.enabled && correctDrift.force) || undefined,
+      remediation: { remediateLastFailure: helm.atomic ?? false },
+    },
+    driftDetection: {
+      mode: correctDrift?.enabled ? 'enabled' : 'warn',
+      ignore: ignore.length > 0 ? ignore : undefined,
+    },
+  };
+}
+
+function timeoutOf(seconds = 0): string | undefined {
+  return seconds > 0 ? `${seconds}s` : undefined;
+}

@@ -1,0 +1,120 @@
+import type { Construct } from 'constructs';
+import { isBuiltInGroup } from '../core/built-in-apis';
+import { environmentOf } from '../core/environment';
+import { isProvisioner } from '../core/foreign-charts';
+import { hostOf } from '../core/host';
+import { later, mapAt } from '../core/json';
+import { apiOf, describeObject, groupOf, type KubernetesObject } from '../core/kubernetes';
+import { labelOf } from '../core/names';
+import { RANCHER_FLEET_LABELS, RANCHER_WORKSPACE } from '../core/rancher-names';
+import { addUserObjects, type UserObjectsOptions } from '../patches/user-objects';
+import { addRelease } from './bundle-release';
+import { type BundleJob, type Content, manifestPaths } from './content';
+import { BundleGraph, type PlacedBundle } from './dependencies';
+import { ignoreRulesOf } from './drift';
+import { kustomizationSpec, releaseSpec, type Shape, warnOfLostOptions } from './flux-options';
+import { addImageScans } from './image-scans';
+import { nativeOptions } from './native-options';
+import { placeObjects, withNamespace } from './placement';
+import type { BundleCluster } from './props';
+import { valuesOf } from './values';
+
+/** Makes the units of a bundle that a cluster gets. */
+export function install(scope: Construct, job: BundleJob, content: Content, cluster: BundleCluster): void {
+  const { name, config, resolved, report } = job;
+  const { chart } = content;
+  const { keepResources, createNamespace } = resolved.options;
+  const host = hostOf(scope);
+  const byFlux = host?.delivery !== 'rancher-fleet';
+  const objects = withNamespace(scope, placeObjects(content.objects, resolved), resolved);
+  const shape = {
+    hasChart: chart !== undefined,
+    hasManifests: objects.length > 0,
+    paused: Boolean(config.paused || (byFlux && cluster.paused)),
+  };
+  const ignore = byFlux ? ignoreRulesOf(resolved, objects) : [];
+  if (byFlux) warnOfLostOptions(job, shape);
+  if (!chart) warnOfUnusedValues(job);
+  if (!host) checkOutsideFleetApp(scope, job, shape, objects);
+
+  const labels = {
+    ...config.labels,
+    [RANCHER_FLEET_LABELS.bundleName]: name,
+    [RANCHER_FLEET_LABELS.bundleNamespace]: cluster.namespace ?? RANCHER_WORKSPACE,
+  };
+  const placed: PlacedBundle = { name, labels, wants: config.dependsOn ?? [], report, units: [], dependsOn: [] };
+  const graph = BundleGraph.of(scope);
+  graph.add(placed);
+  const shared: UserObjectsOptions = {
+    dependsOn: placed.dependsOn,
+    keep: keepResources || undefined,
+    holdsData: keepResources === false ? false : undefined,
+    commitSecrets: config.commitSecrets,
+    kustomization: byFlux ? kustomizationSpec(job, shape) : undefined,
+    metadata: { labels: config.labels, annotations: config.annotations },
+    fleetYaml: byFlux ? undefined : nativeOptions(job, shape.paused),
+    sources: objects.some(({ sops }) => sops) ? manifestPaths(job.folder) : [],
+    existingNamespace: createNamespace === false ? resolved.namespace : undefined,
+  };
+  // Beside the release, an object of a kind that it brings would block both. After it, one that it needs would.
+  const apart = chart && byFlux ? objects.filter(isCustom) : [];
+  const units = addUserObjects(
+    scope,
+    labelOf('bundle', name),
+    objects.filter((object) => !apart.includes(object)),
+    {
+      ...shared,
+      holdsData: shared.holdsData ?? (chart && true),
+      provides: content.provides,
+      providesStorage: config.providesStorage ?? ((chart && isProvisioner(chart)) || undefined),
+    },
+  );
+  if (apart.length > 0) units.push(...addUserObjects(scope, labelOf('bundle', name, 'resources'), apart, shared));
+  placed.units.push(...units.map(({ unitName }) => unitName));
+  if (byFlux) addImageScans(scope, job);
+  if (!chart) return;
+  // Fleet does not have Helm wait unless asked to. But a HelmRelease is ready when Helm is done, so dependents need it.
+  const skipsWait = later(() => (graph.isAwaited(placed) ? undefined : true));
+  addRelease(units[0], job, {
+    chart,
+    values: valuesOf(job, cluster),
+    postRenderers: content.postRenderers,
+    fluxSpec: byFlux ? releaseSpec(job, shape, ignore, skipsWait) : undefined,
+  });
+}
+
+function isCustom(object: KubernetesObject): boolean {
+  return !isBuiltInGroup(groupOf(object));
+}
+
+function warnOfUnusedValues({ resolved }: BundleJob): void {
+  for (const { options, report } of resolved.layers) {
+    for (const field of ['values', 'valuesFiles', 'valuesFrom', 'templateValues'] as const) {
+      if (Object.keys(options.helm?.[field] ?? {}).length === 0) continue;
+      report.at('helm', field).warn('has no effect: the bundle has no chart, and nothing under templates/ to fill in');
+    }
+  }
+}
+
+/** One file has no Flux Kustomization of ours, and no folder for secrets. */
+function checkOutsideFleetApp(
+  scope: Construct,
+  { config, resolved, report }: BundleJob,
+  { hasManifests }: Shape,
+  objects: readonly KubernetesObject[],
+): void {
+  const { serviceAccount, keepResources } = resolved.options;
+  const forManifests = hasManifests && { paused: config.paused, serviceAccount, keepResources };
+  for (const [field, value] of Object.entries({ dependsOn: config.dependsOn?.length, ...forManifests })) {
+    if (value) report.at(field).warn("is a setting of the bundle's Flux Kustomization, which only FleetApp writes");
+  }
+  const { cluster, allowLiteralSecrets } = environmentOf(scope);
+  if (cluster !== undefined || allowLiteralSecrets || config.commitSecrets) return;
+  for (const object of objects.filter((one) => apiOf(one) === '/Secret' && !one.sops)) {
+    if (Object.keys({ ...mapAt(object, 'data'), ...mapAt(object, 'stringData') }).length === 0) continue;
+    report.error(
+      `${describeObject(object)} holds data, which would be written into the chart's file`,
+      'use FleetApp, or set commitSecrets',
+    );
+  }
+}

@@ -1,0 +1,84 @@
+import { posix } from 'node:path';
+import type { LocalChart } from '../core/chart-facts';
+import { type Reporter, UNHEARD } from '../core/diagnostics';
+import { helmIgnores } from '../core/helm-ignore';
+import { stringAt } from '../core/json';
+import { displayPath } from '../core/user-files';
+import { parseYaml } from '../core/yaml-reader';
+import { toYaml } from '../core/yaml-writer';
+import { KUSTOMIZATION_FILES } from '../patches/kustomize';
+import { type BundleFolder, FLEET_FILES } from './folder';
+import { Kustomization } from './kustomization';
+import { MANIFEST_FILE } from './raw-manifests';
+
+const RENDERED = /^(Chart\.yaml$|values\.yaml$|(templates|crds|charts)\/)/;
+
+/** A chart folder or archive of the user's, to be copied under a name; `undefined` after reporting why not. */
+export function readBundleChart(
+  bundle: BundleFolder,
+  path: string,
+  name: string,
+  valuesFiles: readonly string[],
+  report: Reporter,
+): LocalChart | undefined {
+  if (/\.(tgz|tar\.gz)$/.test(path)) {
+    const content = bundle.bytes(path, report);
+    return content && { name, files: new Map([['chart.tgz', content]]), archive: 'chart.tgz' };
+  }
+  const prefix = posix.join(path, '/').replace(/^\.?\//, '');
+  const inBundle = bundle.files.has(`${prefix}Chart.yaml`);
+  const folder = inBundle ? bundle : bundle.below(path, report);
+  if (!folder) return undefined;
+  const start = inBundle ? prefix : '';
+  if (!folder.files.has(`${start}Chart.yaml`)) {
+    report.error(`${displayPath(folder.path)} holds no Chart.yaml`);
+    return undefined;
+  }
+  const rules = `${start}.helmignore`;
+  const ignores = helmIgnores((folder.has(rules) && folder.bytes(rules, report)?.toString()) || '');
+  const isIgnored = (file: string): boolean =>
+    file.split('/').some((_, at, steps) => ignores(steps.slice(0, at + 1).join('/'), at < steps.length - 1));
+  const foreign = new Set(inBundle ? [...valuesFiles.map((file) => posix.normalize(file)), ...kustomized(folder)] : []);
+  const files = new Map<string, Uint8Array>();
+  for (const file of [...folder.files].filter((one) => one.startsWith(start))) {
+    const inChart = file.slice(start.length);
+    const isRendered = RENDERED.test(inChart);
+    if (isIgnored(inChart) || (!isRendered && (foreign.has(file) || FLEET_FILES.includes(inChart)))) continue;
+    const content = folder.bytes(file, report);
+    if (
+      content &&
+      !isRendered &&
+      MANIFEST_FILE.test(file) &&
+      /^ {0,4}"?kind"?: *"?Secret\b/m.test(content.toString())
+    ) {
+      folder
+        .reporterOf(file, report)
+        .warn('holds a Secret, so it is not copied with the chart', 'list it in .fleetignore');
+    } else if (content) {
+      files.set(inChart, content);
+    }
+  }
+  return { name, files };
+}
+
+/** The files of every kustomization in a folder. Their Secrets must not reach the tree as part of a chart. */
+export function kustomized(folder: BundleFolder): string[] {
+  return [...folder.files]
+    .filter((file) => KUSTOMIZATION_FILES.includes(posix.basename(file)))
+    .flatMap((file) => [...Kustomization.filesOf(folder, file)]);
+}
+
+/** The chart that Fleet makes of a raw bundle's `templates/`. */
+export function chartOfTemplates(name: string, bundle: string, templates: ReadonlyMap<string, Uint8Array>): LocalChart {
+  const description = toYaml({ apiVersion: 'v2', name: bundle, version: '0.0.0' });
+  return { name, files: new Map<string, string | Uint8Array>([['Chart.yaml', description], ...templates]) };
+}
+
+/** The APIs, as `group/Kind`, of the CRDs in a chart's `crds/` folder. */
+export function apisOf({ files }: LocalChart): string[] {
+  return [...files]
+    .filter(([path]) => path.startsWith('crds/') && MANIFEST_FILE.test(path))
+    .flatMap(([path, content]) => parseYaml(content.toString(), path, UNHEARD) ?? [])
+    .filter(({ value }) => stringAt(value, 'kind') === 'CustomResourceDefinition')
+    .map(({ value }) => `${stringAt(value, 'spec', 'group')}/${stringAt(value, 'spec', 'names', 'kind')}`);
+}

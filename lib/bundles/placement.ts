@@ -1,0 +1,69 @@
+import type { Construct } from 'constructs';
+import { isBuiltInClusterScoped } from '../core/built-in-apis';
+import { deepMerge, stringAt } from '../core/json';
+import {
+  apiOf,
+  BUILT_IN_NAMESPACES,
+  describeObject,
+  FLUX_NAMESPACE,
+  KEEP_ON_UNINSTALL,
+  type KubernetesObject,
+  NEVER_PRUNE,
+} from '../core/kubernetes';
+import { ensureNamespace } from '../core/namespaces';
+import type { ResolvedOptions } from './merge-options';
+
+/** Custom kinds with no namespace that bundles often hold. Any other gets one, which an API server drops if need be. */
+const CLUSTER_SCOPED =
+  /^(cert-manager\.io\/ClusterIssuer|kyverno\.io\/Cluster\w+|external-secrets\.io\/Cluster\w+|(constraints|templates)\.gatekeeper\.sh\/\w+|snapshot\.storage\.k8s\.io\/VolumeSnapshot(Class|Content)|gateway\.networking\.k8s\.io\/GatewayClass)$/;
+
+/** Gives manifests what Helm would have: their namespace, and the protection that they ask it for. */
+export function placeObjects(objects: readonly KubernetesObject[], resolved: ResolvedOptions): KubernetesObject[] {
+  const { namespace: forced } = resolved.options;
+  const defined = objects
+    .filter((object) => object.kind === 'CustomResourceDefinition' && stringAt(object, 'spec', 'scope') === 'Cluster')
+    .map((crd) => `${stringAt(crd, 'spec', 'group')}/${stringAt(crd, 'spec', 'names', 'kind')}`);
+  return objects.map((object) => {
+    const api = apiOf(object);
+    const hasNone = isBuiltInClusterScoped(api) || CLUSTER_SCOPED.test(api) || defined.includes(api);
+    if (hasNone && forced) {
+      resolved
+        .at('namespace')
+        .error(`forbids ${describeObject(object)}, which has no namespace`, 'use defaultNamespace');
+    }
+    const namespace = hasNone ? undefined : (forced ?? (object.metadata.namespace || resolved.namespace));
+    const { annotations } = object.metadata;
+    const kept = Object.entries(KEEP_ON_UNINSTALL).every(([key, value]) => annotations?.[key] === value);
+    const { namespace: _, ...metadata } = object.metadata;
+    return {
+      ...object,
+      metadata: {
+        ...metadata,
+        ...(namespace && { namespace }),
+        ...(kept && !object.sops && { annotations: { ...NEVER_PRUNE, ...annotations } }),
+      },
+    };
+  });
+}
+
+/** Has the bundle's namespace made with its labels, and gives the objects, among which it may be. */
+export function withNamespace(
+  scope: Construct,
+  objects: readonly KubernetesObject[],
+  resolved: ResolvedOptions,
+): readonly KubernetesObject[] {
+  const { namespace: name, options } = resolved;
+  const metadata = { labels: options.namespaceLabels, annotations: options.namespaceAnnotations };
+  const own = objects.find((object) => apiOf(object) === '/Namespace' && object.metadata.name === name);
+  if (own)
+    return objects.map((object) => (object === own ? (deepMerge(own, { metadata }) as KubernetesObject) : object));
+  const isOurs = options.createNamespace !== false && ![...BUILT_IN_NAMESPACES, FLUX_NAMESPACE].includes(name);
+  if (isOurs) ensureNamespace(scope, name, metadata);
+  for (const field of ['namespaceLabels', 'namespaceAnnotations'] as const) {
+    if (isOurs || Object.keys(options[field] ?? {}).length === 0) continue;
+    resolved
+      .at(field)
+      .warn(`has no effect on ${name}, which this tree does not make`, 'add the Namespace as a manifest');
+  }
+  return objects;
+}

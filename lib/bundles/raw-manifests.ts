@@ -1,0 +1,103 @@
+import { posix } from 'node:path';
+import type { Reporter } from '../core/diagnostics';
+import { isJsonObject, type JsonValue, listAt, stringAt } from '../core/json';
+import type { KubernetesObject } from '../core/kubernetes';
+import { didYouMean } from '../core/suggest';
+import { reportingPatchErrors } from '../patches/patch-error';
+import { type BundleFolder, FLEET_FILES } from './folder';
+import { applyOverlayPatch } from './overlay-patch';
+
+export const MANIFEST_FILE = /\.(ya?ml|json)$/;
+
+/** A manifest file of the bundle: the file that stands in its place, and the patches to it. */
+interface Slot {
+  readonly file: string;
+  readonly patches: readonly string[];
+}
+
+export interface RawContent {
+  readonly objects: readonly KubernetesObject[];
+  /** The files under `templates/` that Helm has to render, by their path in a chart. */
+  readonly templates: ReadonlyMap<string, Uint8Array>;
+}
+
+/** The objects of a folder of plain manifests, with overlays applied. `report` is at the list of overlays. */
+export function readRawManifests(folder: BundleFolder, overlays: readonly string[], report: Reporter): RawContent {
+  const slots = new Map<string, Slot>([...folder.files].map((file) => [file, { file, patches: [] }]));
+  for (const overlay of overlays) applyOverlay(slots, folder, overlay, report);
+  const names = [...slots.keys()];
+  const others = names
+    .filter((name) => name.includes('/') && [...FLEET_FILES, 'Chart.yaml'].includes(posix.basename(name)))
+    .map((name) => `${posix.dirname(name)}/`);
+  const own = [...slots]
+    .filter(([name]) => MANIFEST_FILE.test(name) && !FLEET_FILES.includes(name))
+    .filter(([name]) => !['overlays/', ...others].some((prefix) => name.startsWith(prefix)))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  const templates = new Map<string, Uint8Array>();
+  const objects = own.flatMap(([name, slot]) => {
+    const content =
+      name.startsWith('templates/') && slot.patches.length === 0 ? folder.bytes(slot.file, report) : undefined;
+    if (!content?.includes('{{')) return objectsOf(slot, folder, report);
+    templates.set(name, content);
+    return [];
+  });
+  return { objects, templates };
+}
+
+function applyOverlay(slots: Map<string, Slot>, folder: BundleFolder, overlay: string, report: Reporter): void {
+  const prefix = `overlays/${overlay}/`;
+  const files = [...folder.files].filter((file) => file.startsWith(prefix));
+  if (files.length === 0) {
+    const known = [...folder.files].flatMap((file) => /^overlays\/([^/]+)\//.exec(file)?.[1] ?? []);
+    report.warn(`there is no file in ${prefix}, so that overlay has no effect`, didYouMean(overlay, known));
+  }
+  const isPatch = (file: string): boolean => posix.basename(file).includes('_patch.');
+  for (const file of files.filter((one) => !isPatch(one))) slots.set(file.slice(prefix.length), { file, patches: [] });
+  for (const file of files.filter(isPatch)) {
+    const name = posix.join(posix.dirname(file.slice(prefix.length)), posix.basename(file).replace('_patch.', '.'));
+    const slot = slots.get(name);
+    if (slot) slots.set(name, { ...slot, patches: [...slot.patches, file] });
+    else folder.reporterOf(file, report).error(`patches ${name}, which does not exist`, didYouMean(name, slots.keys()));
+  }
+}
+
+function objectsOf({ file, patches }: Slot, folder: BundleFolder, bundle: Reporter): KubernetesObject[] {
+  const values = folder.documents(file, bundle)?.map(({ value }) => value) ?? [];
+  for (const name of patches) {
+    const report = folder.reporterOf(name, bundle);
+    const [patch, ...ignored] = folder.documents(name, bundle) ?? [];
+    if (ignored.length > 0) report.warn('has several documents, of which only the first is applied', 'keep one');
+    if (values.length > 1) {
+      report.warn(
+        `patches the first document of ${file}; the others stay, where Rancher Fleet drops them`,
+        'split the file',
+      );
+    }
+    if (patch) values[0] = reportingPatchErrors(report, () => applyOverlayPatch(values[0] ?? {}, patch.value)) ?? {};
+  }
+  const report = folder.reporterOf(file, bundle);
+  if (!values.every(isJsonObject)) {
+    report.error('must hold Kubernetes objects, not a list or a single value', 'list the file in .fleetignore');
+    return [];
+  }
+  const documents = values.filter((value) => Object.keys(value).length > 0).flatMap(itemsOf);
+  if (!documents.every((document) => stringAt(document, 'kind'))) {
+    report.warn(
+      'has a document with no kind, so the whole file is left out',
+      'add the kind, or list the file in .fleetignore',
+    );
+    return [];
+  }
+  return documents.filter((document): document is KubernetesObject => {
+    const kind = stringAt(document, 'kind');
+    if (!stringAt(document, 'apiVersion')) report.warn(`has a ${kind} with no apiVersion, which is left out`);
+    else if (!stringAt(document, 'metadata', 'name')) report.error(`has a ${kind} with no metadata.name`);
+    else return true;
+    return false;
+  });
+}
+
+function itemsOf(value: JsonValue): JsonValue[] {
+  const isList = stringAt(value, 'kind')?.endsWith('List') && !stringAt(value, 'metadata', 'name');
+  return isList ? listAt(value, 'items').flatMap(itemsOf) : [value];
+}

@@ -1,0 +1,45 @@
+import { surveyBundle } from '../bundles/across-clusters';
+import { checkBundle } from '../bundles/checks';
+import type { RolloutTarget } from '../bundles/rollout';
+import { customizationsFor } from '../bundles/targeting';
+import type { ClusterChartProps } from '../cluster/props';
+import { isError, type Reporter, UNHEARD } from '../core/diagnostics';
+import type { StringMap } from '../core/kubernetes';
+import type { RolloutPlan } from '../core/rollout-plan';
+import { selects } from '../core/selectors';
+import { validateProps } from '../core/validation';
+import type { FleetCluster, FleetProps } from './props';
+
+/** The labels of each group that selects a cluster, by the group's name. */
+export function groupsOf({ groups = [] }: FleetProps, labels: StringMap = {}): Record<string, StringMap> {
+  const own = groups.filter(({ selector }) => selects(selector, labels));
+  return Object.fromEntries(own.map((group) => [group.name, group.labels ?? {}]));
+}
+
+/** Errors alone: each cluster gives the warnings for the bundle as its layers leave it. */
+export function checkFleetBundles({ bundles = {} }: FleetProps, report: Reporter): void {
+  const errors = report.into((diagnostic) => isError(diagnostic) && report.forward(diagnostic));
+  for (const [name, bundle] of Object.entries(bundles)) if (bundle) checkBundle(bundle, errors.at(name));
+}
+
+/** Reports targets that miss, and gives the rollout plans. Who gets a bundle is judged after the layers. */
+export function surveyFleetBundles(
+  { bundles, clusters }: FleetProps,
+  propsOf: (member: FleetCluster) => ClusterChartProps,
+  report: Reporter,
+): RolloutPlan[] {
+  if (!bundles) return [];
+  const gotten = new Map<RolloutTarget, Set<string>>();
+  for (const member of clusters) {
+    const { bundles: own = {}, bundleContext, labels = {} } = propsOf(member);
+    // A layer's mistakes are reported when its cluster is built.
+    if (!validateProps('ClusterChartProps', { bundles: own, bundleContext }, UNHEARD)) return [];
+    const cluster = { ...bundleContext, id: member.name, name: bundleContext?.name ?? member.name, labels };
+    const names = Object.entries(own).flatMap(([name, bundle]) => (customizationsFor(bundle, cluster) ? [name] : []));
+    gotten.set(cluster, new Set(names));
+  }
+  return Object.entries(bundles).flatMap(([key, bundle]) => {
+    const gets = (cluster: RolloutTarget): boolean => gotten.get(cluster)?.has(key) ?? false;
+    return (bundle && surveyBundle(bundle.name ?? key, bundle, [...gotten.keys()], report.at(key), gets)) ?? [];
+  });
+}

@@ -1,0 +1,76 @@
+import type { RolloutTarget } from '../../bundles/rollout';
+import { type Locator, type Reporter, UNHEARD } from '../../core/diagnostics';
+import { nameConfig } from '../../core/environment';
+import { RANCHER_FLEET_LABELS } from '../../core/rancher-names';
+import type { RancherClusterConfig } from '../../core/rancher-props';
+import { selects } from '../../core/selectors';
+import { validateProps } from '../../core/validation';
+import { toClusterName } from '../input-format';
+import type { Decoded } from './decode';
+import type { RancherCluster, RancherClusterGroup } from './documents';
+
+export interface KnownCluster extends RolloutTarget {
+  /** Absent for a cluster that has no Cluster object. */
+  readonly locate?: Locator;
+  readonly rancherCluster?: RancherClusterConfig;
+}
+
+/** Fleet's objects see only their own namespace. One that names none is taken to be in the other's. */
+export function shareNamespace(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a === b;
+}
+
+/** The clusters of Cluster objects, and those that other inputs name, each with its groups. */
+export function clustersOf(
+  objects: readonly Decoded<RancherCluster>[],
+  groups: readonly Decoded<RancherClusterGroup>[],
+  otherNames: readonly string[],
+  writesObjects: boolean,
+): KnownCluster[] {
+  const clusters = new Map<string, KnownCluster>(otherNames.map((name) => [name, { id: name, name, labels: {} }]));
+  const owners = new Map<string, Reporter>();
+  for (const { value, report, locate } of objects) {
+    const { name, namespace, labels = {}, annotations } = value.metadata;
+    const at = report.at('metadata', 'name');
+    const id = toClusterName(name, at);
+    if (id === undefined) continue;
+    const owner = owners.get(id);
+    if (owner) at.error(`is also ${nameConfig(owner)}, and a tree has one folder per name`, 'rename one');
+    owners.set(id, at);
+    const { templateValues, paused } = value.spec ?? {};
+    const rancherCluster = configOf(value, writesObjects ? report : UNHEARD);
+    clusters.set(id, { id, name, namespace, labels, annotations, templateValues, paused, locate, rancherCluster });
+  }
+  return [...clusters.values()].map((cluster) => {
+    const own = groups.flatMap(({ value: { metadata, spec } }) =>
+      spec?.selector && shareNamespace(metadata.namespace, cluster.namespace) && selects(spec.selector, cluster.labels)
+        ? [[metadata.name, metadata.labels ?? {}] as const]
+        : [],
+    );
+    return { ...cluster, groups: Object.fromEntries(own) };
+  });
+}
+
+/** What a Cluster object that we write anew can keep of the user's. Under Flux there is no agent for it to matter to. */
+function configOf({ metadata, spec = {} }: RancherCluster, report: Reporter): RancherClusterConfig {
+  const fits = ([field, value]: [string, unknown]): boolean => {
+    if (field === 'templateValues' || value === null || value === '') return false;
+    if (validateProps('RancherClusterConfig', { [field]: value }, UNHEARD)) return true;
+    report.at('spec', field).warn('is left out of the Cluster object that is written', 'keep applying your own');
+    return false;
+  };
+  const isUnmanaged = metadata.labels?.[RANCHER_FLEET_LABELS.nonManagedAgent] !== undefined;
+  return {
+    ...Object.fromEntries(Object.entries(spec).filter(fits)),
+    namespace: metadata.namespace,
+    managedAgent: isUnmanaged ? false : undefined,
+  };
+}
+
+/** The cluster that a stand-alone Fleet registers for itself. */
+export const LOCAL_CLUSTER: KnownCluster = {
+  id: 'local',
+  name: 'local',
+  labels: { name: 'local' },
+  groups: { default: {} },
+};

@@ -1,0 +1,149 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { surveyBundle } from '../../bundles/across-clusters';
+import { FLEET_FILES, isWithin, realPath } from '../../bundles/folder';
+import { customizationsFor } from '../../bundles/targeting';
+import { Reporter, UNHEARD } from '../../core/diagnostics';
+import { nameConfig } from '../../core/environment';
+import { listAt, stringAt } from '../../core/json';
+import { displayPath } from '../../core/user-files';
+import { readYamlFile, type YamlDocument } from '../../core/yaml-reader';
+import type { ClusterInput, FormatSources, InputFormat, InputOptions } from '../input-format';
+import { type FoundBundle, readBundle } from './bundle-files';
+import { clustersOf, type KnownCluster, LOCAL_CLUSTER, shareNamespace } from './clusters';
+import { type Decoded, decode } from './decode';
+import { discover, type Tree } from './discovery';
+import type { RancherCluster, RancherClusterGroup, RancherGitRepo } from './documents';
+import { bundlesOfRepo, placesBelow } from './git-repo';
+
+const KINDS = ['Cluster', 'ClusterGroup', 'GitRepo'];
+
+export const RANCHER_FORMAT: InputFormat = {
+  kinds: KINDS,
+  claims: (document) => itemsOf(document).length > 0,
+
+  folderOf(file) {
+    if (!FLEET_FILES.includes(basename(file))) return undefined;
+    // Kurator's users give their Fleet this name too.
+    const isObject = readYamlFile(file, UNHEARD)?.some(({ value }) => stringAt(value, 'kind'));
+    return isObject ? undefined : dirname(file);
+  },
+
+  read(sources, options, report) {
+    const skipped = new Set([...sources.files, ...(options.ignoredPaths ?? [])].map(realPath));
+    const trees = sources.folders.map((root): Tree => ({ root, skipped }));
+    const searched = trees.filter((tree) => !isForOtherInputs(tree, sources));
+    const named = sources.documents.flatMap(itemsOf);
+    const documents = [...named, ...searched.flatMap((tree) => looseObjects(tree, named.map(kindOf), report))];
+    const all = <T>(kind: string): Decoded<T>[] =>
+      documents.filter((one) => kindOf(one) === kind).flatMap((one) => decode<T>(one, `Rancher${kind}`, report) ?? []);
+    const bundles = documents.some((document) => kindOf(document) === 'GitRepo')
+      ? all<RancherGitRepo>('GitRepo').flatMap((repo) => bundlesOfRepo(repo, trees, report))
+      : searched.flatMap((tree) => bundlesWithoutRepo(tree, sources, report));
+    if (bundles.length === 0 && documents.length === 0) return [];
+    const clusters = clustersOf(
+      all<RancherCluster>('Cluster'),
+      all<RancherClusterGroup>('ClusterGroup'),
+      sources.clusterNames,
+      options.delivery === 'rancher-fleet',
+    );
+    if (clusters.length === 0 && !documents.some((document) => kindOf(document) === 'Cluster')) {
+      report.advise(
+        'no input names a cluster, so there is one, named local',
+        "name a file of Fleet's Cluster objects too",
+      );
+      clusters.push(LOCAL_CLUSTER);
+    }
+    for (const bundle of bundles) survey(bundle, clusters, options, report);
+    return clusters.map((cluster) => inputOf(cluster, bundles, report));
+  },
+};
+
+function kindOf({ value }: YamlDocument): string {
+  return stringAt(value, 'kind') ?? '';
+}
+
+/** Fleet's objects in a document, which may be the List that kubectl prints. */
+function itemsOf(document: YamlDocument): YamlDocument[] {
+  const items =
+    kindOf(document) === 'List'
+      ? listAt(document.value, 'items').map((_, at) => document.below(['items', at]))
+      : [document];
+  const isOurs = (item: YamlDocument): boolean =>
+    KINDS.includes(kindOf(item)) && (stringAt(item.value, 'apiVersion') ?? '').startsWith('fleet.cattle.io/');
+  return items.every(isOurs) ? items : [];
+}
+
+function holdsFuryctl({ root }: Tree, { files }: FormatSources): boolean {
+  return files.some((file) => basename(file) === 'furyctl.yaml' && isWithin(root, file));
+}
+
+/** A folder of furyctl.yaml files holds their patches and values too, which are no bundle. */
+function isForOtherInputs(tree: Tree, sources: FormatSources): boolean {
+  return holdsFuryctl(tree, sources) && discover(tree, '.').bundles.length === 0;
+}
+
+/** Fleet's objects that lie in no bundle, of the kinds that no named file has. Their files leave the bundles. */
+function looseObjects(tree: Tree, given: readonly string[], report: Reporter): YamlDocument[] {
+  return discover(tree, '.').loose.flatMap((name) => {
+    const file = join(tree.root, name);
+    const documents = readFileSync(file).includes('fleet.cattle.io/v1') ? readYamlFile(file, UNHEARD) : [];
+    // A file that names Fleet's API and cannot be read must not pass for one that is about something else.
+    if (!documents) readYamlFile(file, report);
+    const items = (documents ?? []).map(itemsOf);
+    if (items.length === 0 || items.some((own) => own.length === 0 || own.some((one) => given.includes(kindOf(one)))))
+      return [];
+    tree.skipped.add(realPath(file));
+    return items.flat();
+  });
+}
+
+function bundlesWithoutRepo(tree: Tree, sources: FormatSources, report: Reporter): FoundBundle[] {
+  const { bundles, loose } = discover(tree, '.');
+  if (bundles.length > 0 && loose[0] && !holdsFuryctl(tree, sources)) {
+    const more = loose.length > 1 ? ` (and ${loose.length - 1} more)` : '';
+    report.forward({
+      severity: 'warning',
+      source: displayPath(join(tree.root, loose[0])) + more,
+      message: 'lies in no folder with a fleet.yaml, so it is left out',
+      fix: 'add a fleet.yaml, which may be empty, or name the GitRepo',
+    });
+  }
+  const places = placesBelow(tree, '.', { bundles, loose: bundles.length > 0 ? [] : loose });
+  return places.flatMap((place) => readBundle(place, undefined, report) ?? []);
+}
+
+function survey(bundle: FoundBundle, clusters: readonly KnownCluster[], options: InputOptions, parent: Reporter): void {
+  const report = new Reporter((diagnostic) => parent.forward(diagnostic), bundle.locate);
+  const candidates = clusters.filter(({ namespace }) => shareNamespace(namespace, bundle.namespace));
+  const plan = surveyBundle(bundle.name, bundle.config, candidates, report);
+  if (plan) options.onRollout?.(plan);
+}
+
+function inputOf(cluster: KnownCluster, bundles: readonly FoundBundle[], parent: Reporter): ClusterInput {
+  const { id, name, labels, annotations, templateValues, groups, rancherCluster, locate } = cluster;
+  const own = new Map<string, FoundBundle>();
+  const reporterOf = (bundle: FoundBundle): Reporter =>
+    new Reporter((diagnostic) => parent.forward({ ...diagnostic, cluster: id }), bundle.locate);
+  for (const bundle of bundles) {
+    if (!shareNamespace(cluster.namespace, bundle.namespace) || !customizationsFor(bundle.config, cluster)) continue;
+    const rival = own.get(bundle.name);
+    if (rival)
+      reporterOf(bundle).error(
+        `is named ${bundle.name}, and so is ${nameConfig(reporterOf(rival))}`,
+        'give one a name',
+      );
+    else own.set(bundle.name, bundle);
+  }
+  return {
+    name: id,
+    props: {
+      labels: Object.keys(labels).length > 0 ? labels : undefined,
+      rancherCluster,
+      bundleContext: { name, annotations, templateValues, groups },
+      bundles: Object.fromEntries([...own].map(([name, { config }]) => [name, config])),
+    },
+    locate: ([field, bundle, ...rest]) =>
+      (field === 'bundles' ? own.get(String(bundle))?.locate(rest) : locate?.(['metadata'])) ?? {},
+  };
+}
