@@ -56,7 +56,7 @@ function slugOf(heading: string): string {
 const below = (folder: string) =>
   readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).map((name) => `${folder}/${name}`);
 
-export const PAGES = [...readdirSync(ROOT), ...below('docs')]
+export const PAGES = [...readdirSync(ROOT), ...below('docs'), ...below('examples')]
   .filter((path) => path.endsWith('.md'))
   .sort()
   .map((path) => parsePage(path, readFileSync(join(ROOT, path), 'utf8')));

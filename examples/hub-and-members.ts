@@ -1,0 +1,26 @@
+// Three shops that need no Flux of their own: the hub installs their backups and policies.
+import { Fleet, FleetApp } from 'cdk8s-flotilla';
+
+const app = new FleetApp();
+
+new Fleet(app, 'shops', {
+  driveFromHub: true,
+  clusters: [
+    { name: 'lisbon' },
+    { name: 'oslo' },
+    // A cluster's own props are its last layer, and null takes a plugin away.
+    { name: 'lab', props: { plugins: { backup: null } } },
+  ],
+  plugins: {
+    backup: {
+      chart: { version: '12.1.0' },
+      storage: {
+        secretName: 'backup-keys',
+        location: { provider: 'aws', bucket: 'shop-backups', region: 'eu-west-1' },
+      },
+    },
+    policy: { kyverno: { chart: { version: '3.9.0' }, podSecurity: { standard: 'baseline' } } },
+  },
+});
+
+app.synth();
