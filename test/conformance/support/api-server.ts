@@ -1,23 +1,19 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Agent, request } from 'node:https';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describeObject } from '../../../lib/core/kubernetes';
 import { isCrd, servedVersions } from '../../../lib/review/objects';
+import { freePorts, Programs, until } from './programs';
 import { tempFolder } from './render';
-
-const PATIENCE_MS = 180_000;
 
 /** An etcd and a kube-apiserver on loopback. With no controller and no node, objects are validated and stored only. */
 export class ApiServer {
   private readonly folder = tempFolder();
   private readonly token = randomUUID();
-  private readonly processes: ChildProcess[] = [];
+  private readonly programs = new Programs(this.folder);
   private readonly resources = new Map<string, any>();
   private agent?: Agent;
   private port = 0;
@@ -31,7 +27,7 @@ export class ApiServer {
     const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
     writeFileSync(file('sa.key'), privateKey.export({ type: 'sec1', format: 'pem' }));
     writeFileSync(file('tokens.csv'), `${this.token},admin,admin,system:masters\n`);
-    await this.launch('etcd', 'serving client traffic', {
+    await this.programs.launch('etcd', 'serving client traffic', {
       name: 'test',
       logger: 'zap',
       'data-dir': file('etcd'),
@@ -41,7 +37,7 @@ export class ApiServer {
       'initial-advertise-peer-urls': `http://127.0.0.1:${peer}`,
       'initial-cluster': `test=http://127.0.0.1:${peer}`,
     });
-    await this.launch('kube-apiserver', 'Serving securely', {
+    await this.programs.launch('kube-apiserver', 'Serving securely', {
       'etcd-servers': `http://127.0.0.1:${client}`,
       'bind-address': '127.0.0.1',
       'advertise-address': '127.0.0.1',
@@ -55,11 +51,14 @@ export class ApiServer {
       'service-account-signing-key-file': file('sa.key'),
       'service-account-issuer': `https://127.0.0.1:${port}`,
       'allow-privileged': true,
+      // A Service is then reached through its endpoints, of which there are none, so its address is never dialled.
+      'enable-aggregator-routing': true,
       // No pod runs, so a stored webhook must never be called.
       'disable-admission-plugins': 'ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook',
     });
     this.agent = new Agent({ ca: readFileSync(file('apiserver.crt')), keepAlive: true });
-    const cluster = { server: `https://127.0.0.1:${port}`, 'certificate-authority': file('apiserver.crt') };
+    const authority = readFileSync(file('apiserver.crt'), 'base64');
+    const cluster = { server: `https://127.0.0.1:${port}`, 'certificate-authority-data': authority };
     const config = {
       apiVersion: 'v1',
       kind: 'Config',
@@ -77,8 +76,7 @@ export class ApiServer {
 
   async stop(): Promise<void> {
     this.agent?.destroy();
-    const running = this.processes.filter((child) => child.pid && child.exitCode === null && !child.signalCode);
-    await Promise.all(running.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+    await this.programs.stop();
   }
 
   /** Server-side apply with strict field validation, as Flux does it. Gives the server's objection, if it has one. */
@@ -105,6 +103,28 @@ export class ApiServer {
     return JSON.parse(body);
   }
 
+  /** As `get`, with `undefined` for an object that is not there. */
+  async find(apiVersion: string, kind: string, name: string, namespace?: string): Promise<any> {
+    const { ok, body } = await this.call(
+      'GET',
+      (await this.pathOf({ apiVersion, kind, metadata: { name, namespace } })) ?? '/absent',
+    );
+    return ok ? JSON.parse(body) : undefined;
+  }
+
+  /** The objects of a kind in every namespace; none while the server lacks the kind. */
+  async list(apiVersion: string, kind: string): Promise<any[]> {
+    const resource = await this.resourceOf(apiVersion, kind);
+    const { ok, body } = await this.call('GET', resource ? `${prefixOf(apiVersion)}/${resource.name}` : '/absent');
+    return ok ? JSON.parse(body).items.map((item: any) => ({ apiVersion, kind, ...item })) : [];
+  }
+
+  /** A merge patch of an object, or of a part such as `/status`. Gives the server's objection, if it has one. */
+  async patch(object: any, patch: object, part = ''): Promise<string | undefined> {
+    const { ok, body } = await this.call('PATCH', `${await this.pathOf(object)}${part}`, patch, 'merge-patch+json');
+    return ok ? undefined : `${describeObject(object)}: ${JSON.parse(body).message}`;
+  }
+
   private async pathOf({ apiVersion, kind, metadata }: any): Promise<string | undefined> {
     const resource = await this.resourceOf(apiVersion, kind);
     const scope = resource?.namespaced ? `/namespaces/${metadata.namespace ?? 'default'}` : '';
@@ -121,28 +141,17 @@ export class ApiServer {
     return this.resources.get(`${apiVersion}/${kind}`);
   }
 
-  private async call(method: string, path: string, body?: unknown): Promise<{ ok: boolean; body: string }> {
-    const type = body ? 'application/apply-patch+yaml' : 'application/json';
+  private async call(
+    method: string,
+    path: string,
+    body?: unknown,
+    form = 'apply-patch+yaml',
+  ): Promise<{ ok: boolean; body: string }> {
+    const type = body ? `application/${form}` : 'application/json';
     const headers = { authorization: `Bearer ${this.token}`, 'content-type': type };
     const sent = request({ host: '127.0.0.1', port: this.port, agent: this.agent, method, path, headers });
     const [response] = await once(sent.end(body ? JSON.stringify(body) : undefined), 'response');
     return { ok: response.statusCode < 300, body: await text(response) };
-  }
-
-  /** Returns once the program has logged that it holds its port, so that nothing else is ever dialled there. */
-  private async launch(program: string, bound: string, flags: Record<string, unknown>): Promise<void> {
-    const log = join(this.folder, `${program}.log`);
-    const output = openSync(log, 'w');
-    const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    const child = spawn(program, args, { stdio: ['ignore', output, output] });
-    closeSync(output);
-    this.processes.push(child);
-    await once(child, 'spawn');
-    await until(program, () => {
-      const written = readFileSync(log, 'utf8');
-      if (child.exitCode !== null) throw new Error(`${program} ended:\n${written.slice(-2000)}`);
-      return written.includes(bound);
-    });
   }
 }
 
@@ -158,20 +167,4 @@ export async function withApiServer<T>(work: (server: ApiServer) => Promise<T>):
 
 function prefixOf(apiVersion: string): string {
   return `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
-}
-
-async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
-}
-
-async function until(what: string, check: () => unknown): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
-  while (!(await check())) {
-    if (Date.now() > deadline) throw new Error(`${what} did not become ready`);
-    await sleep(50);
-  }
 }

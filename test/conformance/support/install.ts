@@ -93,7 +93,7 @@ function versionsOf({ source }: RenderedRelease): string[] {
 }
 
 /** Stands in for Gatekeeper, which makes a CRD of each ConstraintTemplate. Only `parameters` is held to a schema. */
-function constraintCrd(api: string, objects: readonly any[]): object | undefined {
+export function constraintCrd(api: string, objects: readonly any[]): object | undefined {
   const [group, kind = ''] = api.split('/');
   const template = objects.find((one) => one.kind === 'ConstraintTemplate' && one.spec.crd.spec.names.kind === kind);
   if (group !== 'constraints.gatekeeper.sh' || !template) return undefined;
