@@ -84,8 +84,9 @@ export interface ClusterChartProps {
    */
   readonly distributionVersion?: string;
   /**
-   * APIs that the cluster has without us, as `group` or `group/Kind`.
-   * @default - only those of Kubernetes and Flux
+   * APIs that the cluster has without us, as `group` or `group/Kind`. Once it is given, a component that needs an API
+   * which is neither here nor installed is an error.
+   * @default - not checked at synth
    */
   readonly apis?: readonly string[];
   /** @default - no placement, the default StorageClass, no mirror */

@@ -7,6 +7,7 @@ import { environmentOf } from './environment';
 import { isDnsSubdomain } from './formats';
 import { pathInSource } from './host';
 import { FLUX_NAMESPACE, type KubernetesObject, objectOf, type StringMap } from './kubernetes';
+import { checkLocalChartVersion } from './kubernetes-version';
 
 const SOURCE_INTERVAL = '1h';
 
@@ -59,6 +60,7 @@ function localChart(scope: Construct, { name, files, archive = '' }: LocalChart)
     report.error(`the folder name "${name}" of a local chart must be a DNS name that no other chart has`, 'rename it');
   }
   localCharts.set(name, files);
+  checkLocalChartVersion(scope, { name, files });
   return {
     chart: pathInSource(source, chart.node.id, 'charts', name, archive),
     // By default Flux would miss an edit that leaves the chart's version as it was.

@@ -1,3 +1,4 @@
+import type { Entry } from './model';
 import { didYouMean } from './suggest';
 import type { UnitTraits } from './unit-traits';
 
@@ -36,10 +37,12 @@ export function orderUnits(units: readonly UnitTraits[]): { order: UnitTraits[];
     (unit) => unit.info.admits,
     (unit, admitter) => !unit.info.network && isAdmittedBy(unit, admitter),
   );
-  // An unknown chart may use any API or webhook. It may also bring the storage, so it waits for nothing that has claims.
+  // An unknown chart may use any API or webhook. It may also bring the storage or the External Secrets operator, so it waits
+  // for nothing that needs either.
+  const synced = readersOfSyncedSecrets(units);
   link(
     (unit) => !unit.info.foreign && (unit.provides.size > 0 || unit.info.admits),
-    (unit, provider) => unit.opaque && !reaches(edges, provider, (other) => other.claimsStorage),
+    (unit, provider) => unit.opaque && !reaches(edges, provider, (other) => other.claimsStorage || synced.has(other)),
   );
   return { order: sorted(units, edges), edges };
 }
@@ -80,6 +83,19 @@ function requiredEdges(units: readonly UnitTraits[], byName: ReadonlyMap<string,
     );
   }
   return edges;
+}
+
+/** The units with a workload that names a Secret which an ExternalSecret makes. */
+function readersOfSyncedSecrets(units: readonly UnitTraits[]): Set<UnitTraits> {
+  const synced = units
+    .filter(({ uses }) => uses.has('external-secrets.io/ExternalSecret'))
+    .flatMap(({ entries }) => entries.filter(({ object }) => object.kind === 'ExternalSecret'))
+    .map(({ object }) => object.metadata);
+  const reads = ({ object }: Entry): boolean =>
+    synced.some(
+      ({ name, namespace }) => namespace === object.metadata.namespace && JSON.stringify(object).includes(`"${name}"`),
+    );
+  return new Set(synced.length > 0 ? units.filter(({ runsPods, entries }) => runsPods && entries.some(reads)) : []);
 }
 
 function isAdmittedBy(unit: UnitTraits, { info: { admits = [] } }: UnitTraits): boolean {

@@ -1,5 +1,6 @@
 import type { Chart } from 'cdk8s';
 import { ChartState } from './chart-state';
+import { checkDeclaredApis } from './declared-apis';
 import { divertSecrets } from './divert-secrets';
 import { collectEntries } from './entries';
 import { environmentOf } from './environment';
@@ -88,12 +89,12 @@ function unitsOf(state: ChartState, entries: readonly Entry[]): UnitModel[] {
   }
   // A unit that patches have emptied goes, unless another names it.
   const named = new Set([...members.keys()].flatMap((info) => info.dependsOn ?? []));
-  const { order, edges } = orderUnits(
-    [...members]
-      .filter(([info, list]) => list.length > 0 || info.sopsFiles.size > 0 || named.has(info.name))
-      .sort(([a], [b]) => compare(a.name, b.name))
-      .map(([info, list]) => traitsOf(info, list)),
-  );
+  const traits = [...members]
+    .filter(([info, list]) => list.length > 0 || info.sopsFiles.size > 0 || named.has(info.name))
+    .sort(([a], [b]) => compare(a.name, b.name))
+    .map(([info, list]) => traitsOf(info, list));
+  checkDeclaredApis(traits, environmentOf(state.chart).apis);
+  const { order, edges } = orderUnits(traits);
   return order.map((unit) => {
     const { info } = unit;
     const provides = [...unit.provides, ...unit.defines].sort();
