@@ -105,7 +105,14 @@ class Sealer {
   }
 
   private async replace(plain: KubernetesObject, path: string): Promise<string> {
-    this.receipts.note(secretId(plain.metadata), plain, await this.write(plain, path));
+    const id = secretId(plain.metadata);
+    this.receipts.note(id, plain, await this.write(plain, path));
+    for (const [key, value] of Object.entries(dataOf(plain))) {
+      // An editor ends a file with one. Only an htpasswd file, under `auth`, is one word and read by lines.
+      if (key === 'auth' || !/^\S+\r?\n$/.test(Buffer.from(value, 'base64').toString())) continue;
+      const message = `${key} of Secret ${id} ends in a line break, which a program takes for part of the value`;
+      this.warn({ path }, message, 'save the value with printf %s, and seal it again');
+    }
     return path;
   }
 
@@ -119,7 +126,7 @@ class Sealer {
     return parseYamlValues(text, path)[0] as KubernetesObject;
   }
 
-  private warn({ path }: SecretFile, message: string, fix?: string): void {
+  private warn({ path }: Pick<SecretFile, 'path'>, message: string, fix?: string): void {
     this.report.forward({ severity: 'warning', source: path, message, fix });
   }
 }

@@ -72,11 +72,6 @@ export class Cluster {
     const deadline = Date.now() + PATIENCE_MS - 60_000;
     for (let left = await pending(); left.length > 0; left = await pending()) {
       if (Date.now() > deadline) throw new Error([...left, ...this.standIns.waiting].join('\n'));
-      if (process.env.FLUXLOG)
-        require('node:fs').writeFileSync(
-          process.env.FLUXLOG,
-          [this.api.kubeconfig, this.home, ...left, ...this.standIns.waiting, ''].join('\n'),
-        );
       await sleep(2000);
     }
   }
@@ -94,6 +89,17 @@ export class Cluster {
           .map((one) => `${describeObject(one)}: ${readiness(one)?.message}`),
       ];
     });
+  }
+
+  /** The attempts that Flux has reported as failed. */
+  async failures(): Promise<string[]> {
+    const events = await this.api.list('v1', 'Event');
+    return events
+      .filter(
+        ({ reason, involvedObject }) =>
+          ['Kustomization', 'HelmRelease'].includes(involvedObject.kind) && reason.endsWith('Failed'),
+      )
+      .map(({ involvedObject, reason, message }) => `${involvedObject.name}: ${reason}: ${message}`);
   }
 
   private get environment(): Record<string, string> {

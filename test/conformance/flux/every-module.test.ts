@@ -78,9 +78,8 @@ withRealFlux('the real Flux, with every module on', [before, after], (project, s
     const releases = await cluster.api.list(...RELEASE);
     const names = (all: readonly any[]) => all.map(({ namespace, name }) => `${namespace}/${name}`).sort();
     expect(names(releases.map(({ metadata }) => metadata))).toEqual(names(project.inventory('prod').releases));
-    // Each at its first attempt: nothing had to wait for a timeout and be installed again.
-    const attempts = releases.filter(({ status }) => status.history[0].version > 1 || status.installFailures);
-    expect(attempts.map(({ metadata }) => metadata.name)).toEqual(['cilium']);
+    // Each at its first attempt, so the order is right and not merely retried into place.
+    expect(await cluster.failures()).toEqual([]);
     expect(await deployment('cilium-operator', 'kube-system')).toMatchObject({
       metadata: { uid: operator.metadata.uid },
       spec: { template: { spec: { nodeSelector: INFRA.nodeSelector } } },
@@ -123,9 +122,10 @@ withRealFlux('the real Flux, with every module on', [before, after], (project, s
       project.synth(after);
       await cluster.reconciled(project.units('prod'), await project.push());
 
+      const loki = project.inventory('prod').releases.find(({ chart }) => chart === 'loki')!;
       expect(await cluster.api.find(...KUSTOMIZATION, unit, 'flux-system')).toBeUndefined();
       expect(await cluster.api.find(...RELEASE, 'opensearch-dashboards', namespace)).toBeUndefined();
-      expect(isReady(await cluster.api.find(...RELEASE, 'loki', 'logging'))).toBe(true);
+      expect(isReady(await cluster.api.find(...RELEASE, loki.name, loki.namespace))).toBe(true);
       expect(lives(await stored())).toEqual(lives(then));
     },
   );

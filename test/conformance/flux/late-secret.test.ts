@@ -49,11 +49,13 @@ withRealFlux('the real Flux, with Secrets that come late', [withRootSecret('root
     await make('kube-system', 'pull', { '.dockerconfigjson': '{}' });
     await cluster.shell('kubectl apply --server-side -f dist/prod/bootstrap/', project.folder);
 
-    const waiting = ['Deployment kube-system/minio waits', 'Deployment cert-manager/cert-manager waits'];
+    const waiting = ['kube-system/minio waits', 'cert-manager/cert-manager-startupapicheck waits'];
     await cluster.until(async () => waiting.filter((one) => !cluster.standIns.waiting.join().includes(one)));
     const first = await stored();
     expect(first.map(({ name }) => name)).toEqual(expect.arrayContaining(['minio', 'certificates.cert-manager.io']));
     await failed('installFailures', 2, ['minio', 'kube-system'], ['cert-manager', 'cert-manager']);
+
+    expect(await cluster.failures()).toContainEqual(expect.stringMatching(/^minio: InstallFailed/));
 
     await makeRoot('root');
     for (const { namespace, name } of project.inventory('prod').secrets) {

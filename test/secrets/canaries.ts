@@ -1,0 +1,172 @@
+import { createHash } from 'node:crypto';
+import { ingress, pem } from '../support/edge';
+import { backup, GCP, METRIC, SUBMARINER } from '../support/plugins';
+
+/** Gives what to write for a secret: a canary, or something wrong that holds one. */
+export type Plant = (label: string) => any;
+
+const CANARY = /canary[0-9a-f]{12}/g;
+
+export function canary(label: string): string {
+  return `canary${createHash('sha256').update(label).digest('hex').slice(0, 12)}`;
+}
+
+/** The canaries in a text, as they are or under up to three layers of base64. */
+export function canariesIn(text: string, layers = 3): string[] {
+  const encoded = layers > 0 ? (text.match(/[A-Za-z0-9+/]{24,}/g) ?? []) : [];
+  const decoded = encoded.flatMap((run) =>
+    [0, 1, 2, 3].map((skip) => Buffer.from(run.slice(skip), 'base64').toString()),
+  );
+  return [...new Set([...(text.match(CANARY) ?? []), ...decoded.flatMap((inner) => canariesIn(inner, layers - 1))])];
+}
+
+const login = (plant: Plant, label: string) => ({
+  username: plant(`${label} user`),
+  password: plant(`${label} password`),
+});
+const minio = (plant: Plant, label: string) => ({ rootUser: login(plant, label) });
+const s3 = (keys: object) => ({
+  backend: 'externalEndpoint',
+  externalEndpoint: { endpoint: 's3.example.com', bucketName: 'data', ...keys },
+});
+const s3Keys = (plant: Plant, label: string) => ({
+  accessKeyId: plant(`${label} id`),
+  secretAccessKey: plant(`${label} key`),
+});
+const pair = (plant: Plant, label: string) => ({ accessKey: plant(`${label} id`), secretKey: plant(`${label} key`) });
+const remoteWrite = (plant: Plant, label: string) => [
+  { url: 'https://metrics.example.com/push', bearerToken: plant(label) },
+];
+const tls = (plant: Plant, label: string) => ({
+  type: 'single',
+  tls: { provider: 'secret', secret: { cert: pem('CERTIFICATE', 'public'), key: plant(label) } },
+});
+const connector = (type: string, config: object) => ({ type, id: type, name: type, config });
+const route = (host: string, more: object) => ({
+  from: `https://${host}.example.com`,
+  to: 'http://app.shop.svc',
+  ...more,
+});
+const loki = { tsdbStartDate: '2024-11-20' };
+
+/** What a furyctl.yaml can say too. Fields that rule each other out are in different entries. */
+export const DISTRIBUTIONS: Record<string, (plant: Plant) => any> = {
+  'MinIO and basic auth': (plant) => ({
+    modules: {
+      ingress: ingress({ haproxy: tls(plant, 'haproxy'), nginx: tls(plant, 'nginx') } as any),
+      auth: { provider: { type: 'basicAuth', basicAuth: login(plant, 'hashed') } },
+      monitoring: {
+        type: 'mimir',
+        minio: minio(plant, 'mimir'),
+        prometheus: { remoteWrite: remoteWrite(plant, 'prometheus') },
+        alertmanager: { slackWebhookUrl: plant('slack'), deadManSwitchWebhookUrl: plant('heartbeat') },
+        grafana: { adminUser: login(plant, 'grafana') },
+      },
+      logging: { type: 'loki', loki, minio: minio(plant, 'loki') },
+      tracing: { type: 'tempo', minio: minio(plant, 'tempo') },
+      dr: { type: 'on-premises', velero: { minio: minio(plant, 'velero') } },
+    },
+  }),
+  'S3 and SSO': (plant) => ({
+    modules: {
+      ingress: ingress(),
+      auth: {
+        provider: { type: 'sso' },
+        baseDomain: 'example.com',
+        dex: {
+          connectors: [
+            connector('github', { clientID: 'id', clientSecret: plant('github') }),
+            connector('ldap', { host: 'ldap.example.com', bindPW: plant('ldap') }),
+            connector('keystone', { keystonePassword: plant('keystone') }),
+            connector('atlassian-crowd', { password: plant('crowd') }),
+          ],
+          additionalStaticClients: [
+            { id: 'cli', name: 'cli', redirectURIs: ['http://localhost:8000'], secret: plant('client') },
+          ],
+        },
+        pomerium: {
+          secrets: Object.fromEntries(
+            ['COOKIE_SECRET', 'IDP_CLIENT_SECRET', 'SHARED_SECRET', 'SIGNING_KEY'].map((name) => [name, plant(name)]),
+          ),
+          routes: [
+            route('a', { idp_client_secret: plant('route a') }),
+            route('b', { kubernetes_service_account_token: plant('route b') }),
+            route('c', { tls_client_key: plant('route c') }),
+            route('d', { set_request_headers: { Authorization: plant('route d') } }),
+          ],
+        },
+      },
+      monitoring: { type: 'mimir', mimir: s3(s3Keys(plant, 'mimir')) },
+      logging: { type: 'loki', loki: { ...loki, ...s3(s3Keys(plant, 'loki')) } },
+      tracing: { type: 'tempo', tempo: s3(s3Keys(plant, 'tempo')) },
+      dr: { type: 'on-premises', velero: s3(s3Keys(plant, 'velero')) },
+    },
+  }),
+  'an agent, GCS and patches': (plant) => ({
+    modules: {
+      monitoring: { type: 'prometheusAgent', prometheusAgent: { remoteWrite: remoteWrite(plant, 'agent') } },
+      dr: {
+        type: 'on-premises',
+        velero: { backend: 'gcs', gcs: { bucketName: 'backups', serviceAccountString: plant('gcs') } },
+      },
+    },
+    customPatches: {
+      secretGenerator: [
+        {
+          name: 'own',
+          namespace: 'monitoring',
+          literals: [plant('generator')].map((one) => (typeof one === 'string' ? `key=${one}` : one)),
+        },
+      ],
+    },
+  }),
+};
+
+/** What a Kurator Fleet can say too. */
+export const PLUGINS: Record<string, (plant: Plant) => any> = {
+  'typed fields': (plant) => ({
+    metric: {
+      thanos: {
+        objectStoreConfig: {
+          secretName: 'store',
+          s3: { bucket: 'b', endpoint: 's3.example.com', credentials: pair(plant, 'thanos') },
+        },
+      },
+    },
+    grafana: { adminPassword: plant('grafana') },
+    backup: { storage: { ...backup().storage, credentials: pair(plant, 'backup') } },
+    submariner: { ...SUBMARINER, psk: plant('psk') },
+  }),
+  'whole files and chart values': (plant) => ({
+    metric: { thanos: { objectStoreConfig: { ...METRIC.thanos.objectStoreConfig, content: plant('thanos') } } },
+    grafana: { extraArgs: { admin: { password: plant('grafana') } } },
+    backup: { storage: { ...backup(GCP).storage, credentials: plant('backup') } },
+    submariner: {
+      ...SUBMARINER,
+      extraArgs: {
+        ipsec: { psk: plant('psk') },
+        broker: { token: plant('token'), ca: 'Y2E=', server: 'broker.example.com:6443' },
+      },
+    },
+  }),
+};
+
+/** What only TypeScript can say. */
+export const SERVICES = (plant: Plant): any => ({
+  services: {
+    ingress: { baseDomain: 'example.com', ingressClass: 'nginx', controllers: { nginx: 'nginx' } },
+    auth: { type: 'basicAuth', credentials: login(plant, 'hashed') },
+  },
+  modules: { monitoring: { type: 'prometheus' } },
+});
+
+/** Fields that take only a reference, given a value all the same. */
+export const REFERENCES_ONLY = (plant: Plant): any => ({
+  modules: {
+    monitoring: { type: 'mimir', mimir: s3({ credentials: s3Keys(plant, 'mimir') }) },
+    logging: { type: 'loki', loki: s3({ credentials: plant('loki') }) },
+    tracing: { type: 'tempo', tempo: s3({ credentials: plant('tempo') }) },
+    dr: { type: 'on-premises', velero: s3({ credentials: plant('velero') }) },
+  },
+  plugins: { submariner: { ...SUBMARINER, brokerCredentials: { token: plant('broker') } } },
+});
