@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
 import { PodMonitor, PrometheusRule, ServiceMonitor } from '../../imports/monitoring.coreos.com';
+import { type Dashboard, dashboardObject } from './dashboards';
 import { environmentOf } from './environment';
 import { type KubernetesObject, objectOf, type StringMap } from './kubernetes';
 import { Unit } from './unit';
@@ -35,6 +36,8 @@ export interface Monitors {
   readonly scrapes: readonly Scrape[];
   /** @default - none */
   readonly alerts?: readonly Alert[];
+  /** @default - none */
+  readonly dashboard?: Dashboard;
 }
 
 /**
@@ -44,10 +47,13 @@ export interface Monitors {
 export function addMonitors(
   scope: Construct,
   name: string,
-  { namespace, scrapes, alerts = [] }: Monitors,
+  { namespace, scrapes, alerts = [], dashboard }: Monitors,
 ): Unit | undefined {
-  if (!environmentOf(scope).services.metrics) return undefined;
+  const { metrics } = environmentOf(scope).services;
+  if (!metrics) return undefined;
   const unit = new Unit(scope, `${name}-monitors`).add(...scrapes.map((scrape) => monitorOf(scrape, namespace)));
+  if (dashboard && metrics.dashboardLabels)
+    unit.add(dashboardObject(name, namespace, metrics.dashboardLabels, dashboard));
   if (alerts.length === 0) return unit;
   const rules = alerts.map(({ name: alert, severity, summary, ...rule }) => ({
     ...rule,

@@ -111,12 +111,6 @@ export interface MetricsService {
    * @default - no dashboard is made
    */
   readonly dashboardLabels?: StringMap;
-  /**
-   * A Prometheus-compatible query endpoint.
-   * @default - metrics cannot be queried in this cluster
-   * @format url
-   */
-  readonly queryUrl?: string;
 }
 
 export interface FleetMetricsService {

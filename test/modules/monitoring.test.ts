@@ -1,5 +1,7 @@
 import { Testing } from 'cdk8s';
 import { MonitoringModule } from '../../lib';
+import { synthCluster } from '../../lib/testing';
+import { CLOSED_CLUSTERS } from '../support/closed-clusters';
 import { INFRA, INGRESS, onS3, SSO, withModules } from '../support/observability';
 import { refusal } from '../support/output';
 
@@ -11,6 +13,33 @@ const releases = (config: object, more = {}) =>
   monitoring(config, more)
     .inventory.releases.map(({ name }) => name)
     .sort();
+
+describe('dashboards', () => {
+  const dashboards = (props: any) =>
+    synthCluster(props)
+      .all('ConfigMap')
+      .filter(({ metadata }) => metadata.labels?.['grafana-sighup-dashboard'])
+      .map(({ data }: any) => ({ file: Object.keys(data)[0], ...JSON.parse(Object.values<string>(data)[0]) }));
+  const [stores, others, agent] = Object.values(CLOSED_CLUSTERS);
+
+  test('come with each component, under names that do not clash in Grafana', () => {
+    const all = dashboards(stores);
+    expect(
+      all
+        .map(({ uid }) => uid.replace('flotilla-', ''))
+        .sort()
+        .join(' '),
+    ).toBe(
+      'cert-manager haproxy-ingress kyverno logging-operator loki mimir minio minio-logging minio-monitoring minio-tracing tempo velero',
+    );
+    for (const key of ['file', 'title']) expect(new Set(all.map((one) => one[key])).size).toBe(all.length);
+    expect(dashboards(others).map(({ title }) => title)).toEqual(
+      expect.arrayContaining(['Ingress: nginx', 'Policy: Gatekeeper']),
+    );
+  });
+
+  test('are not made where there is no Grafana', () => expect(dashboards(agent)).toEqual([]));
+});
 
 describe('types', () => {
   const shared = ['blackbox-exporter', STACK, 'prometheus-operator-crds', 'x509-certificate-exporter'];

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { Dashboard } from '../../core/dashboards';
 import { type Alert, addMonitors } from '../../core/monitors';
 import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
@@ -25,6 +26,21 @@ const ALERTS: readonly Alert[] = [
   },
 ];
 
+const DASHBOARD: Dashboard = {
+  title: 'Certificates',
+  panels: [
+    {
+      title: 'Time left',
+      expr: 'min by (exported_namespace, name) (certmanager_certificate_expiration_timestamp_seconds > 0) - time()',
+      unit: 's',
+    },
+    {
+      title: 'Ready',
+      expr: 'min by (exported_namespace, name) (certmanager_certificate_ready_status{condition="True"})',
+    },
+  ],
+};
+
 export class CertManager extends Construct {
   constructor(scope: Construct, { placement, overrides, issuer }: CertManagerOptions) {
     super(scope, 'cert-manager');
@@ -41,6 +57,7 @@ export class CertManager extends Construct {
     const labels = { 'app.kubernetes.io/instance': 'cert-manager' };
     addMonitors(this, 'cert-manager', {
       namespace,
+      dashboard: DASHBOARD,
       scrapes: [{ name: 'cert-manager', of: 'pods', labels, port: 'http-metrics' }],
       alerts: ALERTS,
     });

@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { Config } from '../../../imports/config.gatekeeper.sh';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { type Dashboard, slowestOf } from '../../core/dashboards';
 import { deepMerge } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
 import { addMonitors } from '../../core/monitors';
@@ -21,6 +22,18 @@ export interface GatekeeperOptions {
   /** What the default constraints do with a violation; absent for no default policies. */
   readonly enforcementAction?: string;
 }
+
+const DASHBOARD: Dashboard = {
+  title: 'Policy: Gatekeeper',
+  panels: [
+    { title: 'Violations found by the audit', expr: 'sum by (enforcement_action) (gatekeeper_violations)' },
+    {
+      title: 'Admission time, 99th percentile',
+      expr: slowestOf('gatekeeper_validation_request_duration_seconds', 'admission_status'),
+      unit: 's',
+    },
+  ],
+};
 
 /** Gatekeeper, in the three steps in which its kinds come to exist: the engine, the templates, the constraints. */
 export class Gatekeeper extends Construct {
@@ -55,6 +68,7 @@ export class Gatekeeper extends Construct {
     }
     addMonitors(this, 'gatekeeper', {
       namespace,
+      dashboard: DASHBOARD,
       scrapes: [{ name: 'gatekeeper', of: 'pods', labels: { 'gatekeeper.sh/system': 'yes' }, port: 'metrics' }],
     });
   }

@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { type Dashboard, rateOf } from '../../core/dashboards';
 import { type Alert, addMonitors } from '../../core/monitors';
 import { HAPROXY_NAMESPACE } from './chart';
 
@@ -21,11 +22,26 @@ const ALERTS: readonly Alert[] = [
   },
 ];
 
+const DASHBOARD: Dashboard = {
+  title: 'Ingress: HAProxy',
+  panels: [
+    { title: 'Responses', expr: rateOf(RESPONSES, 'proxy'), unit: 'reqps' },
+    { title: 'Server errors', expr: rateOf(`${RESPONSES}{code="5xx"}`, 'proxy'), unit: 'reqps' },
+    {
+      title: 'Average response time',
+      expr: 'max by (proxy) (haproxy_backend_response_time_average_seconds)',
+      unit: 's',
+    },
+    { title: 'Open connections', expr: 'sum by (pod) (haproxy_process_current_connections)' },
+  ],
+};
+
 /** Once for all the controllers of a cluster. */
 export function addHaproxyMonitors(scope: Construct): void {
   const labels = { 'app.kubernetes.io/name': 'kubernetes-ingress' };
   addMonitors(scope, 'haproxy-ingress', {
     namespace: HAPROXY_NAMESPACE,
+    dashboard: DASHBOARD,
     scrapes: [{ name: 'haproxy-ingress', of: 'pods', labels, port: 'stat' }],
     alerts: ALERTS,
   });

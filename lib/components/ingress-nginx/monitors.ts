@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { type Alert, addMonitors } from '../../core/monitors';
 import { NGINX_NAMESPACE } from './chart';
 
@@ -45,11 +46,30 @@ const ALERTS: readonly Alert[] = [
   },
 ];
 
+const DASHBOARD: Dashboard = {
+  title: 'Ingress: nginx',
+  panels: [
+    { title: 'Requests', expr: rateOf(`${METRIC}_requests`, 'exported_namespace, ingress'), unit: 'reqps' },
+    {
+      title: 'Server errors',
+      expr: rateOf(`${METRIC}_requests{status=~"5.."}`, 'exported_namespace, ingress'),
+      unit: 'reqps',
+    },
+    {
+      title: 'Response time, 99th percentile',
+      expr: slowestOf(`${METRIC}_request_duration_seconds`, 'exported_namespace, ingress'),
+      unit: 's',
+    },
+    { title: 'Newest configuration loaded', expr: `min by (pod) (${METRIC}_config_last_reload_successful)` },
+  ],
+};
+
 /** Once for all the controllers of a cluster. */
 export function addNginxMonitors(scope: Construct): void {
   const labels = { 'app.kubernetes.io/name': 'ingress-nginx', 'app.kubernetes.io/component': 'controller' };
   addMonitors(scope, 'ingress-nginx', {
     namespace: NGINX_NAMESPACE,
+    dashboard: DASHBOARD,
     scrapes: [{ name: 'ingress-nginx-controller', of: 'pods', labels, port: 'metrics' }],
     alerts: ALERTS,
   });

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { environmentOf } from '../../core/environment';
 import { isPinned } from '../../core/fleet-part';
 import { addMonitors } from '../../core/monitors';
@@ -23,6 +24,18 @@ export interface KyvernoOptions {
   readonly naming?: { readonly releaseName?: string };
 }
 
+const DASHBOARD: Dashboard = {
+  title: 'Policy: Kyverno',
+  panels: [
+    { title: 'Failed rules a second', expr: rateOf('kyverno_policy_results_total{rule_result="fail"}', 'policy_name') },
+    {
+      title: 'Admission time, 99th percentile',
+      expr: slowestOf('kyverno_admission_review_duration_seconds', 'pod'),
+      unit: 's',
+    },
+  ],
+};
+
 /** The Kyverno engine, with no policy. */
 export class Kyverno extends Construct {
   constructor(scope: Construct, { placement, overrides, excludedNamespaces, old, naming }: KyvernoOptions) {
@@ -45,6 +58,7 @@ export class Kyverno extends Construct {
     const labels = { 'app.kubernetes.io/part-of': 'kyverno' };
     addMonitors(this, 'kyverno', {
       namespace,
+      dashboard: DASHBOARD,
       scrapes: [{ name: 'kyverno', of: 'services', labels, port: 'metrics-port' }],
     });
   }

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { type Dashboard, rateOf } from '../../core/dashboards';
 import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
 import { addMonitors, type Scrape } from '../../core/monitors';
@@ -33,6 +34,16 @@ export interface LoggingOperatorProps {
   readonly destination: LogDestination;
   readonly overrides?: ReleaseOverrides;
 }
+
+const DASHBOARD: Dashboard = {
+  title: 'Logs: Fluentd',
+  panels: [
+    { title: 'Records a second', expr: rateOf('fluentd_output_status_emit_records', 'plugin_id') },
+    { title: 'Buffered', expr: 'sum by (plugin_id) (fluentd_output_status_buffer_total_bytes)', unit: 'bytes' },
+    { title: 'Errors a second', expr: rateOf('fluentd_output_status_num_errors', 'plugin_id') },
+    { title: 'Wait before the next try', expr: 'max by (plugin_id) (fluentd_output_status_retry_wait)', unit: 's' },
+  ],
+};
 
 /** The logging operator, and the agents, flows and outputs that it runs. */
 export class LoggingOperator extends Construct {
@@ -80,6 +91,7 @@ export class LoggingOperator extends Construct {
     });
     addMonitors(this, OPERATOR, {
       namespace,
+      dashboard: DASHBOARD,
       scrapes: [
         { name: OPERATOR, of: 'services', labels: { 'app.kubernetes.io/instance': OPERATOR }, port: 'http' },
         agent('fluentd', '/metrics'),

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
 import type { Guarded } from '../../core/model';
@@ -49,6 +50,16 @@ export interface LokiProps extends LokiOptions {
   readonly overrides?: ReleaseOverrides;
 }
 
+const DASHBOARD: Dashboard = {
+  title: 'Logs: Loki',
+  panels: [
+    { title: 'Received', expr: rateOf('loki_distributor_bytes_received_total', 'pod'), unit: 'Bps' },
+    { title: 'Lines refused a second', expr: rateOf('loki_discarded_samples_total', 'reason') },
+    { title: 'Streams in memory', expr: 'sum by (pod) (loki_ingester_memory_streams)' },
+    { title: 'Response time, 99th percentile', expr: slowestOf('loki_request_duration_seconds', 'route'), unit: 's' },
+  ],
+};
+
 /** Keeps logs in a bucket. */
 export class Loki extends Construct {
   constructor(scope: Construct, props: LokiProps) {
@@ -71,6 +82,7 @@ export class Loki extends Construct {
     const labels = { 'app.kubernetes.io/instance': LOKI };
     addMonitors(this, LOKI_UNIT, {
       namespace,
+      dashboard: DASHBOARD,
       scrapes: [{ name: 'loki', of: 'pods', labels, components: LOKI_PARTS, port: 'http-metrics' }],
     });
   }

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { environmentOf } from '../../core/environment';
 import type { Guarded } from '../../core/model';
 import { addMonitors } from '../../core/monitors';
@@ -37,6 +38,16 @@ export interface MimirProps extends MimirOptions {
   readonly overrides?: ReleaseOverrides;
 }
 
+const DASHBOARD: Dashboard = {
+  title: 'Metrics: Mimir',
+  panels: [
+    { title: 'Samples received a second', expr: rateOf('cortex_distributor_received_samples_total', 'pod') },
+    { title: 'Samples refused a second', expr: rateOf('cortex_discarded_samples_total', 'reason') },
+    { title: 'Series in memory', expr: 'sum by (pod) (cortex_ingester_memory_series)' },
+    { title: 'Response time, 99th percentile', expr: slowestOf('cortex_request_duration_seconds', 'route'), unit: 's' },
+  ],
+};
+
 /** Keeps metrics in a bucket for longer than Prometheus does. */
 export class Mimir extends Construct {
   constructor(scope: Construct, props: MimirProps) {
@@ -60,6 +71,7 @@ export class Mimir extends Construct {
     const components = [...STATEFUL_PARTS, ...STATELESS_PARTS];
     addMonitors(this, 'mimir', {
       namespace,
+      dashboard: DASHBOARD,
       scrapes: [{ name: 'mimir', of: 'pods', labels, components, port: 'http-metrics' }],
     });
   }

@@ -147,6 +147,13 @@ export class Minio extends Construct {
     addMonitors(this, name, {
       namespace,
       scrapes: [{ name, of: 'services', labels, port: 'http', path: '/minio/v2/metrics/cluster' }],
+      dashboard: {
+        title: `Storage: ${name}`,
+        panels: [
+          { title: 'Free space', expr: usable('free'), unit: 'bytes' },
+          { title: 'Drives offline', expr: `max(minio_cluster_drive_offline_total{job="${name}"})` },
+        ],
+      },
       alerts: [
         {
           name: 'MinioAlmostFull',

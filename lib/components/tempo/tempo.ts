@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
+import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { addMonitors } from '../../core/monitors';
 import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
@@ -11,6 +12,16 @@ import { type TempoOptions, tempoValues } from './values';
 export interface TempoProps extends TempoOptions {
   readonly overrides?: ReleaseOverrides;
 }
+
+const DASHBOARD: Dashboard = {
+  title: 'Traces: Tempo',
+  panels: [
+    { title: 'Spans received a second', expr: rateOf('tempo_distributor_spans_received_total', 'pod') },
+    { title: 'Spans refused a second', expr: rateOf('tempo_discarded_spans_total', 'reason') },
+    { title: 'Traces in memory', expr: 'sum by (pod) (tempo_ingester_live_traces)' },
+    { title: 'Response time, 99th percentile', expr: slowestOf('tempo_request_duration_seconds', 'route'), unit: 's' },
+  ],
+};
 
 /** Receives traces, and keeps them in a bucket. */
 export class Tempo extends Construct {
@@ -33,6 +44,7 @@ export class Tempo extends Construct {
     const labels = { 'app.kubernetes.io/instance': TEMPO };
     addMonitors(this, 'tempo', {
       namespace,
+      dashboard: DASHBOARD,
       scrapes: [{ name: 'tempo', of: 'pods', labels, components: TEMPO_PARTS, port: 'http-metrics' }],
     });
   }

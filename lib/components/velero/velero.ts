@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import type { ChartFacts, ReleaseOverrides } from '../../core/chart-facts';
+import type { Dashboard } from '../../core/dashboards';
 import { useImage } from '../../core/images';
 import { deepMerge, type JsonObject } from '../../core/json';
 import { type Alert, addMonitors } from '../../core/monitors';
@@ -36,6 +37,23 @@ const ALERTS: readonly Alert[] = [
   },
 ];
 
+const DASHBOARD: Dashboard = {
+  title: 'Backups: Velero',
+  panels: [
+    {
+      title: 'Age of the last good backup',
+      expr: 'time() - max by (schedule) (velero_backup_last_successful_timestamp)',
+      unit: 's',
+    },
+    {
+      title: 'Failed in a day',
+      expr: 'sum by (schedule) (increase(velero_backup_failure_total[1d]) + increase(velero_backup_partial_failure_total[1d]))',
+    },
+    { title: 'Size of the last backup', expr: 'max by (schedule) (velero_backup_tarball_size_bytes)', unit: 'bytes' },
+    { title: 'Items that it missed', expr: 'max by (schedule) (velero_backup_items_errors)' },
+  ],
+};
+
 /** Velero with its node agent and one place for backups. */
 export class Velero extends Construct {
   constructor(scope: Construct, options: VeleroOptions) {
@@ -68,6 +86,7 @@ export class Velero extends Construct {
     const labels = { 'app.kubernetes.io/name': 'velero' };
     addMonitors(this, 'velero', {
       namespace,
+      dashboard: DASHBOARD,
       scrapes: [{ name: 'velero', of: 'services', labels, port: 'http-monitoring' }],
       alerts: ALERTS,
     });

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { BlackboxExporter } from '../../components/blackbox-exporter/blackbox-exporter';
-import { MONITORING_NAMESPACE, PROMETHEUS_HOST, PROMETHEUS_PORT } from '../../components/kube-prometheus-stack/chart';
+import { MONITORING_NAMESPACE } from '../../components/kube-prometheus-stack/chart';
 import { DASHBOARD_LABELS } from '../../components/kube-prometheus-stack/grafana';
 import { useRemoteWrite } from '../../components/kube-prometheus-stack/remote-write';
 import { KubePrometheusStack, type StoringProps } from '../../components/kube-prometheus-stack/stack';
@@ -24,9 +24,7 @@ export class MonitoringModule extends Addon {
     describe({ type }) {
       if (type === 'none') return {};
       if (type === 'prometheusAgent') return { metrics: {} };
-      return {
-        metrics: { dashboardLabels: DASHBOARD_LABELS, queryUrl: `http://${PROMETHEUS_HOST}:${PROMETHEUS_PORT}` },
-      };
+      return { metrics: { dashboardLabels: DASHBOARD_LABELS } };
     },
   };
 

@@ -38,6 +38,16 @@ spec:
       app.kubernetes.io/managed-by: infra
       app.kubernetes.io/name: fluentbit
 ---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  labels:
+    grafana-sighup-dashboard: default
+  name: flotilla-logging-operator-dashboard
+  namespace: logging
+data:
+  flotilla-logging-operator.json: "{\"uid\":\"flotilla-logging-operator\",\"title\":\"Logs: Fluentd\",\"tags\":[\"flotilla\"],\"schemaVersion\":39,\"time\":{\"from\":\"now-6h\",\"to\":\"now\"},\"panels\":[{\"id\":1,\"type\":\"timeseries\",\"title\":\"Records a second\",\"gridPos\":{\"x\":0,\"y\":0,\"w\":12,\"h\":8},\"fieldConfig\":{\"defaults\":{\"unit\":\"short\"},\"overrides\":[]},\"targets\":[{\"refId\":\"A\",\"expr\":\"sum by (plugin_id) (rate(fluentd_output_status_emit_records[5m]))\"}]},{\"id\":2,\"type\":\"timeseries\",\"title\":\"Buffered\",\"gridPos\":{\"x\":12,\"y\":0,\"w\":12,\"h\":8},\"fieldConfig\":{\"defaults\":{\"unit\":\"bytes\"},\"overrides\":[]},\"targets\":[{\"refId\":\"A\",\"expr\":\"sum by (plugin_id) (fluentd_output_status_buffer_total_bytes)\"}]},{\"id\":3,\"type\":\"timeseries\",\"title\":\"Errors a second\",\"gridPos\":{\"x\":0,\"y\":8,\"w\":12,\"h\":8},\"fieldConfig\":{\"defaults\":{\"unit\":\"short\"},\"overrides\":[]},\"targets\":[{\"refId\":\"A\",\"expr\":\"sum by (plugin_id) (rate(fluentd_output_status_num_errors[5m]))\"}]},{\"id\":4,\"type\":\"timeseries\",\"title\":\"Wait before the next try\",\"gridPos\":{\"x\":12,\"y\":8,\"w\":12,\"h\":8},\"fieldConfig\":{\"defaults\":{\"unit\":\"s\"},\"overrides\":[]},\"targets\":[{\"refId\":\"A\",\"expr\":\"max by (plugin_id) (fluentd_output_status_retry_wait)\"}]}]}"
+---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
