@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { LocalChart } from '../core/chart-facts';
 import { type Reporter, UNHEARD } from '../core/diagnostics';
 import { helmIgnores } from '../core/helm-ignore';
-import { stringAt } from '../core/json';
+import { listAt, stringAt } from '../core/json';
 import { displayPath } from '../core/user-files';
 import { parseYaml } from '../core/yaml-reader';
 import { toYaml } from '../core/yaml-writer';
@@ -45,12 +45,7 @@ export function readBundleChart(
     const isRendered = RENDERED.test(inChart);
     if (isIgnored(inChart) || (!isRendered && (foreign.has(file) || FLEET_FILES.includes(inChart)))) continue;
     const content = folder.bytes(file, report);
-    if (
-      content &&
-      !isRendered &&
-      MANIFEST_FILE.test(file) &&
-      /^ {0,4}"?kind"?: *"?Secret\b/m.test(content.toString())
-    ) {
+    if (content && !isRendered && MANIFEST_FILE.test(file) && holdsSecret(content.toString(), file)) {
       folder
         .reporterOf(file, report)
         .warn('holds a Secret, so it is not copied with the chart', 'list it in .fleetignore');
@@ -59,6 +54,13 @@ export function readBundleChart(
     }
   }
   return { name, files };
+}
+
+/** A file that does not parse may be a Secret with a slip in it. */
+function holdsSecret(text: string, file: string): boolean {
+  if (!/\bkind["']?\s*:\s*["']?Secret(List)?\b/.test(text)) return false;
+  const objects = parseYaml(text, file, UNHEARD)?.flatMap(({ value }) => [value, ...listAt(value, 'items')]);
+  return objects?.some((object) => /^Secret(List)?$/.test(stringAt(object, 'kind') ?? '')) ?? true;
 }
 
 /** The files of every kustomization in a folder. Their Secrets must not reach the tree as part of a chart. */

@@ -1,8 +1,13 @@
 import { createHash } from 'node:crypto';
+import { stringify } from 'yaml';
 import { ingress, pem } from '../support/edge';
-import { backup, GCP, METRIC, SUBMARINER } from '../support/plugins';
+import { backup, GCP, METRIC } from '../support/plugins';
+import { secret } from './project';
 
-/** Gives what to write for a secret: a canary, or something wrong that holds one. */
+/**
+ * Gives what to write for a secret: a canary, or something wrong that holds one. It must reach the secrets folder, unless
+ * its label is `hashed password` or starts with `dropped`.
+ */
 export type Plant = (label: string) => any;
 
 const CANARY = /canary[0-9a-f]{12}/g;
@@ -47,6 +52,11 @@ const route = (host: string, more: object) => ({
   to: 'http://app.shop.svc',
   ...more,
 });
+const SUBMARINER = {
+  brokerCluster: 'prod',
+  clusterCidrs: { prod: '10.1.0.0/16', edge: '10.2.0.0/16' },
+  serviceCidrs: { prod: '10.101.0.0/16', edge: '10.102.0.0/16' },
+};
 const loki = { tsdbStartDate: '2024-11-20' };
 
 /** What a furyctl.yaml can say too. Fields that rule each other out are in different entries. */
@@ -152,13 +162,75 @@ export const PLUGINS: Record<string, (plant: Plant) => any> = {
 };
 
 /** What only TypeScript can say. */
-export const SERVICES = (plant: Plant): any => ({
-  services: {
-    ingress: { baseDomain: 'example.com', ingressClass: 'nginx', controllers: { nginx: 'nginx' } },
-    auth: { type: 'basicAuth', credentials: login(plant, 'hashed') },
-  },
-  modules: { monitoring: { type: 'prometheus' } },
+export const TYPESCRIPT_ONLY: Record<string, (plant: Plant) => any> = {
+  services: (plant) => ({
+    services: {
+      ingress: { baseDomain: 'example.com', ingressClass: 'nginx', controllers: { nginx: 'nginx' } },
+      auth: { type: 'basicAuth', credentials: login(plant, 'hashed') },
+    },
+    modules: { monitoring: { type: 'prometheus' } },
+  }),
+  "Rancher Fleet's agent": (plant) => ({
+    plugins: {
+      rancherFleet: {
+        type: 'agent',
+        agent: { apiServerURL: 'https://fleet.example.com', tokenName: 'join', token: plant('token') },
+      },
+    },
+  }),
+};
+
+const own = (name: string, value: unknown) => secret(`shop/${name}`, { key: value });
+const CHART = {
+  'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+  'templates/map.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Release.Name }}\n',
+};
+
+/** A folder for kustomize, with a Secret of each kind that it can make. */
+export const kustomized = (plant: Plant): Record<string, string> => ({
+  'kustomization.yaml': stringify({
+    resources: ['secret.yaml'],
+    secretGenerator: [
+      {
+        name: 'made',
+        namespace: 'shop',
+        literals: [`literal=${JSON.stringify(plant('literal'))}`],
+        files: ['token'],
+        envs: ['own.env'],
+      },
+    ],
+    patches: [{ patch: stringify(secret('shop/db', { more: plant('patch') })) }],
+  }),
+  'secret.yaml': stringify(own('db', plant('resource'))),
+  token: JSON.stringify(plant('file')),
+  'own.env': `KEY=${JSON.stringify(plant('env file'))}\n`,
 });
+
+/** A fleet.yaml has no secret field, so these are the Secrets that a bundle's files can hold. */
+export const BUNDLES: Record<string, (plant: Plant) => Record<string, string>> = {
+  'manifests and an overlay': (plant) => ({
+    'fleet.yaml': stringify({ yaml: { overlays: ['live'] } }),
+    'text.yaml': stringify(own('text', plant('text'))),
+    'encoded.json': JSON.stringify({ ...secret('shop/encoded', {}), data: { key: btoa(`${plant('encoded')}`) } }),
+    'list.yaml': stringify({ apiVersion: 'v1', kind: 'List', items: [own('item', plant('item'))] }),
+    'templates/plain.yaml': stringify(own('plain', plant('under templates'))),
+    'overlays/live/added.yaml': stringify(own('added', plant('overlay'))),
+    'overlays/live/text_patch.yaml': stringify({ stringData: { more: plant('patch') } }),
+    'overlays/other/added.yaml': stringify(own('added', plant('dropped overlay'))),
+  }),
+  'a kustomization': (plant) => ({ 'fleet.yaml': '', ...kustomized(plant) }),
+  'a chart under a kustomization': (plant) => ({ 'fleet.yaml': '', ...CHART, ...kustomized(plant) }),
+  'a chart beside loose Secrets': (plant) => ({
+    'fleet.yaml': '',
+    ...CHART,
+    'loose.yaml': stringify(own('loose', plant('dropped manifest'))),
+    'loose.json': JSON.stringify(own('json', plant('dropped JSON'))),
+    'list.yaml': stringify({ apiVersion: 'v1', kind: 'List', items: [own('item', plant('dropped item'))] }),
+    'flow.yaml': stringify(own('flow', plant('dropped flow')), { collectionStyle: 'flow', lineWidth: 0 }),
+    '.fleetignore': 'ignored.env\n',
+    'ignored.env': `KEY=${plant('dropped by .fleetignore')}\n`,
+  }),
+};
 
 /** Fields that take only a reference, given a value all the same. */
 export const REFERENCES_ONLY = (plant: Plant): any => ({

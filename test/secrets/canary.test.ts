@@ -1,79 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { ClusterChart, Fleet } from '../../lib';
-import { secretFields } from '../../lib/core/validation';
+import { Fleet } from '../../lib';
+import { PROPS_SCHEMAS, secretFields } from '../../lib/core/validation';
+import { FLAGS_VARIABLE } from '../../lib/delivery/fleet-app-props';
 import { filesIn, folderWith } from '../support/folders';
 import { furyctl, saved } from '../support/furyctl';
 import { flotilla, synthTo } from '../support/output';
-import { canariesIn, canary, DISTRIBUTIONS, PLUGINS, type Plant, REFERENCES_ONLY, SERVICES } from './canaries';
-import { secret } from './project';
+import { canariesIn, canary, DISTRIBUTIONS, PLUGINS, REFERENCES_ONLY, TYPESCRIPT_ONLY } from './canaries';
+import { cluster, DELIVERIES, type Delivery, INPUTS, type Input } from './canary-inputs';
 
-/** Synthesizes into a folder, with what `plant` gives in every secret field. */
-type Input = (plant: Plant, out: string, delivery: any) => Promise<{ status: unknown; stdout: string; stderr: string }>;
-
-const DELIVERIES = ['flux'];
-const MEMBERS = [{ name: 'a' }, { name: 'b' }];
-
-const app =
-  (build: (scope: any, plant: Plant) => unknown): Input =>
-  async (plant, out, delivery) =>
-    synthTo(out, (scope) => void build(scope, plant), { delivery });
-const file =
-  (save: (plant: Plant) => string | string[], ...flags: string[]): Input =>
-  (plant, out, delivery) =>
-    flotilla('synth', ...[save(plant)].flat(), '--out', out, '--delivery', delivery, ...flags);
-
-const kurator = (plugin: object) => {
-  const fleet = {
-    apiVersion: 'fleet.kurator.dev/v1alpha1',
-    kind: 'Fleet',
-    metadata: { name: 'fleet' },
-    spec: { clusters: MEMBERS, plugin },
-  };
-  return join(folderWith({ 'kurator.yaml': stringify(fleet) }), 'kurator.yaml');
-};
-
-/** As furyctl users write secrets. */
-const fromEnvironment =
-  (plant: Plant): Plant =>
-  (label) => {
-    const [name, value] = [`TEST_${canary(label).slice(6)}`, plant(label)];
-    if (typeof value !== 'string') return value;
-    process.env[name] = value;
-    return `{env://${name}}`;
-  };
-
-const INPUTS: [string, Input][] = [
-  ...Object.entries(DISTRIBUTIONS).flatMap(([name, props]): [string, Input][] => [
-    [`TypeScript: ${name}`, app((scope, plant) => new ClusterChart(scope, 'prod', props(plant)))],
-    [`furyctl.yaml: ${name}`, file((plant) => saved(furyctl(props(plant))))],
-    [`furyctl.yaml with variables: ${name}`, file((plant) => saved(furyctl(props(fromEnvironment(plant)))))],
-  ]),
-  ...Object.entries(PLUGINS).flatMap(([name, plugins]): [string, Input][] => [
-    [
-      `TypeScript: ${name}`,
-      app((scope, plant) => new Fleet(scope, 'fleet', { clusters: MEMBERS, plugins: plugins(plant) })),
-    ],
-    [`Kurator: ${name}`, file((plant) => kurator(plugins(plant)))],
-    [`Kurator, driven from the hub: ${name}`, file((plant) => kurator(plugins(plant)), '--drive-from-hub')],
-  ]),
-  ['TypeScript: services', app((scope, plant) => new ClusterChart(scope, 'prod', SERVICES(plant)))],
-  [
-    "furyctl.yaml: users' own Secrets",
-    file((plant) => {
-      const secretGenerator = [{ name: 'own', namespace: 'default', files: ['token=./token'], envs: ['./own.env'] }];
-      return saved(furyctl({ customResources: ['./secret.yaml'], customPatches: { secretGenerator } }), {
-        'secret.yaml': stringify(secret('default/db', { password: plant('resource') })),
-        token: JSON.stringify(plant('file')),
-        'own.env': `KEY=${JSON.stringify(plant('env file'))}\n`,
-      });
-    }),
-  ],
-];
+afterEach(() => delete process.env[FLAGS_VARIABLE]);
 
 /** One run: what was planted, and all that it committed, printed or kept to itself. */
-async function run(input: Input, delivery: string, shape: (text: string) => unknown = (text) => text, salt = '') {
+async function run(input: Input, delivery: Delivery, shape: (text: string) => unknown = (text) => text, salt = '') {
   const root = folderWith();
   const planted = new Map<string, string>();
   const plant = (label: string) => shape(planted.set(label, canary(label + salt)).get(label) ?? '');
@@ -90,21 +30,27 @@ async function run(input: Input, delivery: string, shape: (text: string) => unkn
 }
 
 describe.each(DELIVERIES)('delivered by %s', (delivery) => {
-  const inputs = INPUTS.filter(([name]) => delivery === 'flux' || !name.includes('driven'));
-
-  test.each(inputs)('%s: no canary is in the tree, a diff or a message', async (_, input) => {
+  test.each(INPUTS)('%s: no canary is in the tree, a diff or a message', async (_, input) => {
     const { status, planted, dist, said, tree, kept } = await run(input, delivery);
     expect([status, said]).toEqual([0, expect.not.stringMatching(/^error/m)]);
-    const unhashed = [...planted].filter(([label]) => label !== 'hashed password').map(([, value]) => value);
-    expect(canariesIn(kept.join()).sort()).toEqual(unhashed.sort());
+    const home = { flux: 'prod', 'a hub': 'hub', 'rancher-fleet': 'clusters/prod' }[delivery];
+    expect(Object.fromEntries(tree)[`dist/${home}/inventory.json`]).toContain('"prod"');
+    const needed = [...planted].filter(([label]) => !/^(hashed password|dropped)/.test(label));
+    expect(canariesIn(kept.join()).sort()).toEqual(needed.map(([, value]) => value).sort());
 
     const empty = await run(
-      app((scope) => new ClusterChart(scope, 'other')),
+      cluster(() => ({})),
       delivery,
     );
-    const printed = [await flotilla('secrets', 'list', dist), await flotilla('secrets', 'generate', dist)];
-    for (const format of ['terminal', 'markdown', 'json'])
-      printed.push(await flotilla('diff', empty.dist, dist, '--all', '--format', format));
+    const commands = [
+      ['secrets', 'list', dist],
+      ['secrets', 'list', dist, '--format', 'json'],
+      ['secrets', 'generate', dist],
+      ...['terminal', 'markdown', 'json'].map((format) => ['diff', empty.dist, dist, '--all', '--format', format]),
+      ['diff', dist, empty.dist, '--all'],
+    ];
+    const printed = [];
+    for (const command of commands) printed.push(await flotilla(...command));
     expect(printed.filter(({ stdout }) => stdout === '')).toEqual([]);
     expect(canariesIn([tree, said, JSON.stringify(printed)].join())).toEqual([]);
     // So no hash of a value is there either.
@@ -118,7 +64,7 @@ describe.each([
   ['a reference that cannot be', (text: string) => ({ name: `${text}!` })],
   ['a line of its own', (text: string) => ` ${text}:\n\\,`],
 ])('a secret written as %s', (_, shape) => {
-  const refused = app((scope, plant) => new ClusterChart(scope, 'a', REFERENCES_ONLY(plant)));
+  const refused = cluster(REFERENCES_ONLY);
   test.each([...INPUTS, ['fields that take only references', refused] as const])(
     '%s: no message quotes it',
     async (_name, input) => {
@@ -137,6 +83,28 @@ test('a syntax error on the line of a secret does not quote it', async () => {
   }
 });
 
+test.each([
+  ...Object.entries({ ...DISTRIBUTIONS, ...TYPESCRIPT_ONLY }).map(
+    ([name, props]) => [name, { defaults: props(canary) }] as const,
+  ),
+  ...Object.entries(PLUGINS).map(([name, plugins]) => [name, { plugins: plugins(canary) }] as const),
+])('flotilla explain shows no canary of %s', (_, layer) => {
+  const build = (app: any) => new Fleet(app, 'fleet', { clusters: [{ name: 'prod' }, { name: 'edge' }], ...layer });
+  const printed = ['prod', 'hub'].map((name) => {
+    process.env[FLAGS_VARIABLE] = JSON.stringify({ explain: { cluster: name, field: '' } });
+    return JSON.stringify(synthTo(join(folderWith(), 'dist'), build));
+  });
+  expect(printed.join()).toContain('<secret>');
+  expect(canariesIn(printed.join())).toEqual([]);
+});
+
+test.each(Object.entries(DISTRIBUTIONS))('flotilla init copies no canary of %s', async (_, props) => {
+  const folder = folderWith();
+  const printed = await flotilla('init', folder, '--from', saved(furyctl(props(canary))));
+  expect(printed.status).toBe(0);
+  expect(canariesIn(JSON.stringify([printed, filesIn(folder)]))).toEqual([]);
+});
+
 describe('the list of secret fields', () => {
   const fields = secretFields('ClusterChartProps');
 
@@ -146,11 +114,19 @@ describe('the list of secret fields', () => {
       return Object.entries(value).flatMap(([key, item]) => pathsOf(item, [...path, Array.isArray(value) ? '*' : key]));
     };
     const planted = [
-      ...[...Object.values(DISTRIBUTIONS), SERVICES, REFERENCES_ONLY].flatMap((props) => pathsOf(props(canary), [])),
+      ...Object.values({ ...DISTRIBUTIONS, ...TYPESCRIPT_ONLY, REFERENCES_ONLY }).flatMap((props) =>
+        pathsOf(props(canary), []),
+      ),
       ...Object.values(PLUGINS).flatMap((plugins) => pathsOf(plugins(canary), ['plugins'])),
     ];
     expect(fields.filter((field) => !planted.some((path) => path.startsWith(`${field}.`)))).toEqual([]);
     expect(planted.filter((path) => !fields.some((field) => path.startsWith(`${field}.`)))).toEqual([]);
+  });
+
+  test("has every field that any interface marks, a file format's too", () => {
+    const marked = Object.keys(PROPS_SCHEMAS.definitions).flatMap(secretFields);
+    const inProps = marked.map((field) => field.replace(/^spec\.plugin\./, 'plugins.'));
+    expect(inProps.filter((field) => !fields.some((known) => `.${known}`.endsWith(`.${field}`)))).toEqual([]);
   });
 
   test('is the one in the manual', () => {
