@@ -80,6 +80,8 @@ export interface ChartFacts {
   readonly pullSecretValues?: (name: string) => JsonObject;
   /** For a pod network: the dotted paths of its node selectors. Bootstrap leaves them out, as those nodes may come later. */
   readonly nodeSelectorKeys?: readonly string[];
+  /** The bytes that its files take in a Bundle of Rancher Fleet, for a chart where that is over 500,000. */
+  readonly packedSize?: number;
   /** Printed once a run while the default chart is in use. */
   readonly advisory?: { readonly message: string; readonly fix?: string };
 }

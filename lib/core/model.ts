@@ -114,7 +114,7 @@ export interface UnitInfo extends UnitProps {
 export interface ReleaseInfo
   extends Pick<
     ChartFacts,
-    'provides' | 'needs' | 'templatesCrds' | 'renders' | 'aliases' | 'images' | 'nodeSelectorKeys'
+    'provides' | 'needs' | 'templatesCrds' | 'renders' | 'aliases' | 'images' | 'nodeSelectorKeys' | 'packedSize'
   > {
   readonly chart: string;
   readonly repository?: string;

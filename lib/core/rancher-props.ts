@@ -103,6 +103,12 @@ export interface RancherGitSettings {
    */
   readonly helmRepoURLRegex?: string;
   /**
+   * A Secret in the workspace that names an OCI registry, where Fleet then keeps each bundle's files in place of etcd.
+   * @default - none, so that a bundle's files must fit one object
+   * @format dns-subdomain
+   */
+  readonly ociRegistrySecret?: string;
+  /**
    * @default '15s'
    * @format go-duration
    */

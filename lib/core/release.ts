@@ -106,6 +106,7 @@ export class Release extends Construct {
         aliases: props.aliases,
         images: props.images,
         nodeSelectorKeys: props.nodeSelectorKeys,
+        packedSize: props.packedSize,
       },
     });
   }

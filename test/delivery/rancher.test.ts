@@ -393,6 +393,22 @@ describe('what Fleet cannot do is refused by name', () => {
     expect(deliverByRancher(clusters(['a'], big('ab'.repeat(1_000_000)))).paths('bundles/big/')).toHaveLength(2);
   });
 
+  test('two versions of a large chart in one bundle, unless its files are kept in a registry', () => {
+    const monitored = (second: string) => (app: FleetApp) => {
+      for (const [name, version] of Object.entries({ a: '88.5.3', b: second })) {
+        new ClusterChart(app, name, {
+          modules: { monitoring: { type: 'prometheus', kubePrometheusStack: { chart: { version } } } },
+        });
+      }
+    };
+    expect(deliverByRancher(monitored('88.5.3')).fleetYaml('kube-prometheus-stack').helm.version).toBe('88.5.3');
+    expect(refusal(() => deliverByRancher(monitored('88.5.4')))).toMatch(
+      /bundle kube-prometheus-stack: would take 2,9.* with 2 versions of its chart.*ociRegistrySecret/s,
+    );
+    const stored = deliverByRancher(monitored('88.5.4'), { rancherFleet: { ociRegistrySecret: 'store' } });
+    expect(stored.objects('gitrepos')[0].spec.ociRegistrySecret).toBe('store');
+  });
+
   test('one cluster alone, and nothing is written', () => {
     const out = folderWith();
     const { status, stderr } = synthTo(

@@ -1,6 +1,11 @@
+import { join } from 'node:path';
 import { parse, parseAllDocuments } from 'yaml';
 import type { FleetApp, FleetAppProps } from '../../lib';
+import { identityOf } from '../../lib/core/kubernetes';
+import { FLAGS_VARIABLE } from '../../lib/delivery/fleet-app-props';
+import type { ClusterTree } from '../../lib/review/tree';
 import { synthApp } from '../../lib/testing';
+import { folderWith } from './folders';
 
 export const RANCHER = { delivery: 'rancher-fleet', gitUrl: 'https://git.example.com/platform.git' } as const;
 
@@ -28,3 +33,21 @@ export function withoutKeep(object: any) {
   } = object.metadata.annotations ?? {};
   return { ...object, metadata: { ...object.metadata, annotations } };
 }
+
+/** The example fleet, delivered by Rancher Fleet, in a repository's dist/. */
+export function exampleRepository(flags = {}): string {
+  const root = folderWith();
+  const quiet = jest.spyOn(console, 'error').mockImplementation();
+  process.env[FLAGS_VARIABLE] = JSON.stringify({ ...RANCHER, ...flags, outdir: join(root, 'dist') });
+  jest.isolateModules(() => require('../../main'));
+  delete process.env[FLAGS_VARIABLE];
+  quiet.mockRestore();
+  return root;
+}
+
+export const objectsOf = (tree: ClusterTree): any[] =>
+  tree.units.flatMap((unit) => unit.objects.map(({ object }) => object));
+export const sorted = (objects: any[]) =>
+  objects.map(withoutKeep).sort((a, b) => identityOf(a).localeCompare(identityOf(b)));
+export const manifestsOf = (tree: ClusterTree) =>
+  sorted(objectsOf(tree).filter(({ apiVersion }) => !apiVersion.includes('fluxcd.io')));

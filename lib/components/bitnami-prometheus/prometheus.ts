@@ -63,6 +63,7 @@ export class SidecarPrometheus extends Construct {
       releaseName: options.releaseName,
       chart: PROMETHEUS_CHART,
       provides: ['monitoring.coreos.com'],
+      packedSize: 540_000,
       renders: options.releaseName === undefined ? prometheusObjects(extras, carried) : undefined,
       images,
       pullSecretValues: bitnamiPullSecret,

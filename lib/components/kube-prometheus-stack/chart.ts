@@ -21,7 +21,12 @@ export const ALERTMANAGER_PORT = 9093;
 export const GRAFANA_PORT = 3000;
 export const PROMETHEUS_HOST = `${PROMETHEUS}.${MONITORING_NAMESPACE}.svc`;
 
-export const CRDS_FACTS: ChartFacts = { provides: ['monitoring.coreos.com'], templatesCrds: true, renders: {} };
+export const CRDS_FACTS: ChartFacts = {
+  provides: ['monitoring.coreos.com'],
+  templatesCrds: true,
+  renders: {},
+  packedSize: 630_000,
+};
 
 const prefixed = (names: string): string[] => names.split(/\s+/).map((name) => `${STACK}-${name}`);
 
@@ -85,6 +90,7 @@ function factsOf(agent: boolean): ChartFacts {
   const roles = ['prometheus-operator', 'kube-state-metrics', PROMETHEUS];
   return {
     minKubernetes: '1.25',
+    packedSize: 1_450_000,
     needs: ['monitoring.coreos.com'],
     renders: {
       ClusterRole: [...roles, ...unlessAgent('grafana-clusterrole')],

@@ -16,6 +16,7 @@ const ROLES = CONTROLLERS.map((name) => `kyverno:${name}`);
 
 export const KYVERNO_FACTS: ChartFacts = {
   minKubernetes: '1.25',
+  packedSize: 1_180_000,
   provides: ['kyverno.io', 'policies.kyverno.io', 'reports.kyverno.io', 'wgpolicyk8s.io'],
   templatesCrds: true,
   renders: {

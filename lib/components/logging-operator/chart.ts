@@ -23,6 +23,7 @@ export const AGENT_IMAGES = {
 
 export const OPERATOR_FACTS: ChartFacts = {
   minKubernetes: '1.22',
+  packedSize: 580_000,
   provides: ['logging.banzaicloud.io', 'logging-extensions.banzaicloud.io'],
   renders: {
     ClusterRole: [OPERATOR, `${OPERATOR}-edit`],

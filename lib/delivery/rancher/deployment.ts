@@ -13,6 +13,8 @@ export interface Deployment {
   readonly kustomization?: JsonObject;
   /** The files of a chart that lies in the bundle, at `options.helm.chart`. */
   readonly chartFiles?: FileSet;
+  /** What a chart that Fleet fetches adds to the Bundle, if that is known. */
+  readonly fetchedSize?: number;
   /** The bundles that must be ready first. */
   readonly after: readonly string[];
 }

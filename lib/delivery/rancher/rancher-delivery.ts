@@ -81,7 +81,7 @@ export class RancherDelivery implements Delivery {
       );
       const head = { name: nameOf(bundle), dependsOn: dependencies.dependsOn(bundle, report) };
       const made = bundleFilesOf(variants, head, report);
-      checkSize(made, variants, report);
+      checkSize(made, variants, this.props.ociRegistrySecret === undefined, report);
       files.set(`${bundle}/fleet.yaml`, toYaml(made.fleetYaml));
       for (const [path, content] of made.files) files.set(`${bundle}/${path}`, content);
     }

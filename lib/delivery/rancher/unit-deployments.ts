@@ -100,6 +100,7 @@ function releasesOf(
       objects: [],
       kustomization: kustomizationOf(release),
       chartFiles: files,
+      fetchedSize: unit.entries.find(({ object }) => object === release)?.release?.packedSize,
       after: listAt(release, 'spec', 'dependsOn').map(
         (other) => `${stringAt(other, 'namespace') ?? namespace}/${stringAt(other, 'name')}`,
       ),

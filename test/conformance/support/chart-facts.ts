@@ -1,12 +1,19 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { list } from 'tar';
 import { isBuiltInGroup } from '../../../lib/core/built-in-apis';
 import { parseImage } from '../../../lib/core/images';
+import { stringAt } from '../../../lib/core/json';
 import { apiOf, groupOf, identityOf } from '../../../lib/core/kubernetes';
 import type { ReleaseInfo } from '../../../lib/core/model';
 import { imageReferencesOf, isPublicRegistry } from '../../../lib/review/image-references';
 import { coversApi, definedApi, isCrd, podSpecsOf } from '../../../lib/review/objects';
+import { run } from '../../../lib/review/programs';
 import type { RenderedRelease } from '../../../lib/review/rendered-cluster';
 import type { SynthesizedCluster } from '../../../lib/testing';
-import type { Rendered } from './render';
+import { chartPath } from './needs';
+import { type Rendered, tempFolder } from './render';
 
 /** Each of our own releases, with what its component says of it and what the real chart gave. */
 function factsAndRenders(cluster: SynthesizedCluster, rendered: Rendered) {
@@ -27,6 +34,38 @@ export function factProblems(cluster: SynthesizedCluster, rendered: Rendered): s
       ...apiProblems({ ...facts, needs: [...(facts.needs ?? []), ...(unit.needs ?? [])] }, release),
     ].map((problem) => `${release.name}: ${problem}`),
   );
+}
+
+/** Where `packedSize` is too low for the real chart, as Rancher Fleet stores it: each file packed by itself, in base64. */
+export async function sizeProblems(cluster: SynthesizedCluster): Promise<string[]> {
+  const problems: string[] = [];
+  for (const { object, release, unit } of cluster.model.units.flatMap(({ entries }) => entries)) {
+    const version = stringAt(object, 'spec', 'chart', 'spec', 'version');
+    const path = release && !unit.foreign && chartPath({ name: release.chart, version });
+    if (!path) continue;
+    const size = packedSizes.get(path) ?? (await packedSizeOf(path));
+    packedSizes.set(path, size);
+    if (size > (release.packedSize ?? 500_000)) problems.push(`${release.chart}: packedSize should be ${size} or more`);
+  }
+  return problems;
+}
+
+const packedSizes = new Map<string, number>();
+
+async function packedSizeOf(path: string): Promise<number> {
+  const folder = tempFolder();
+  // Packing leaves out what .helmignore names.
+  if (!path.endsWith('.tgz')) await run('helm', ['package', path, '--destination', folder]);
+  const [packed] = readdirSync(folder);
+  const sizes: Promise<number>[] = [];
+  await list({
+    file: packed ? join(folder, packed) : path,
+    noResume: true,
+    // Fleet names each file by a checksum of the chart's address and by its path.
+    onReadEntry: (entry) =>
+      sizes.push(entry.concat().then((text) => gzipSync(text).toString('base64').length + entry.path.length + 120)),
+  });
+  return (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
 }
 
 /** Only templates count, since a patch reaches neither hooks nor crds/. CRDs need not be listed. */

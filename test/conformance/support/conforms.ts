@@ -1,7 +1,7 @@
 import type { ClusterChart } from '../../../lib/cluster/cluster-chart';
 import type { ClusterChartProps } from '../../../lib/cluster/props';
 import { type SynthesizedCluster, synthCluster } from '../../../lib/testing';
-import { factProblems, imageProblems } from './chart-facts';
+import { factProblems, imageProblems, sizeProblems } from './chart-facts';
 import { expectInstalls } from './install';
 import { API_SERVER, needs } from './needs';
 import { type PlacementExceptions, placementProblems, pullSecretProblems } from './pods';
@@ -47,7 +47,7 @@ export function conforms(name: string, props: ClusterChartProps, options: Confor
     withCharts.test('the chart facts are true', async () => {
       const rendered = await render(plain);
       const images = imageProblems(plain, rendered, await render(moved), options.operatorImages);
-      expect([...factProblems(plain, rendered), ...images]).toEqual([]);
+      expect([...factProblems(plain, rendered), ...images, ...(await sizeProblems(plain))]).toEqual([]);
     });
     withCharts.test('every pod is placed, and has the pull Secret', async () => {
       const rendered = await render(moved);
