@@ -5,9 +5,10 @@ import type { KubernetesObject } from '../core/kubernetes';
 import { secretFileStem, secretId } from '../core/secret-folder';
 import { secretObject } from '../core/secrets';
 import { toYaml } from '../core/yaml-writer';
+import { valuesOf } from './content';
 import { makePrivateFolder, writePrivate } from './private-files';
 import { canBeRandom, GENERATORS } from './random';
-import { dataOf, decrypt, KEY_ADVICE } from './sops';
+import { decrypt, KEY_ADVICE } from './sops';
 import type { ClusterSecrets, Workspace } from './workspace';
 
 interface Need {
@@ -76,9 +77,9 @@ async function knownValues(
     return undefined;
   };
   const take = ({ record }: Need, secret: KubernetesObject): boolean =>
-    Object.entries(dataOf(secret)).every(([key, encoded]) => {
+    [...valuesOf(secret)].every(([key, bytes]) => {
       if (!record.keys.includes(key)) return true;
-      const [slot, value] = [slotOf(group, key), Buffer.from(encoded, 'base64').toString()];
+      const [slot, value] = [slotOf(group, key), bytes.toString()];
       values.set(slot, values.get(slot) ?? value);
       return values.get(slot) === value;
     });

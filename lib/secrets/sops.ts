@@ -1,5 +1,5 @@
 import { devNull } from 'node:os';
-import { listAt, mapAt, stringAt } from '../core/json';
+import { listAt, stringAt } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
 import type { SecretFile } from '../core/secret-folder';
 import { parseYamlValues } from '../core/yaml-reader';
@@ -26,14 +26,4 @@ export const KEY_ADVICE = "point SOPS_AGE_KEY_FILE at the private key of one of 
 
 export function recipientsOf(sealed: KubernetesObject): string[] {
   return listAt(sealed, 'sops', 'age').flatMap((entry) => stringAt(entry, 'recipient') ?? []);
-}
-
-/** A Secret's content in base64, whether it was written as `data` or as `stringData`. */
-export function dataOf(secret: KubernetesObject): Record<string, string> {
-  const encoded = (field: string, encoding: BufferEncoding): [string, string][] =>
-    Object.entries(mapAt(secret, field)).map(([key, value]) => [
-      key,
-      Buffer.from(String(value), encoding).toString('base64'),
-    ]);
-  return Object.fromEntries([...encoded('data', 'base64'), ...encoded('stringData', 'utf8')]);
 }

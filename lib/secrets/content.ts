@@ -1,0 +1,26 @@
+import { mapAt, settle } from '../core/json';
+import type { KubernetesObject } from '../core/kubernetes';
+
+/** kubectl repeats the whole Secret in it, and annotations are not encrypted. */
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** A Secret's values by key, whether they were written as `data` or as `stringData`. */
+export function valuesOf(secret: KubernetesObject): Map<string, Buffer> {
+  const decoded = (field: string, encoding: BufferEncoding): [string, Buffer][] =>
+    Object.entries(mapAt(secret, field)).map(([key, value]) => [key, Buffer.from(String(value), encoding)]);
+  return new Map([...decoded('data', 'base64'), ...decoded('stringData', 'utf8')]);
+}
+
+/** What a Secret means, however it was written and whatever an API server added to it. */
+export function essenceOf(secret: KubernetesObject): KubernetesObject {
+  const { name, namespace, labels } = secret.metadata;
+  const { [LAST_APPLIED]: _applied, ...others } = secret.metadata.annotations ?? {};
+  return settle({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name, namespace, labels, annotations: Object.keys(others).length > 0 ? others : undefined },
+    type: secret.type ?? 'Opaque',
+    immutable: secret.immutable,
+    data: Object.fromEntries([...valuesOf(secret)].map(([key, value]) => [key, value.toString('base64')])),
+  }) as KubernetesObject;
+}
