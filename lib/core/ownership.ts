@@ -1,4 +1,5 @@
 import { nameConfig } from './environment';
+import { helmNamesOf } from './helm-names';
 import { listAt, stringAt } from './json';
 import { apiOf, describeObject, identityOf, type KubernetesObject } from './kubernetes';
 import type { Entry } from './model';
@@ -39,8 +40,8 @@ function claimsOf({ object, release }: Entry): Claim[] {
 }
 
 function releaseClaim(object: KubernetesObject): Claim {
-  const namespace = stringAt(object, 'spec', 'storageNamespace') ?? object.metadata.namespace;
-  const name = `${namespace}/${stringAt(object, 'spec', 'releaseName') ?? object.metadata.name}`;
+  const { storageNamespace, releaseName } = helmNamesOf(object);
+  const name = `${storageNamespace}/${releaseName}`;
   return [
     `release ${stringAt(object, 'spec', 'kubeConfig', 'secretRef', 'name')} ${name}`,
     () => `the Helm release ${name}`,

@@ -4,6 +4,7 @@ import { checkDeclaredApis } from './declared-apis';
 import { divertSecrets } from './divert-secrets';
 import { collectEntries } from './entries';
 import { environmentOf } from './environment';
+import { helmNamesOf } from './helm-names';
 import { mirrorsOf } from './images';
 import { type GuardRecord, INVENTORY_FORMAT, type ReleaseRecord } from './inventory';
 import { deepMerge, stringAt, valueAt } from './json';
@@ -116,13 +117,12 @@ function unitsOf(state: ChartState, entries: readonly Entry[]): UnitModel[] {
 function releaseRecord({ object, unit, release }: Entry): ReleaseRecord[] {
   if (apiOf(object) !== 'helm.toolkit.fluxcd.io/HelmRelease') return [];
   const { name, namespace = 'default' } = object.metadata;
-  const target = stringAt(object, 'spec', 'targetNamespace');
   return [
     {
       unit: unit.name,
       name,
       namespace,
-      releaseName: stringAt(object, 'spec', 'releaseName') ?? (target ? `${target}-${name}` : name),
+      releaseName: helmNamesOf(object).releaseName,
       chart: release?.chart ?? stringAt(object, 'spec', 'chart', 'spec', 'chart') ?? name,
       version: stringAt(object, 'spec', 'chart', 'spec', 'version'),
       repository: release?.repository,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { helmNamesOf } from '../core/helm-names';
 import { isJsonObject, type JsonObject, listAt, mapAt, stringAt } from '../core/json';
 import { KEEP_CRDS } from '../core/keep-crds';
 import { groupOf, type KubernetesObject } from '../core/kubernetes';
@@ -48,11 +49,11 @@ export function networkFiles(cluster: ClusterModel): Map<string, string> {
 }
 
 function helmInstall({ object }: Entry, unit: UnitModel): string | undefined {
-  const { name, namespace = 'default' } = object.metadata;
+  const { name } = object.metadata;
   const { report } = unit.info;
   const chart = chartArguments(object, unit);
-  const target = stringAt(object, 'spec', 'targetNamespace');
-  if (!chart || (target ?? namespace) !== (stringAt(object, 'spec', 'storageNamespace') ?? namespace)) {
+  const { releaseName, targetNamespace, storageNamespace } = helmNamesOf(object);
+  if (!chart || targetNamespace !== storageNamespace) {
     report.advise(
       `bootstrap/network leaves out the release ${name}: it can install only a local chart or one of a Helm repository, stored in the namespace that it installs to`,
       'on a cluster with no pod network, install it by hand before Flux',
@@ -66,8 +67,7 @@ function helmInstall({ object }: Entry, unit: UnitModel): string | undefined {
       'if the network cannot start without them, give them as chart values',
     );
   }
-  const releaseName = stringAt(object, 'spec', 'releaseName') ?? (target ? `${target}-${name}` : name);
-  return `${shellCommand('helm', 'upgrade', '--install', releaseName)} ${chart} ${shellCommand('--namespace', target ?? namespace)}`;
+  return `${shellCommand('helm', 'upgrade', '--install', releaseName)} ${chart} ${shellCommand('--namespace', targetNamespace)}`;
 }
 
 function chartArguments(release: KubernetesObject, unit: UnitModel): string | undefined {

@@ -7,6 +7,14 @@ export interface FolderSink {
   write(folder: string, files: FileSet): void;
 }
 
+/** Where a run's files go. */
+export interface Sinks {
+  readonly tree: FolderSink;
+  readonly secrets: FolderSink;
+  /** Called for each cluster that is good. */
+  readonly onCluster?: (cluster: ClusterModel, done: number, total: number) => void;
+}
+
 export interface DeliverySettings {
   readonly source: TreeSource;
   /** Where the source is, when Flux does not have it already. */

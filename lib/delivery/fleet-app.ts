@@ -6,13 +6,12 @@ import { type Diagnostic, formatDiagnostics, formatPath, isError, type Locator, 
 import { ConfigScope } from '../core/environment';
 import { FORMATS, isDnsLabel } from '../core/formats';
 import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../core/host';
-import type { ClusterModel } from '../core/model';
 import { formatOrigins } from '../core/origin';
 import { sealedFolder } from '../core/sealed-secrets';
 import { didYouMean } from '../core/suggest';
 import { validateProps } from '../core/validation';
 import { type PendingCluster, topCharts } from './build-cluster';
-import type { Delivery, DeliverySettings, FolderSink } from './delivery';
+import type { Delivery, DeliverySettings, Sinks } from './delivery';
 import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';
 import { FluxDelivery } from './flux-delivery';
 import { ROLLOUTS_FOLDER, rolloutFiles } from './rollout-files';
@@ -20,14 +19,6 @@ import { secretFiles } from './secret-files';
 import { deliverySettings } from './tree-source';
 import { treesOf } from './trees';
 import { writeTree } from './write-tree';
-
-/** Where a run's files go. */
-export interface Sinks {
-  readonly tree: FolderSink;
-  readonly secrets: FolderSink;
-  /** Called for each cluster that is good. */
-  readonly onCluster?: (cluster: ClusterModel, done: number, total: number) => void;
-}
 
 /** The cdk8s app that writes a tree per cluster. Each chart in it is one cluster, named by its id. */
 export class FleetApp extends App {

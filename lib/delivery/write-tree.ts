@@ -1,8 +1,7 @@
 import { tmpdir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import { type Diagnostic, isError } from '../core/diagnostics';
-import type { FolderSink } from './delivery';
-import type { Sinks } from './fleet-app';
+import type { FolderSink, Sinks } from './delivery';
 import type { FleetAppProps } from './fleet-app-props';
 import { OutputFolder } from './output-folder';
 import { showProgress } from './progress';

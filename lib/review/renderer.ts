@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isBuiltInClusterScoped } from '../core/built-in-apis';
+import { helmNamesOf } from '../core/helm-names';
 import { listAt, stringAt, valueAt } from '../core/json';
 import { apiOf, type KubernetesObject } from '../core/kubernetes';
 import { LocalChart } from './chart-files';
 import { type ChartSource, chartSourceOf } from './chart-source';
 import { ChartStore, type ChartStoreOptions } from './chart-store';
-import { ContentCache, digest } from './content-cache';
+import { ContentCache } from './content-cache';
 import { Helm, type RenderRequest } from './helm';
 import { definedApi, HELM_RELEASE, isCrd, servedVersions } from './objects';
 import { postRender } from './post-render';
@@ -148,13 +149,9 @@ function waitsFor({ object, unit }: Installed, other: Installed): boolean {
   );
 }
 
-/** Flux's defaults for the names that Helm sees. */
 function namesOf(object: KubernetesObject): { name: string; releaseName: string; namespace: string } {
-  const { name, namespace = 'default' } = object.metadata;
-  const target = stringAt(object, 'spec', 'targetNamespace');
-  const full = stringAt(object, 'spec', 'releaseName') ?? (target ? `${target}-${name}` : name);
-  const releaseName = full.length > 53 ? `${full.slice(0, 40)}-${digest(full).slice(0, 12)}` : full;
-  return { name, releaseName, namespace: target ?? namespace };
+  const { releaseName, targetNamespace } = helmNamesOf(object);
+  return { name: object.metadata.name, releaseName, namespace: targetNamespace };
 }
 
 /** Only the APIs that the chart asks about, so that clusters which differ elsewhere share the render. */

@@ -173,3 +173,18 @@ describe('on disk', () => {
     expect(result).toMatchObject({ status: 3, stdout: expect.stringContaining('--allow-destroy hub/b.rook-ceph') });
   });
 });
+
+test("a release of the user's that has no releaseName keeps the one that Flux would give it", () => {
+  const namespace = 'a-namespace-with-a-name-that-is-rather-long';
+  const release = {
+    apiVersion: 'helm.toolkit.fluxcd.io/v2',
+    kind: 'HelmRelease',
+    metadata: { name: 'and-a-long-release', namespace: 'default' },
+    spec: { interval: '1m', targetNamespace: namespace, chartRef: { kind: 'OCIRepository', name: 'app' } },
+  };
+  const customResources = [join(folderWith({ 'release.yaml': JSON.stringify(release) }), 'release.yaml')];
+  const { hub } = driven({}, { clusters: [{ name: 'a', props: { customResources } }] });
+  const { releaseName } = hub.find('HelmRelease', 'and-a-long-release-a').spec as any;
+  expect(releaseName).toMatch(new RegExp(`^${namespace.slice(0, 40)}-[0-9a-f]{12}$`));
+  expect(hub.inventory.releases).toMatchObject([{ releaseName }]);
+});

@@ -1,20 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { DrivenMember } from '../../core/driven';
 import type { TreeSource } from '../../core/host';
-import type { SecretRecord } from '../../core/inventory';
 import { describeObject, identityOf, type KubernetesObject } from '../../core/kubernetes';
 import type { ClusterModel, Entry, UnitModel } from '../../core/model';
-import { memberUnits, unitOnHub } from './member-units';
+import { hubInventory } from './hub-inventory';
+import { type Driven, memberUnits, unitOnHub } from './member-units';
 import { RemoteObjects } from './remote-objects';
 
 /** Holds the objects that make the Secrets which the hub carries to its members. */
 const CARRIED_UNIT = 'members.secrets';
-
-interface Driven {
-  readonly member: ClusterModel;
-  readonly access: DrivenMember;
-  readonly remote: RemoteObjects;
-}
 
 /** A hub with all that its members install, and the members with the literal Secrets that are left to them. */
 export function driveFromHub(
@@ -26,37 +20,17 @@ export function driveFromHub(
     ...one,
     remote: new RemoteObjects(one.member, one.access, { name: hub.name, source }),
   }));
-  const units = [
-    ...hub.units,
-    ...carriedUnit(hub, driven),
-    ...acrossMembers(driven.flatMap(({ member, access, remote }) => memberUnits(member, access, remote))),
-  ];
-  const releases = [
-    ...hub.releases,
-    ...driven.flatMap(({ member, access, remote }) =>
-      member.releases.map((release) => ({
-        ...release,
-        unit: unitOnHub(member.name, release.unit),
-        name: remote.nameOnHub(release.name, release.namespace),
-        namespace: access.namespace,
-        member: { name: member.name, namespace: release.namespace },
-      })),
-    ),
-  ];
+  const units = [...hub.units, ...carriedUnit(hub, driven), ...acrossMembers(driven.flatMap(memberUnits))];
   const carried = driven.flatMap(({ member, remote }) =>
     member.literalSecrets.filter((secret) => remote.makesCarriedSecret(secret)).map((secret) => remote.onHub(secret)),
   );
-  const all = [hub, ...driven.map(({ member }) => member)].map(({ inventory }) => inventory);
-  const unitNames = new Set(units.map(({ name }) => name));
-  const mirrors = all.every(({ imageMirrors }) => imageMirrors)
-    ? all.flatMap(({ imageMirrors = [] }) => imageMirrors)
-    : undefined;
+  const inventory = hubInventory(hub, driven, units);
   checkNames(hub, units);
   return {
     hub: {
       ...hub,
       units,
-      releases,
+      releases: inventory.releases,
       literalSecrets: shared(hub, [...hub.literalSecrets, ...carried], (secret) => secret),
       localCharts: new Map([
         ...hub.localCharts,
@@ -64,39 +38,7 @@ export function driveFromHub(
           [...member.localCharts].map(([name, files]) => [`${member.name}.${name}`, files] as const),
         ),
       ]),
-      inventory: {
-        ...hub.inventory,
-        members: driven.map(({ member }) => member.name),
-        apis: all.some(({ apis }) => apis) ? [...new Set(all.flatMap(({ apis = [] }) => apis))] : undefined,
-        imageMirrors: mirrors && [...new Set(mirrors)],
-        units: units.map(({ info: _info, entries: _entries, ...record }) => record),
-        releases,
-        secrets: secretsOf(hub, driven),
-        images: [
-          ...new Map(
-            all.flatMap(({ images }) => images).map((image) => [`${image.source} ${image.mirrored}`, image]),
-          ).values(),
-        ],
-        endpoints: all.flatMap(({ cluster, endpoints }) =>
-          endpoints.map((one) => (cluster === hub.name ? one : { ...one, name: `${cluster}.${one.name}` })),
-        ),
-        guards: all.flatMap(({ cluster, guards }) =>
-          guards.map((guard) => {
-            if (cluster === hub.name) return guard;
-            const unit = unitOnHub(cluster, guard.unit);
-            return {
-              ...guard,
-              name: `${cluster}: ${guard.name}`,
-              unit: unitNames.has(unit) ? unit : unitOnHub(cluster, guard.unit, '.manifests'),
-            };
-          }),
-        ),
-        runtimeObjects: [
-          ...new Map(
-            all.flatMap(({ runtimeObjects }) => runtimeObjects).map((one) => [JSON.stringify(one), one]),
-          ).values(),
-        ],
-      },
+      inventory,
     },
     members: driven.map(({ member, remote }) => ({
       ...member,
@@ -154,24 +96,6 @@ function shared<T>(hub: ClusterModel, items: readonly T[], objectOf: (item: T) =
     }
   }
   return [...first.values()];
-}
-
-function secretsOf(hub: ClusterModel, driven: readonly Driven[]): SecretRecord[] {
-  const records = new Map<string, SecretRecord>();
-  const moved = driven.flatMap(({ member, access, remote }) =>
-    member.inventory.secrets.map(
-      (secret): SecretRecord =>
-        remote.carriedSecrets.has(`${secret.namespace}/${secret.name}`)
-          ? { ...secret, namespace: access.namespace }
-          : { ...secret, member: member.name },
-    ),
-  );
-  for (const secret of [...hub.inventory.secrets, ...moved]) {
-    const id = `${secret.member ?? ''} ${secret.namespace}/${secret.name}`;
-    const known = records.get(id);
-    records.set(id, { ...secret, ...known, keys: [...new Set([...(known?.keys ?? []), ...secret.keys])].sort() });
-  }
-  return [...records].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, secret]) => secret);
 }
 
 /** Release `a-b` of member `c` and release `a` of member `b-c` would be one object on the hub. */

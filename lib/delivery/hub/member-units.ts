@@ -4,6 +4,13 @@ import type { ClusterModel, Entry, UnitModel } from '../../core/model';
 import { shorten } from '../../core/names';
 import type { RemoteObjects } from './remote-objects';
 
+/** A member, how its hub reaches it, and its objects as they are on the hub. */
+export interface Driven {
+  readonly member: ClusterModel;
+  readonly access: DrivenMember;
+  readonly remote: RemoteObjects;
+}
+
 /** No unit of the hub's own has a dot in its name. Flux puts the name into a label, which holds 63 characters. */
 export function unitOnHub(member: string, unit: string, half: '' | '.manifests' = ''): string {
   return shorten(`${member}.${unit}${half}`, 63).replace('.-', '--');
@@ -13,7 +20,7 @@ export function unitOnHub(member: string, unit: string, half: '' | '.manifests' 
  * A member's units as units of its hub. A Kustomization applies to one cluster, so each becomes up to two: its releases,
  * which are applied to the hub, and its manifests, which are applied to the member.
  */
-export function memberUnits(member: ClusterModel, access: DrivenMember, remote: RemoteObjects): UnitModel[] {
+export function memberUnits({ member, access, remote }: Driven): UnitModel[] {
   const standIns = new Map<string, readonly string[]>();
   return member.units.flatMap((unit) => {
     const entries = unit.entries.filter(({ object }) => !remote.makesCarriedSecret(object));

@@ -1,9 +1,11 @@
 import { type DrivenMember, secretRefOf } from '../../core/driven';
+import { helmNamesOf } from '../../core/helm-names';
 import { pathInSource, type TreeSource } from '../../core/host';
 import { deepMerge, isJsonObject, type JsonObject, listAt, stringAt, valueAt } from '../../core/json';
 import { apiOf, FLUX_NAMESPACE, groupOf, type KubernetesObject } from '../../core/kubernetes';
 import type { ClusterModel } from '../../core/model';
 import { shorten } from '../../core/names';
+import { secretId } from '../../core/secret-folder';
 
 const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
 
@@ -40,13 +42,14 @@ export class RemoteObjects {
 
   /** Whether an object goes to the hub under a name of its own. */
   moves(object: KubernetesObject): boolean {
-    return isFluxObject(object) || (apiOf(object) === '/ConfigMap' && this.valueMaps.has(idOf(object)));
+    return isFluxObject(object) || (apiOf(object) === '/ConfigMap' && this.valueMaps.has(secretId(object.metadata)));
   }
 
   /** Whether an object makes a Secret that has to be on the hub, where all members share it by its name. */
   makesCarriedSecret(object: KubernetesObject): boolean {
     return (
-      ['/Secret', 'external-secrets.io/ExternalSecret'].includes(apiOf(object)) && this.carriedSecrets.has(idOf(object))
+      ['/Secret', 'external-secrets.io/ExternalSecret'].includes(apiOf(object)) &&
+      this.carriedSecrets.has(secretId(object.metadata))
     );
   }
 
@@ -68,8 +71,7 @@ export class RemoteObjects {
   }
 
   private releaseSpec(release: KubernetesObject): JsonObject {
-    const { name, namespace } = release.metadata;
-    const target = stringAt(release, 'spec', 'targetNamespace');
+    const { namespace } = release.metadata;
     const reference = (ref: unknown): JsonObject => ({
       ...(ref as JsonObject),
       name: this.nameOnHub(stringAt(ref, 'name') ?? '', stringAt(ref, 'namespace') ?? namespace),
@@ -83,9 +85,7 @@ export class RemoteObjects {
     const chartRef = valueAt(release, 'spec', 'chartRef');
     return {
       kubeConfig: { secretRef: secretRefOf(this.access.kubeconfig) },
-      releaseName: stringAt(release, 'spec', 'releaseName') ?? (target ? `${target}-${name}` : name),
-      targetNamespace: target ?? namespace,
-      storageNamespace: stringAt(release, 'spec', 'storageNamespace') ?? namespace,
+      ...helmNamesOf(release),
       chart: source && {
         spec: this.isTreeSource(source) ? { chart: this.localChartPath(release) } : { sourceRef: reference(source) },
       },
@@ -110,8 +110,4 @@ export class RemoteObjects {
 
 function isFluxObject(object: KubernetesObject): boolean {
   return ['helm.toolkit.fluxcd.io', 'source.toolkit.fluxcd.io'].includes(groupOf(object));
-}
-
-function idOf({ metadata }: KubernetesObject): string {
-  return `${metadata.namespace}/${metadata.name}`;
 }

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../core/diagnostics';
-import { stringAt } from '../../core/json';
+import { helmNamesOf } from '../../core/helm-names';
 import { identityOf } from '../../core/kubernetes';
 import { finding, type Installed, ownerOf, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
 
@@ -21,7 +21,7 @@ export function checkOwners({ objects, releases }: RenderedCluster): Diagnostic[
   const stored = new Map<string, RenderedRelease>();
   for (const release of releases) {
     const { object } = release.entry;
-    const storage = stringAt(object, 'spec', 'storageNamespace') ?? object.metadata.namespace;
+    const storage = helmNamesOf(object).storageNamespace;
     const key = `${release.site} ${storage}/${release.releaseName}`;
     const first = stored.get(key) ?? release;
     stored.set(key, first);
