@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { type Diagnostic, Reporter } from '../core/diagnostics';
 import { stringAt } from '../core/json';
 import { readYamlFile } from '../core/yaml-reader';
@@ -7,6 +8,11 @@ import { FLAGS_VARIABLE, type Flags } from '../delivery/fleet-app-props';
 import { conclude, EXIT } from './exit';
 
 const CONFIG = 'cdk8s.yaml';
+
+/** Read as input, a program's folder would be one bundle for one cluster, and that tree would replace the real one. */
+export function isProgram(path: string): boolean {
+  return basename(path) === CONFIG || existsSync(join(path, CONFIG));
+}
 
 /** Runs the app of cdk8s.yaml as `cdk8s synth` does, but with our flags and without erasing the output first. */
 export function synthApp(flags: Flags): number {

@@ -6,6 +6,7 @@ import { secretsFolderOf, writeTree } from '../delivery/write-tree';
 import type { InputOptions } from '../formats/input-format';
 import { readInputs } from '../formats/inputs';
 import { conclude } from './exit';
+import { isProgram } from './synth-app';
 
 /** Writes the tree for the clusters that files describe, and gives the exit status. */
 export async function synthFiles(
@@ -13,6 +14,11 @@ export async function synthFiles(
   props: FleetAppProps,
   options: InputOptions,
 ): Promise<number> {
+  const program = paths.find(isProgram);
+  if (program !== undefined) {
+    const fix = 'run flotilla synth in its folder with no path, or name the files and folders to read';
+    return conclude([{ severity: 'error', message: `${program} is a cdk8s project, not input`, fix }]);
+  }
   const app = new FleetApp(props);
   const readErrors = new Set<Diagnostic>();
   const report = app.report.into((diagnostic) => {

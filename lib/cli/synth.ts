@@ -13,7 +13,7 @@ export function synthCommand(program: Command, exit: Exit): void {
   program
     .command('synth')
     .description('write a tree per cluster, from files or, with no path, from the app of cdk8s.yaml')
-    .argument('[path...]', 'furyctl.yaml and Kurator files, or folders to search for them')
+    .argument('[path...]', 'furyctl, Kurator and Rancher Fleet files, or folders to search for them')
     .option('--out <folder>', 'the output folder (default: dist)')
     .option('--cluster <name>', 'build only this cluster and leave the others as they are (repeatable)', repeatable)
     .addOption(
@@ -34,7 +34,8 @@ export function synthCommand(program: Command, exit: Exit): void {
     .option('--drive-from-hub', "put the members' releases and manifests into the hub's tree")
     .option('--kurator-release-names', 'name Helm releases as Kurator does, to take a running install over')
     .option('--allow-remote', 'fetch the {http://} and {https://} references of a furyctl.yaml')
-    .action(async (paths: string[], { out, cluster, allowRemote, ...flags }: SynthOptions) => {
+    .action(async (paths: string[], { out, cluster, allowRemote, ...flags }: SynthOptions, command: Command) => {
+      if (allowRemote && paths.length === 0) command.error('error: --allow-remote is for a furyctl.yaml, so name one');
       const props = { ...flags, outdir: out, clusters: cluster };
       if (paths.length > 0) {
         const { synthFiles } = require('./synth-files') as typeof import('./synth-files');

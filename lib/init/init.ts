@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { ConfigError, type Diagnostic, Reporter } from '../core/diagnostics';
 import type { StringMap } from '../core/kubernetes';
 import { displayPath } from '../core/user-files';
@@ -25,7 +25,8 @@ export interface NewProject {
 export async function initProject(folder: string, from?: string): Promise<NewProject> {
   const conversion = from === undefined ? undefined : await fromFuryctl(from, folder);
   const below = placeInRepository(resolve(folder));
-  const packages = neededPackages(ownPackage(), resolve(folder));
+  const own = ownPackage();
+  const packages = neededPackages(own, resolve(folder));
   const files: StringMap = {
     'main.ts': mainProgram(below),
     'clusters.ts': conversion?.program ?? STARTER,
@@ -45,13 +46,14 @@ export async function initProject(folder: string, from?: string): Promise<NewPro
   const has = there.includes('package.json') ? packagesOf(folder) : packages;
   const missing = Object.entries(packages).flatMap(([name, source]) => (name in has ? [] : `${name}@${source}`));
   if (there.includes('.gitignore')) checkIgnored(join(folder, '.gitignore'), report);
+  checkSource(has[own.name] ?? packages[own.name], below, report);
   if (below) {
     const message = `this folder is ${below} in its repository, and GitHub runs only the workflows at the root`;
     report.warn(message, `move ${WORKFLOW} there`);
   }
 
   const written = Object.keys(files).filter((path) => !there.includes(path));
-  mkdirSync(dirname(join(folder, WORKFLOW)), { recursive: true });
+  makeFolder(dirname(join(folder, WORKFLOW)));
   for (const path of written) writeFileSync(join(folder, path), files[path] ?? '', { flag: 'wx' });
   return { written, missing, variables: conversion?.variables ?? [], diagnostics };
 }
@@ -71,6 +73,17 @@ function isTaken(folder: string, path: string): boolean {
   }
 }
 
+function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    const cause = code === 'ENOTDIR' || code === 'EEXIST' ? 'a file is in the way' : code;
+    const message = `cannot make the folder ${displayPath(path)}: ${cause}`;
+    throw new ConfigError([{ severity: 'error', message, fix: 'name another folder' }]);
+  }
+}
+
 function refuse(paths: readonly string[]): void {
   if (paths.length === 0) return;
   const message = `init overwrites no file, and found ${paths.map(displayPath).join(', ')}`;
@@ -84,6 +97,15 @@ function checkIgnored(path: string, report: Reporter): void {
   if (lacking.length > 0) report.warn(`${displayPath(path)} is left as it is`, `add ${lacking.join(', ')} to it`);
   if (lines.includes('dist'))
     report.warn(`${displayPath(path)} hides dist, which the clusters pull`, 'remove that line');
+}
+
+function checkSource(source: string | undefined, below: string, report: Reporter): void {
+  const path = source?.startsWith('file:') ? source.slice('file:'.length) : '.';
+  if (posix.join(below, path).split('/')[0] !== '..') return;
+  report.warn(
+    `package.json takes Flotilla from ${path}, which is outside the repository, so CI cannot install it`,
+    'put its tarball into the repository and npm install that, or install it from a git URL',
+  );
 }
 
 /** Flux's paths start at the repository's root. Empty there, and outside any repository. */

@@ -1,6 +1,6 @@
 import { sourceOf } from './source-text';
 
-export const STARTER = `import { Fleet, type FleetApp } from 'cdk8s-flotilla';
+export const STARTER = `import { Fleet, type FleetApp, type LayerProps } from 'cdk8s-flotilla';
 
 export function addClusters(app: FleetApp): void {
   new Fleet(app, 'fleet', {
@@ -10,7 +10,7 @@ export function addClusters(app: FleetApp): void {
     ],
 
     // Every cluster starts from these. Put in your own domain and address.
-    defaults: ({ name }) => ({
+    defaults: ({ name }): LayerProps => ({
       modules: {
         ingress: {
           baseDomain: \`\${name}.example.com\`,

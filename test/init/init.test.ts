@@ -29,6 +29,28 @@ describe('a new repository', () => {
     for (const word of ['jest', 'synth', 'diff']) succeeded(step(word));
   });
 
+  test('a slip of the hand leaves the tree alone', () => {
+    for (const path of ['.', 'cdk8s.yaml']) {
+      expect(shell(cwd, `flotilla synth ${path}`)).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining('with no path'),
+      });
+    }
+    expect(shell(cwd, 'flotilla synth --allow-remote').status).toBe(2);
+    expect(succeeded(shell(cwd, 'git status --porcelain'))).toBe('');
+  });
+
+  test('git ignores private keys and Secrets in the clear', () => {
+    const paths = 'prod.agekey keys/dev.agekey dist.secrets/prod/a.yaml';
+    expect(succeeded(shell(cwd, `git check-ignore ${paths} | xargs`))).toBe(`${paths}\n`);
+  });
+
+  test('the compiler names a misspelt field of the defaults', () => {
+    edit("{ retentionTime: '7d' }", "{ retentionTim: '7d' }");
+    expect(shell(cwd, 'flotilla synth').stdout).toMatch(/^clusters.ts\(19,.*Did you mean to write 'retentionTime'/);
+    edit('retentionTim:', 'retentionTime:');
+  });
+
   test('a change fails the snapshot and the check', () => {
     edit("'30d'", "'45d'");
     expect(step('jest').stderr).toMatch(/1 failed, 1 passed/);
@@ -66,6 +88,23 @@ test('nothing is written through a link, or when a file has the name of a folder
     expect((await flotilla('init', folder)).status).toBe(1);
     expect(['main.ts', 'elsewhere'].filter((name) => existsSync(join(folder, name)))).toEqual([]);
   }
+});
+
+test('a file in place of the folder is named as the cause', async () => {
+  expect((await flotilla('init', join(folderWith({ 'furyctl.yaml': '' }), 'furyctl.yaml'))).stderr).toContain(
+    'a file is in the way',
+  );
+});
+
+test.each([
+  ['.', 'file:../flotilla.tgz', true],
+  ['.', 'file:vendor/flotilla.tgz', false],
+  ['ops', 'file:../flotilla.tgz', false],
+  ['.', 'git+https://git.example.com/flotilla.git', false],
+])('in %s of a repository, CI cannot install %s: %s', async (below, source, warns) => {
+  const manifest = JSON.stringify({ devDependencies: { 'cdk8s-flotilla': source } });
+  const folder = join(folderWith({ '.git/HEAD': '', [`${below}/package.json`]: manifest }), below);
+  expect((await flotilla('init', folder)).stderr.includes('CI cannot install it')).toBe(warns);
 });
 
 test('a package.json and a .gitignore stay, and the user is told what they lack', async () => {
