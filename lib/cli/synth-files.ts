@@ -21,14 +21,16 @@ export async function synthFiles(
   }
   const app = new FleetApp(props);
   const readErrors = new Set<Diagnostic>();
+  let hasFailed = false;
   const report = app.report.into((diagnostic) => {
     // Whoever builds one cluster need not have the secrets of the others.
     const wanted = props.driveFromHub ? undefined : props.clusters;
     if (diagnostic.cluster !== undefined && wanted?.includes(diagnostic.cluster) === false) return;
     if (isError(diagnostic) && diagnostic.field) readErrors.add(diagnostic);
+    hasFailed ||= isError(diagnostic);
     app.report.forward(diagnostic);
   });
-  for (const { name, props: own, locate } of await readInputs(
+  const inputs = await readInputs(
     paths,
     {
       ...options,
@@ -39,7 +41,15 @@ export async function synthFiles(
       onRollout: (plan) => app.rollouts.push(plan),
     },
     report,
-  )) {
+  );
+  // The app would say so too, but with advice for a program.
+  if (inputs.length === 0 && !hasFailed) {
+    report.error(
+      'the input describes no cluster',
+      'name a furyctl.yaml, a Kurator Fleet with members, or a folder of bundles',
+    );
+  }
+  for (const { name, props: own, locate } of inputs) {
     app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);
   }
   const diagnostics = writeTree(app.outdir, props, (sinks) => app.deliver(sinks));

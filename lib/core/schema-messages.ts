@@ -64,7 +64,7 @@ export function noFormFits(forms: readonly Schema[], value: unknown, path: Field
 
 function retypeFix(forms: readonly Schema[], value: unknown): string | undefined {
   const takes = (sample: unknown): boolean => forms.some((form) => fitsType(form, sample));
-  if (value === null) return 'give it a value or leave it out';
+  if (value === null) return 'give it a value, or leave it out if it is optional';
   if (typeof value === 'string' && /^(true|false)$/.test(value) && takes(true)) return 'remove the quotes';
   if (typeof value === 'string' && /^-?\d+$/.test(value) && takes(0)) return 'remove the quotes';
   if (typeof value !== 'object' && takes('')) return 'put the value in quotes';

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { FieldPath, Reporter } from '../core/diagnostics';
 import { deepMerge, type JsonObject, stringAt, valueAt } from '../core/json';
-import { didYouMean } from '../core/suggest';
+import { didYouMean, isSlipFor } from '../core/suggest';
 import { displayPath } from '../core/user-files';
 import { readYamlFile, type YamlDocument } from '../core/yaml-reader';
 import { FURYCTL_FORMAT } from './furyctl/format';
@@ -57,7 +57,7 @@ function filesNamed(names: readonly string[], folder: string): string[] {
     });
 }
 
-/** A document that no format reads is an error when it is all that its file holds, and a warning beside others. */
+/** A document that no format reads is an error, unless it stands beside one that is read and its kind is no slip. */
 function readDocuments(file: string, report: Reporter): YamlDocument[] {
   const documents = readYamlFile(file, report, { yaml11Booleans: isReadByKubectl });
   const claimed = documents?.filter((document) => FORMATS.some((format) => format.claims(document))) ?? [];
@@ -65,11 +65,16 @@ function readDocuments(file: string, report: Reporter): YamlDocument[] {
   if (documents?.length === 0) report.error(`${displayPath(file)} is empty`);
   for (const document of documents?.filter((one) => !claimed.includes(one)) ?? []) {
     const kind = stringAt(document.value, 'kind');
+    const isNamesake = kind !== undefined && kinds.includes(kind);
+    const typed = kind?.normalize('NFKC') ?? '';
+    const isSlip = !isNamesake && kinds.some((known) => isSlipFor(typed, known));
     const found = kind === undefined ? 'is missing' : `"${kind}" is not read`;
     report.forward({
-      severity: claimed.length > 0 ? 'warning' : 'error',
-      message: `${found}; the kinds that are read are ${kinds.join(', ')}`,
-      fix: didYouMean(kind ?? '', kinds),
+      severity: claimed.length > 0 && !isSlip ? 'warning' : 'error',
+      message: isNamesake
+        ? `${found} with this apiVersion`
+        : `${found}; the kinds that are read are ${kinds.join(', ')}`,
+      fix: isNamesake ? undefined : didYouMean(typed, kinds),
       ...document.locator()(['kind']),
     });
   }

@@ -38,7 +38,7 @@ test.each([
   [{ labels: { 'a/b': true } }, 'labels.a/b: must be a string, not a boolean | put the value in quotes'],
   [{ replicas: '2' }, 'replicas: must be a number, not a string | remove the quotes'],
   [{ replicas: 0 }, 'replicas: must be >= 1'],
-  [{ values: null }, 'values: must be a map, not null | give it a value or leave it out'],
+  [{ values: null }, 'values: must be a map, not null | give it a value, or leave it out if it is optional'],
 ])('%j gets one message', (props, expected) => {
   const line = typeof expected === 'string' ? expected : expect.stringMatching(expected);
   expect(check({ mode: 'none', ...props })).toEqual([line]);

@@ -96,3 +96,47 @@ test("an unquoted no is false in Kurator's file, as kubectl reads it, and text i
   const { tree } = await synth(furyctl, furyctl.text.replace('pool: infra', 'pool: no'));
   expect(Object.values(tree).join('')).toContain('pool: "no"');
 });
+
+describe('beside a document that is read', () => {
+  const [furyctl, kurator] = FORMATS as [Format, Format];
+  const withFleetAs = (kind: string) => `${furyctl.text}---\n${kurator.text.replace('kind: Fleet', `kind: ${kind}`)}`;
+
+  test.each(['FLEET', 'Fleet.', 'Flete', 'Ｆｌｅｅｔ'])(
+    'the kind %s is an error, or its plugins would leave the tree',
+    async (kind) => {
+      const { status, said, tree } = await synth(furyctl, withFleetAs(kind));
+      expect([status, tree]).toEqual([1, {}]);
+      expect(said).toMatch(/^error: .*kind: .*\n {2}fix: did you mean "Fleet"\?$/m);
+    },
+  );
+
+  test.each([
+    ['Secret', 'is not read; the kinds'],
+    ['GitRepository', 'is not read; the kinds'],
+    ['Cluster', 'is not read with this apiVersion\n'],
+  ])('the kind %s is a warning', async (kind, words) => {
+    expect(await synth(furyctl, withFleetAs(kind))).toMatchObject({ status: 0, said: expect.stringContaining(words) });
+  });
+});
+
+test('files with no cluster get advice for files', async () => {
+  const kurator = FORMATS[1]!;
+  const { status, said } = await synth(kurator, kurator.text.split('---')[1]!);
+  expect([status, said.match(/^error: .*\n.*/gm)]).toEqual([1, [expect.stringContaining('name a furyctl.yaml')]]);
+});
+
+test('free text is kept as it is typed', async () => {
+  const kurator = FORMATS[1]!;
+  const decomposed = 'Grüße'.normalize('NFD');
+  const { tree } = await synth(
+    kurator,
+    kurator.text.replace('"2025-03-01"', '01.03.2025').replace('Grüße', decomposed),
+  );
+  expect(Object.values(tree).join('')).toMatch(new RegExp(`note: "?${decomposed}"?\\n +since: "?01\\.03\\.2025`));
+});
+
+test('a date in another order is refused with the form that is wanted', async () => {
+  const furyctl = FORMATS[0]!;
+  const { status, said } = await synth(furyctl, furyctl.text.replace('2025-03-01', '01/03/2025'));
+  expect([status, said]).toEqual([1, expect.stringMatching(/furyctl.yaml:22: .*YYYY-MM-DD/)]);
+});
