@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { shellCommand } from '../core/shell';
 import type { NewProject } from '../init/init';
 import { conclude, type Exit } from './exit';
 
@@ -19,7 +20,7 @@ export function initCommand(program: Command, exit: Exit): void {
 function summaryOf({ written, missing, variables }: NewProject, dir: string): string {
   const list = (heading: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [[heading, ...lines].join('\n  ')] : [];
-  const install = missing.length > 0 ? ` --save-dev ${missing.map(shellWord).join(' ')}` : '';
+  const install = missing.length > 0 ? ` --save-dev ${shellCommand(...missing)}` : '';
   return [
     ...list('Wrote:', written),
     ...list(
@@ -27,14 +28,10 @@ function summaryOf({ written, missing, variables }: NewProject, dir: string): st
       variables.map(({ name, source }) => `${name} (${source})`),
     ),
     ...list('Next:', [
-      ...(dir === '.' ? [] : [`cd ${shellWord(dir)}`]),
+      ...(dir === '.' ? [] : [shellCommand('cd', dir)]),
       `npm install${install}`,
       'npx flotilla synth',
       'npx jest',
     ]),
   ].join('\n');
-}
-
-function shellWord(text: string): string {
-  return /^[\w@./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -14,7 +14,7 @@ import type { PolicyConfig } from '../modules/policy/props';
 import type { TracingConfig } from '../modules/tracing/props';
 import type { CustomPatchesConfig } from '../patches/props';
 import type { BackupPart } from '../plugins/backup/props';
-import type { DistributedStoragePart } from '../plugins/distributed-storage/distributed-storage-plugin';
+import type { DistributedStoragePart } from '../plugins/distributed-storage/props';
 import type { FlaggerPart } from '../plugins/flagger/props';
 import type { GrafanaPart } from '../plugins/grafana/props';
 import type { HelmPluginConfig } from '../plugins/helm/props';

@@ -1,4 +1,5 @@
 import type { ChartFacts } from '../core/chart-facts';
+import type { CommonProps } from '../core/common-props';
 import type { ChartImage } from '../core/images';
 import { nest, parseImage } from '../core/images';
 import { deepMerge, type JsonObject } from '../core/json';
@@ -34,6 +35,10 @@ export function bitnamiImages(
 }
 
 export const bitnamiPullSecret: ChartFacts['pullSecretValues'] = (name) => ({ global: { imagePullSecrets: [name] } });
+
+export function bitnamiStorage({ storageClass }: CommonProps): JsonObject {
+  return storageClass === undefined ? {} : { global: { storageClass } };
+}
 
 export function bitnamiAdvisory(chart: string, instead: string): ChartFacts['advisory'] {
   return {

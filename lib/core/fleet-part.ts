@@ -3,6 +3,7 @@ import type { Construct } from 'constructs';
 import type { ChartOverride, ReleaseOverrides, RepositoryChart } from './chart-facts';
 import type { Reporter } from './diagnostics';
 import { environmentOf } from './environment';
+import { LONGEST_RELEASE_NAME } from './helm-names';
 import { type JsonObject, type JsonValue, valueAt } from './json';
 import { shorten } from './names';
 
@@ -58,10 +59,12 @@ export function isPinned(chart: RepositoryChart, { chart: override }: ReleaseOve
   return (override?.version ?? chart.version) === chart.version;
 }
 
-/**
- * The name that Flux derives for one of Kurator's releases, with what we know of the chart's object names withdrawn,
- * since those follow it. Empty unless it is asked for.
- */
+/** The name that Flux derives for one of Kurator's HelmReleases, if it is asked for. */
+export function kuratorReleaseName(part: FleetPart, namespace: string, name: string): string | undefined {
+  return part.kuratorReleaseNames ? shorten(`${namespace}-${name}`, LONGEST_RELEASE_NAME) : undefined;
+}
+
+/** That name for a release on a member, with what we know of the chart's object names withdrawn, since those follow it. */
 export function kuratorNaming(
   scope: Construct,
   part: FleetPart,
@@ -69,7 +72,8 @@ export function kuratorNaming(
   component: string,
 ): { releaseName?: string; renders?: undefined } {
   if (!part.kuratorReleaseNames) return {};
-  return { releaseName: shorten(`${namespace}-${component}-${clusterNameOf(scope, part)}`, 53), renders: undefined };
+  const name = `${component}-${clusterNameOf(scope, part)}`;
+  return { releaseName: kuratorReleaseName(part, namespace, name), renders: undefined };
 }
 
 /** Refuses chart values that are known to hold a secret. `instead` has the prop that takes each, by dotted path. */

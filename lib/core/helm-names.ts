@@ -2,7 +2,7 @@ import { stringAt } from './json';
 import type { KubernetesObject } from './kubernetes';
 import { shorten } from './names';
 
-const LONGEST_RELEASE_NAME = 53;
+export const LONGEST_RELEASE_NAME = 53;
 
 /** What Helm is told of a HelmRelease. Flux uninstalls the release when one of them changes. */
 export interface HelmNames {

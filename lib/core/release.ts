@@ -4,6 +4,7 @@ import type { ChartFacts, ChartOverride, ChartSource, ReleaseOverrides } from '.
 import { fluxSourceOf } from './chart-source';
 import { environmentOf } from './environment';
 import { isDnsLabel, isDnsSubdomain } from './formats';
+import { LONGEST_RELEASE_NAME } from './helm-names';
 import { mirrorValues, usePullSecrets } from './images';
 import { deepMerge, type JsonObject, listAt } from './json';
 import { KEEP_CRDS } from './keep-crds';
@@ -13,8 +14,6 @@ import { Manifest } from './manifest';
 import type { Guarded } from './model';
 import { ensureNamespace } from './namespaces';
 import { freeId, Unit } from './unit';
-
-const LONGEST_RELEASE_NAME = 53;
 
 export interface ReleaseProps extends ChartFacts {
   /** Where the HelmRelease, its source, Helm's records and the chart's objects go. It is made if need be. */

@@ -78,12 +78,6 @@ export interface SsoRoute extends Pick<WebEndpointProps, 'policyKey' | 'routeOpt
   readonly to: string;
 }
 
-/** The host that a UI has or would have; `undefined` with no ingress. */
-export function endpointHost(scope: Construct, name: string, override?: IngressOverride): string | undefined {
-  const { ingress } = environmentOf(scope).services;
-  return ingress && (override?.host || `${name}.${ingress.baseDomain}`);
-}
-
 /** The routes of a chart's endpoints. Read them inside `later`: modules are built in any order. */
 export function ssoRoutes(scope: Construct): SsoRoute[] {
   return ChartState.of(scope)

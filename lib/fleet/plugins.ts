@@ -5,7 +5,7 @@ import { HUB_NAMESPACE } from '../core/fleet-part';
 import type { FleetSettings } from '../core/host';
 import { didYouMean } from '../core/suggest';
 import type { BackupConfig } from '../plugins/backup/props';
-import type { DistributedStorageConfig } from '../plugins/distributed-storage/distributed-storage-plugin';
+import type { DistributedStorageConfig } from '../plugins/distributed-storage/props';
 import type { FlaggerConfig } from '../plugins/flagger/props';
 import { grafanaUrlOf } from '../plugins/grafana/grafana-plugin';
 import type { HubGrafanaConfig } from '../plugins/grafana/props';

@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { ConfigError, type Diagnostic, Reporter } from '../core/diagnostics';
 import type { StringMap } from '../core/kubernetes';
 import { displayPath } from '../core/user-files';
+import { checkIgnored, checkSource } from './checks';
 import type { NewVariable } from './converter';
 import { fromFuryctl } from './from-furyctl';
 import { ownPackage } from './own-package';
@@ -88,24 +89,6 @@ function refuse(paths: readonly string[]): void {
   if (paths.length === 0) return;
   const message = `init overwrites no file, and found ${paths.map(displayPath).join(', ')}`;
   throw new ConfigError([{ severity: 'error', message, fix: 'name another folder, or move them away' }]);
-}
-
-function checkIgnored(path: string, report: Reporter): void {
-  const bare = (line: string): string => line.trim().replace(/^\/|\/$/g, '');
-  const lines = readFileSync(path, 'utf8').split('\n').map(bare);
-  const lacking = IGNORED.filter((line) => !lines.includes(bare(line)));
-  if (lacking.length > 0) report.warn(`${displayPath(path)} is left as it is`, `add ${lacking.join(', ')} to it`);
-  if (lines.includes('dist'))
-    report.warn(`${displayPath(path)} hides dist, which the clusters pull`, 'remove that line');
-}
-
-function checkSource(source: string | undefined, below: string, report: Reporter): void {
-  const path = source?.startsWith('file:') ? source.slice('file:'.length) : '.';
-  if (posix.join(below, path).split('/')[0] !== '..') return;
-  report.warn(
-    `package.json takes Flotilla from ${path}, which is outside the repository, so CI cannot install it`,
-    'put its tarball into the repository and npm install that, or install it from a git URL',
-  );
 }
 
 /** Flux's paths start at the repository's root. Empty there, and outside any repository. */

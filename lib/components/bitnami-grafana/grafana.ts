@@ -8,7 +8,7 @@ import { resolvePlacement } from '../../core/placement';
 import { Release } from '../../core/release';
 import type { SecretFormat, SecretHandle } from '../../core/secrets';
 import { Unit } from '../../core/unit';
-import { BITNAMI_CHARTS, bitnamiAdvisory, bitnamiImages, bitnamiPullSecret } from '../bitnami';
+import { BITNAMI_CHARTS, bitnamiAdvisory, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 
 const CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'grafana', version: '8.2.33' };
 const IMAGES = [{ key: 'image', withdrawn: 'docker.io/bitnami/grafana:9.4.7-debian-11-r2' }];
@@ -66,7 +66,7 @@ export class HubGrafana extends Construct {
       advisory: bitnamiAdvisory('grafana 8.2.33', 'for a current Grafana, use the monitoring module on the hub'),
       values: deepMerge(repairs, {
         fullnameOverride: 'grafana',
-        global: common.storageClass === undefined ? undefined : { storageClass: common.storageClass },
+        ...bitnamiStorage(common),
         admin: { existingSecret: password.name, existingSecretPasswordKey: password.key('password') },
         // A second pod could not mount the volume, so the old one has to go first.
         grafana: { ...resolvePlacement(common), updateStrategy: { type: 'Recreate' } },

@@ -7,7 +7,7 @@ import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
 import { perNode, resolvePlacement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { bitnamiAdvisory, bitnamiImages, bitnamiPullSecret } from '../bitnami';
+import { bitnamiAdvisory, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 import { OBJSTORE_KEY } from '../thanos/object-store';
 import { type Extra, PROMETHEUS_CHART, PROMETHEUS_NAMESPACE, prometheusImages, prometheusObjects } from './chart';
 
@@ -33,7 +33,7 @@ export class SidecarPrometheus extends Construct {
     const carried = drivenBy === undefined ? undefined : secretName;
     const values = {
       fullnameOverride: 'prometheus',
-      global: common.storageClass === undefined ? undefined : { storageClass: common.storageClass },
+      ...bitnamiStorage(common),
       operator: placement,
       alertmanager: { ...placement, enabled: false },
       blackboxExporter: { ...placement, enabled: false },

@@ -5,6 +5,7 @@ import { addMonitors } from '../../core/monitors';
 import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
+import { instance } from '../../core/traffic';
 import { Unit } from '../../core/unit';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { BLACKBOX, BLACKBOX_CHART, BLACKBOX_FACTS, blackboxTraffic } from './chart';
@@ -33,7 +34,7 @@ export class BlackboxExporter extends Construct {
       overrides,
     });
     allowTraffic(this, blackboxTraffic);
-    const labels = { 'app.kubernetes.io/instance': BLACKBOX };
+    const labels = instance(BLACKBOX);
     addMonitors(this, BLACKBOX, { namespace, scrapes: [{ name: BLACKBOX, of: 'services', labels, port: 'http' }] });
   }
 }

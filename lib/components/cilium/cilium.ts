@@ -3,6 +3,7 @@ import type { ReleaseOverrides } from '../../core/chart-facts';
 import { addMonitors, type Scrape } from '../../core/monitors';
 import { guardPodNetwork, POD_RANGE_CHANGE } from '../../core/pod-network';
 import { Release } from '../../core/release';
+import { named } from '../../core/traffic';
 import { Unit } from '../../core/unit';
 import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
 import { CILIUM_CHART, CILIUM_FACTS, CILIUM_NAMESPACE } from './chart';
@@ -14,7 +15,7 @@ export interface CiliumOptions extends CiliumSettings {
 }
 
 function scrape(name: string, app: string, port: string): Scrape {
-  return { name, of: 'pods', labels: { 'app.kubernetes.io/name': app }, port };
+  return { name, of: 'pods', labels: named(app), port };
 }
 
 /** Cilium with Hubble. Hubble's certificates come from the chart, since cert-manager cannot run before the network. */

@@ -3,6 +3,7 @@ import type { Reporter } from '../../core/diagnostics';
 import { addMonitors } from '../../core/monitors';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
+import { named } from '../../core/traffic';
 import { addTrustedCa } from '../../core/trusted-ca';
 import { Unit } from '../../core/unit';
 import { WebEndpoint } from '../../core/web-endpoint';
@@ -67,7 +68,7 @@ export class Dex extends Construct {
     });
     addMonitors(this, 'dex', {
       namespace,
-      scrapes: [{ name: 'dex', of: 'pods', labels: { 'app.kubernetes.io/name': 'dex' }, port: 'telemetry' }],
+      scrapes: [{ name: 'dex', of: 'pods', labels: named('dex'), port: 'telemetry' }],
     });
   }
 }

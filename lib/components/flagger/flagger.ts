@@ -8,6 +8,7 @@ import { resolvePlacement } from '../../core/placement';
 import { patching, podPatch } from '../../core/post-renderers';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
+import { LINUX_NODES } from '../../core/workloads';
 import {
   FLAGGER_CHART,
   flaggerFacts,
@@ -47,7 +48,7 @@ export class Flagger extends Construct {
         meshProvider: provider,
         metricsServer: METRICS_SERVERS[provider],
         prometheus: provider === 'nginx' ? { install: true } : undefined,
-        nodeSelector: { 'kubernetes.io/os': 'linux', ...placement.nodeSelector },
+        nodeSelector: { ...LINUX_NODES, ...placement.nodeSelector },
         tolerations: placement.tolerations,
       },
       overrides,

@@ -1,16 +1,15 @@
 import { Construct } from 'constructs';
 import { Config } from '../../../imports/config.gatekeeper.sh';
 import type { ReleaseOverrides } from '../../core/chart-facts';
-import { type Dashboard, slowestOf } from '../../core/dashboards';
 import { deepMerge } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
-import { addMonitors } from '../../core/monitors';
 import { ensureNamespace, exemptNamespaces } from '../../core/namespaces';
 import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { GATEKEEPER_CHART, GATEKEEPER_FACTS, GATEKEEPER_NAMESPACE, gatekeeperTraffic } from './chart';
+import { addGatekeeperMonitors } from './monitors';
 import { constraints, constraintTemplates, SYNCED_KINDS } from './policies';
 import { gatekeeperValues } from './values';
 
@@ -22,18 +21,6 @@ export interface GatekeeperOptions {
   /** What the default constraints do with a violation; absent for no default policies. */
   readonly enforcementAction?: string;
 }
-
-const DASHBOARD: Dashboard = {
-  title: 'Policy: Gatekeeper',
-  panels: [
-    { title: 'Violations found by the audit', expr: 'sum by (enforcement_action) (gatekeeper_violations)' },
-    {
-      title: 'Admission time, 99th percentile',
-      expr: slowestOf('gatekeeper_validation_request_duration_seconds', 'admission_status'),
-      unit: 's',
-    },
-  ],
-};
 
 /** Gatekeeper, in the three steps in which its kinds come to exist: the engine, the templates, the constraints. */
 export class Gatekeeper extends Construct {
@@ -66,10 +53,6 @@ export class Gatekeeper extends Construct {
         ...constraints(enforcementAction, exempt),
       );
     }
-    addMonitors(this, 'gatekeeper', {
-      namespace,
-      dashboard: DASHBOARD,
-      scrapes: [{ name: 'gatekeeper', of: 'pods', labels: { 'gatekeeper.sh/system': 'yes' }, port: 'metrics' }],
-    });
+    addGatekeeperMonitors(this);
   }
 }

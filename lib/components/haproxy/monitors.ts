@@ -1,6 +1,7 @@
 import type { Construct } from 'constructs';
 import { type Dashboard, rateOf } from '../../core/dashboards';
 import { type Alert, addMonitors } from '../../core/monitors';
+import { named } from '../../core/traffic';
 import { HAPROXY_NAMESPACE } from './chart';
 
 const RESPONSES = 'haproxy_backend_http_responses_total';
@@ -38,7 +39,7 @@ const DASHBOARD: Dashboard = {
 
 /** Once for all the controllers of a cluster. */
 export function addHaproxyMonitors(scope: Construct): void {
-  const labels = { 'app.kubernetes.io/name': 'kubernetes-ingress' };
+  const labels = named('kubernetes-ingress');
   addMonitors(scope, 'haproxy-ingress', {
     namespace: HAPROXY_NAMESPACE,
     dashboard: DASHBOARD,

@@ -1,6 +1,5 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
-import { ChartState } from '../../core/chart-state';
 import { environmentOf } from '../../core/environment';
 import { deepMerge, type JsonObject } from '../../core/json';
 import type { Guarded } from '../../core/model';
@@ -10,12 +9,13 @@ import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import type { SecretReference } from '../../core/secret-props';
-import { isSecretReference, useSecret } from '../../core/secrets';
+import { useSecret } from '../../core/secrets';
 import { addTrustedCa } from '../../core/trusted-ca';
 import { Unit } from '../../core/unit';
 import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
 import { CLAIMS_ARE_FIXED } from '../../core/workloads';
 import type { UserCredentials } from '../object-storage/props';
+import { withDefaultUser } from '../user-credentials';
 import { type AlertRoutes, alertmanagerValues } from './alertmanager';
 import {
   AGENT_FACTS,
@@ -130,8 +130,8 @@ export class KubePrometheusStack extends Construct {
       ],
     });
     return deepMerge(
-      storingValues(storing.storage, environmentOf(this).common.storageClass, this.urlOf(prometheus)),
-      alertmanagerValues(this, storing.alertRoutes, placement, this.urlOf(alertmanager)),
+      storingValues(storing.storage, environmentOf(this).common.storageClass, prometheus.url),
+      alertmanagerValues(this, storing.alertRoutes, placement, alertmanager.url),
       this.serveGrafana(unit, storing),
     );
   }
@@ -165,19 +165,12 @@ export class KubePrometheusStack extends Construct {
         namespace,
         name: 'grafana-admin',
         format: GRAFANA_ADMIN,
-        source:
-          isSecretReference(adminUser) || !adminUser?.password
-            ? adminUser
-            : { ...adminUser, username: adminUser.username || 'admin' },
+        source: withDefaultUser(adminUser, 'admin'),
         report: report.at('grafana', 'adminUser'),
       }),
-      url: this.urlOf(endpoint),
+      url: endpoint.url,
       sso: proxied ? { proxyHost: services.auth.host, host, roleExpression, trustedCa } : undefined,
       dataSources: dataSources(services, longTerm),
     });
-  }
-
-  private urlOf({ host }: WebEndpoint): string | undefined {
-    return ChartState.of(this).endpoints.find(({ url }) => url.endsWith(`://${host}`))?.url;
   }
 }

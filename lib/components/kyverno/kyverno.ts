@@ -1,18 +1,16 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
-import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { environmentOf } from '../../core/environment';
 import { isPinned } from '../../core/fleet-part';
-import { addMonitors } from '../../core/monitors';
 import { exemptNamespaces } from '../../core/namespaces';
 import { allowTraffic } from '../../core/network-policies';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, kyvernoTraffic, POLICIES_CHART } from './chart';
+import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, kyvernoTraffic } from './chart';
+import { addKyvernoMonitors } from './monitors';
 import { OLD_KYVERNO_CHART, oldKyverno } from './old-chart';
-import { CHART_POLICIES, ownPolicies } from './policies';
-import { kyvernoValues, policiesValues } from './values';
+import { kyvernoValues } from './values';
 
 export interface KyvernoOptions {
   readonly placement: Placement;
@@ -23,18 +21,6 @@ export interface KyvernoOptions {
   readonly old?: boolean;
   readonly naming?: { readonly releaseName?: string };
 }
-
-const DASHBOARD: Dashboard = {
-  title: 'Policy: Kyverno',
-  panels: [
-    { title: 'Failed rules a second', expr: rateOf('kyverno_policy_results_total{rule_result="fail"}', 'policy_name') },
-    {
-      title: 'Admission time, 99th percentile',
-      expr: slowestOf('kyverno_admission_review_duration_seconds', 'pod'),
-      unit: 's',
-    },
-  ],
-};
 
 /** The Kyverno engine, with no policy. */
 export class Kyverno extends Construct {
@@ -55,32 +41,6 @@ export class Kyverno extends Construct {
         'run flotilla verify to see whether they still take effect',
       );
     }
-    const labels = { 'app.kubernetes.io/part-of': 'kyverno' };
-    addMonitors(this, 'kyverno', {
-      namespace,
-      dashboard: DASHBOARD,
-      scrapes: [{ name: 'kyverno', of: 'services', labels, port: 'metrics-port' }],
-    });
-  }
-}
-
-export interface DefaultPoliciesOptions extends Pick<KyvernoOptions, 'overrides' | 'excludedNamespaces'> {
-  readonly action: 'Audit' | 'Enforce';
-}
-
-/** KFD's default set of Kyverno policies. */
-export class KyvernoDefaultPolicies extends Construct {
-  constructor(scope: Construct, { action, overrides, excludedNamespaces }: DefaultPoliciesOptions) {
-    super(scope, 'kyverno-policies');
-    const exempt = exemptNamespaces(this, excludedNamespaces);
-    const unit = new Unit(this, 'kyverno-policies', { admits: ['*'] }).add(...ownPolicies(action, exempt));
-    new Release(unit, 'kyverno-policies', {
-      namespace: KYVERNO_NAMESPACE,
-      chart: POLICIES_CHART,
-      needs: ['policies.kyverno.io'],
-      renders: { ValidatingPolicy: CHART_POLICIES },
-      values: policiesValues(CHART_POLICIES, action, exempt),
-      overrides,
-    });
+    addKyvernoMonitors(this);
   }
 }

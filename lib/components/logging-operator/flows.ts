@@ -3,6 +3,7 @@ import { environmentOf } from '../../core/environment';
 import { type JsonObject, later } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
 import { systemNamespaces } from '../../core/namespaces';
+import { named } from '../../core/traffic';
 import { LOGGING_API, LOGGING_NAMESPACE } from './chart';
 import { DEDOT, HAPROXY_LINES, JSON_LINES, NGINX_LINES } from './parsers';
 
@@ -40,8 +41,6 @@ const CONTROLLERS = [
     indexPrefix: 'ingress-haproxy',
   },
 ] as const;
-
-const named = (name: string): JsonObject => ({ 'app.kubernetes.io/name': name });
 
 /** The operator labels a tailer's pods with its name and kind. */
 function tailerFlow(key: FlowKey, name: string, instance: string, indexPrefix = name, lokiLabel = name): LogFlow {

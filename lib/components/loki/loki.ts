@@ -1,10 +1,8 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
-import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
 import type { Guarded } from '../../core/model';
-import { addMonitors } from '../../core/monitors';
 import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
@@ -14,7 +12,8 @@ import type { LogFlow } from '../logging-operator/flows';
 import { PATIENT_BUFFER } from '../logging-operator/outputs';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
-import { LOKI, LOKI_CHART, LOKI_FACTS, LOKI_PARTS, LOKI_URL } from './chart';
+import { LOKI, LOKI_CHART, LOKI_FACTS, LOKI_URL } from './chart';
+import { addLokiMonitors } from './monitors';
 import { deletesLogs, type LokiOptions, lokiValues } from './values';
 
 export const LOKI_UNIT = 'loki';
@@ -50,16 +49,6 @@ export interface LokiProps extends LokiOptions {
   readonly overrides?: ReleaseOverrides;
 }
 
-const DASHBOARD: Dashboard = {
-  title: 'Logs: Loki',
-  panels: [
-    { title: 'Received', expr: rateOf('loki_distributor_bytes_received_total', 'pod'), unit: 'Bps' },
-    { title: 'Lines refused a second', expr: rateOf('loki_discarded_samples_total', 'reason') },
-    { title: 'Streams in memory', expr: 'sum by (pod) (loki_ingester_memory_streams)' },
-    { title: 'Response time, 99th percentile', expr: slowestOf('loki_request_duration_seconds', 'route'), unit: 's' },
-  ],
-};
-
 /** Keeps logs in a bucket. */
 export class Loki extends Construct {
   constructor(scope: Construct, props: LokiProps) {
@@ -79,11 +68,6 @@ export class Loki extends Construct {
       guarded: deletesLogs(props.retentionTime) ? GUARDED : { ...GUARDED, ...KEEPS_LOGS },
     });
     allowTraffic(this, () => storeTraffic({ release: LOKI, namespace, metricsPort: 3100, bucket: props.bucket }));
-    const labels = { 'app.kubernetes.io/instance': LOKI };
-    addMonitors(this, LOKI_UNIT, {
-      namespace,
-      dashboard: DASHBOARD,
-      scrapes: [{ name: 'loki', of: 'pods', labels, components: LOKI_PARTS, port: 'http-metrics' }],
-    });
+    addLokiMonitors(this);
   }
 }

@@ -1,9 +1,7 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/chart-facts';
-import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { environmentOf } from '../../core/environment';
 import type { Guarded } from '../../core/model';
-import { addMonitors } from '../../core/monitors';
 import { allowTraffic } from '../../core/network-policies';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
@@ -12,7 +10,8 @@ import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import type { LongTermStore } from '../kube-prometheus-stack/data-sources';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
-import { MIMIR, MIMIR_CHART, MIMIR_FACTS, STATEFUL_PARTS, STATELESS_PARTS } from './chart';
+import { MIMIR, MIMIR_CHART, MIMIR_FACTS } from './chart';
+import { addMimirMonitors } from './monitors';
 import { type MimirOptions, mimirValues } from './values';
 
 const GATEWAY = `http://${MIMIR}-gateway.${MONITORING_NAMESPACE}.svc`;
@@ -38,16 +37,6 @@ export interface MimirProps extends MimirOptions {
   readonly overrides?: ReleaseOverrides;
 }
 
-const DASHBOARD: Dashboard = {
-  title: 'Metrics: Mimir',
-  panels: [
-    { title: 'Samples received a second', expr: rateOf('cortex_distributor_received_samples_total', 'pod') },
-    { title: 'Samples refused a second', expr: rateOf('cortex_discarded_samples_total', 'reason') },
-    { title: 'Series in memory', expr: 'sum by (pod) (cortex_ingester_memory_series)' },
-    { title: 'Response time, 99th percentile', expr: slowestOf('cortex_request_duration_seconds', 'route'), unit: 's' },
-  ],
-};
-
 /** Keeps metrics in a bucket for longer than Prometheus does. */
 export class Mimir extends Construct {
   constructor(scope: Construct, props: MimirProps) {
@@ -67,12 +56,6 @@ export class Mimir extends Construct {
       guarded: GUARDED,
     });
     allowTraffic(this, () => storeTraffic({ release: MIMIR, namespace, metricsPort: 8080, bucket: props.bucket }));
-    const labels = { 'app.kubernetes.io/instance': MIMIR };
-    const components = [...STATEFUL_PARTS, ...STATELESS_PARTS];
-    addMonitors(this, 'mimir', {
-      namespace,
-      dashboard: DASHBOARD,
-      scrapes: [{ name: 'mimir', of: 'pods', labels, components, port: 'http-metrics' }],
-    });
+    addMimirMonitors(this);
   }
 }

@@ -28,13 +28,13 @@ function bucketScript(buckets: readonly MinioBucket[]): string {
   return CONNECT + steps.join('');
 }
 
-/** The post-renderer that replaces the script of the chart's bucket Job, which splits a password at its spaces. */
-export function bucketScriptRenderer(release: string, buckets: readonly MinioBucket[]): JsonObject {
+/** The post-renderer's patch that replaces the script of the chart's bucket Job, which splits a password at its spaces. */
+export function bucketScriptPatch(release: string, buckets: readonly MinioBucket[]): JsonObject {
   const patch = {
     apiVersion: 'v1',
     kind: 'ConfigMap',
     metadata: { name: release },
     data: { initialize: bucketScript(buckets) },
   };
-  return { kustomize: { patches: [{ target: { kind: 'ConfigMap', name: release }, patch: toYaml(patch) }] } };
+  return { target: { kind: 'ConfigMap', name: release }, patch: toYaml(patch) };
 }

@@ -2,16 +2,17 @@ import { Construct } from 'constructs';
 import type { Reporter } from '../../core/diagnostics';
 import { environmentOf } from '../../core/environment';
 import { parseImage } from '../../core/images';
-import { addMonitors } from '../../core/monitors';
 import { allowTraffic } from '../../core/network-policies';
 import { type PlacementOverrides, resolvePlacement } from '../../core/placement';
+import { patching } from '../../core/post-renderers';
 import { Release } from '../../core/release';
-import { isSecretReference, type SecretFormat, type SecretHandle, useSecret } from '../../core/secrets';
+import { type SecretFormat, type SecretHandle, useSecret } from '../../core/secrets';
 import { Unit } from '../../core/unit';
 import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
 import { CLAIMS_ARE_FIXED } from '../../core/workloads';
+import { withDefaultUser } from '../user-credentials';
 import { type Bucket, FALLBACK_REGION } from './bucket';
-import { bucketScriptRenderer } from './bucket-script';
+import { bucketScriptPatch } from './bucket-script';
 import {
   MINIO_CHART,
   MINIO_CLIENT_IMAGE,
@@ -22,6 +23,7 @@ import {
   minioFacts,
   minioTraffic,
 } from './chart';
+import { addMinioMonitors } from './monitors';
 import type { MinioConfig } from './props';
 import { type MinioBucket, minioValues } from './values';
 
@@ -75,10 +77,7 @@ export class Minio extends Construct {
       namespace,
       name: `${name}-root`,
       format: ROOT_USER,
-      source:
-        isSecretReference(rootUser) || !rootUser?.password
-          ? rootUser
-          : { ...rootUser, username: rootUser.username || 'minio' },
+      source: withDefaultUser(rootUser, 'minio'),
       report: props.report.at('rootUser'),
     });
     const images = { server: image, client: clientImage };
@@ -103,7 +102,7 @@ export class Minio extends Construct {
       }),
       overrides: config,
       // Our script knows only our buckets.
-      spec: config.values?.buckets === undefined ? { postRenderers: [bucketScriptRenderer(name, buckets)] } : undefined,
+      spec: config.values?.buckets === undefined ? patching(bucketScriptPatch(name, buckets)) : undefined,
       guarded: {
         'persistence.size': claims,
         'persistence.storageClass': claims,
@@ -113,7 +112,7 @@ export class Minio extends Construct {
       },
     });
     allowTraffic(this, () => minioTraffic(name, namespace));
-    this.addMonitors();
+    addMinioMonitors(this, name, namespace);
     if (!props.console) return;
     new WebEndpoint(this, name, {
       ...props.console,
@@ -137,33 +136,6 @@ export class Minio extends Construct {
       secretAccessKey: this.secret.keyRef('rootPassword'),
       dependsOn: [this.props.name],
     };
-  }
-
-  private addMonitors(): void {
-    const { name, namespace } = this.props;
-    const labels = { app: 'minio', release: name, monitoring: 'true' };
-    const usable = (part: string): string =>
-      `max by (namespace, job) (minio_cluster_capacity_usable_${part}_bytes{job="${name}"})`;
-    addMonitors(this, name, {
-      namespace,
-      scrapes: [{ name, of: 'services', labels, port: 'http', path: '/minio/v2/metrics/cluster' }],
-      dashboard: {
-        title: `Storage: ${name}`,
-        panels: [
-          { title: 'Free space', expr: usable('free'), unit: 'bytes' },
-          { title: 'Drives offline', expr: `max(minio_cluster_drive_offline_total{job="${name}"})` },
-        ],
-      },
-      alerts: [
-        {
-          name: 'MinioAlmostFull',
-          expr: `${usable('free')} / ${usable('total')} < 0.1`,
-          for: '15m',
-          severity: 'warning',
-          summary: `Less than a tenth of the space of ${name} is free.`,
-        },
-      ],
-    });
   }
 }
 

@@ -1,7 +1,8 @@
 import type { Construct } from 'constructs';
 import type { Reporter } from '../../core/diagnostics';
 import { environmentOf } from '../../core/environment';
-import { type Bucket, checkObjectStorage, externalBucket } from './bucket';
+import type { Bucket } from './bucket';
+import { checkObjectStorage, externalBucket } from './external-bucket';
 import { checkMinio, Minio, type MinioProps } from './minio';
 import type { MinioConfig, ObjectStorageChoice } from './props';
 

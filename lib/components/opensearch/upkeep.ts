@@ -2,6 +2,7 @@ import type { Construct } from 'constructs';
 import { useImage, usePullSecrets } from '../../core/images';
 import { type KubernetesObject, kube, type StringMap } from '../../core/kubernetes';
 import type { Placement } from '../../core/placement';
+import { named } from '../../core/traffic';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 import { DASHBOARDS_URL, INDEX_PATTERNS_JOB, OPENSEARCH_IMAGE, OPENSEARCH_URL, RETENTION_JOB } from './chart';
 
@@ -65,7 +66,7 @@ export function upkeepJobs(
             // A job that hangs would hold back all the later ones.
             activeDeadlineSeconds: 1800,
             template: {
-              metadata: { labels: { 'app.kubernetes.io/name': name } },
+              metadata: { labels: named(name) },
               spec: {
                 nodeSelector: placement.nodeSelector,
                 tolerations: placement.tolerations?.slice(),

@@ -1,5 +1,6 @@
-import type { Reporter } from '../../core/diagnostics';
+import { Reporter } from '../../core/diagnostics';
 import { isJsonObject, type JsonObject } from '../../core/json';
+import { parseYaml } from '../../core/yaml-reader';
 import type { PomeriumConfig } from './props';
 
 /** Route fields at which Pomerium refuses to start, with what takes the place of each. */
@@ -11,15 +12,9 @@ const REMOVED: Readonly<Record<string, string>> = {
 /** The user's routes, from either field; `undefined` for a `policy` that is no YAML list of maps. */
 export function userRoutes({ routes = [], policy = '' }: PomeriumConfig): readonly JsonObject[] | undefined {
   if (routes.length > 0) return routes as readonly JsonObject[];
-  // Merge keys, as in the Go parser that the text was written for.
-  const { parseDocument } = require('yaml') as typeof import('yaml');
-  const document = parseDocument(policy, { merge: true });
-  try {
-    const list: unknown = document.errors.length > 0 ? undefined : (document.toJS() ?? []);
-    return Array.isArray(list) && list.every(isJsonObject) ? list : undefined;
-  } catch {
-    return undefined;
-  }
+  const documents = parseYaml(policy, 'policy', new Reporter(() => {}));
+  const list = documents?.[0]?.value ?? [];
+  return documents && documents.length <= 1 && Array.isArray(list) && list.every(isJsonObject) ? list : undefined;
 }
 
 export function checkPomerium(config: PomeriumConfig, report: Reporter): void {
@@ -27,7 +22,6 @@ export function checkPomerium(config: PomeriumConfig, report: Reporter): void {
   const listed = routes.length > 0;
   if (listed && policy.trim()) report.at('policy').warn('has no effect beside routes', 'move its routes there');
   const all = userRoutes(config);
-  // The parser's own message quotes the text, which may hold a secret.
   if (!all) report.at('policy').error('must be YAML text that holds a list of routes', 'write them under routes');
   all?.forEach((route, index) => {
     checkRoute(route, report.at(listed ? 'routes' : 'policy', index));

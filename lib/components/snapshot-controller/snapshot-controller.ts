@@ -3,6 +3,7 @@ import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/c
 import { addMonitors } from '../../core/monitors';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
+import { named } from '../../core/traffic';
 import { Unit } from '../../core/unit';
 
 const NAME = 'snapshot-controller';
@@ -40,7 +41,7 @@ export class SnapshotController extends Construct {
       values: { controller: { ...placement, replicaCount: 2 } },
       overrides,
     });
-    const labels = { 'app.kubernetes.io/name': NAME };
+    const labels = named(NAME);
     addMonitors(this, NAME, { namespace, scrapes: [{ name: NAME, of: 'pods', labels, port: 'http' }] });
   }
 }

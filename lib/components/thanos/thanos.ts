@@ -6,7 +6,7 @@ import { deepMerge, stringAt } from '../../core/json';
 import { resolvePlacement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { BITNAMI_CHARTS, bitnamiImages, bitnamiPullSecret } from '../bitnami';
+import { BITNAMI_CHARTS, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 import { THANOS_IMAGE } from './image';
 
 const CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'thanos', version: '12.5.1' };
@@ -65,7 +65,7 @@ export class Thanos extends Construct {
       namespace,
       chart: CHART,
       values: deepMerge(repairs, {
-        global: common.storageClass === undefined ? undefined : { storageClass: common.storageClass },
+        ...bitnamiStorage(common),
         existingObjstoreSecret: objectStoreSecret,
         query: {
           ...placement,

@@ -1,14 +1,13 @@
 import { Construct } from 'constructs';
 import type { ChartFacts, ReleaseOverrides } from '../../core/chart-facts';
-import type { Dashboard } from '../../core/dashboards';
 import { useImage } from '../../core/images';
 import { deepMerge, type JsonObject } from '../../core/json';
-import { type Alert, addMonitors } from '../../core/monitors';
 import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
 import type { Placement } from '../../core/placement';
 import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { CURRENT_VELERO, PLUGIN_IMAGES, VELERO_OBJECTS, type VeleroLine, veleroFacts } from './chart';
+import { addVeleroMonitors } from './monitors';
 import { type BackupLocation, veleroValues } from './values';
 
 export interface VeleroOptions {
@@ -27,32 +26,6 @@ export interface VeleroOptions {
   readonly after?: readonly string[];
   readonly overrides?: ReleaseOverrides;
 }
-
-const ALERTS: readonly Alert[] = [
-  {
-    name: 'VeleroBackupFailed',
-    expr: 'increase(velero_backup_failure_total{schedule!=""}[1h]) + increase(velero_backup_partial_failure_total{schedule!=""}[1h]) > 0',
-    severity: 'warning',
-    summary: 'A backup of schedule {{ $labels.schedule }} has failed in whole or in part.',
-  },
-];
-
-const DASHBOARD: Dashboard = {
-  title: 'Backups: Velero',
-  panels: [
-    {
-      title: 'Age of the last good backup',
-      expr: 'time() - max by (schedule) (velero_backup_last_successful_timestamp)',
-      unit: 's',
-    },
-    {
-      title: 'Failed in a day',
-      expr: 'sum by (schedule) (increase(velero_backup_failure_total[1d]) + increase(velero_backup_partial_failure_total[1d]))',
-    },
-    { title: 'Size of the last backup', expr: 'max by (schedule) (velero_backup_tarball_size_bytes)', unit: 'bytes' },
-    { title: 'Items that it missed', expr: 'max by (schedule) (velero_backup_items_errors)' },
-  ],
-};
 
 /** Velero with its node agent and one place for backups. */
 export class Velero extends Construct {
@@ -83,12 +56,6 @@ export class Velero extends Construct {
       [provider, config?.s3Url ?? config?.storageAccount, bucket, prefix].filter(Boolean).join(' '),
       'Backups are not copied: Velero forgets those in the old place, and no longer expires them. Keep that place until they are too old to matter.',
     );
-    const labels = { 'app.kubernetes.io/name': 'velero' };
-    addMonitors(this, 'velero', {
-      namespace,
-      dashboard: DASHBOARD,
-      scrapes: [{ name: 'velero', of: 'services', labels, port: 'http-monitoring' }],
-      alerts: ALERTS,
-    });
+    addVeleroMonitors(this, namespace);
   }
 }

@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
-import { type Bucket, checkObjectStorage, externalBucket } from '../../components/object-storage/bucket';
+import type { Bucket } from '../../components/object-storage/bucket';
+import { checkObjectStorage, externalBucket } from '../../components/object-storage/external-bucket';
 import { checkMinio, Minio } from '../../components/object-storage/minio';
 import { CREDENTIALS_FILE } from '../../components/velero/credentials';
 import { type BackupStore, bucketStore, gcsStore } from '../../components/velero/store';

@@ -44,7 +44,7 @@ export function gatewaysOf(config: IngressConfig): Gateway[] {
   return [first, ...gateways];
 }
 
-export function classesOf({ internalClass, externalClass }: Gateway): string[] {
+function classesOf({ internalClass, externalClass }: Gateway): string[] {
   return [internalClass, externalClass];
 }
 

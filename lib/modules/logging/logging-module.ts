@@ -6,7 +6,8 @@ import { type LogDestination, LoggingOperator } from '../../components/logging-o
 import { bucketOutput } from '../../components/logging-operator/outputs';
 import { LOKI_URL } from '../../components/loki/chart';
 import { LOKI_UNIT, Loki, lokiOutput } from '../../components/loki/loki';
-import { type Bucket, bucketEnv, externalBucket } from '../../components/object-storage/bucket';
+import { type Bucket, bucketEnv } from '../../components/object-storage/bucket';
+import { externalBucket } from '../../components/object-storage/external-bucket';
 import { Minio } from '../../components/object-storage/minio';
 import type { MinioBucket } from '../../components/object-storage/values';
 import { OPENSEARCH } from '../../components/opensearch/chart';
@@ -16,7 +17,7 @@ import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
 import { requireNamedSecrets } from '../../core/named-secrets';
 import { type Placement, type PlacementOverrides, resolvePlacement } from '../../core/placement';
-import { checkLogging } from './check';
+import { checkLogging } from './checks';
 import type { CustomOutputs, LoggingConfig, LoggingModuleProps, LokiConfig, OpenSearchConfig } from './props';
 
 const ERRORS: MinioBucket = { name: 'errors', expiryDays: 7 };

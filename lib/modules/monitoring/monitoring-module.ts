@@ -12,7 +12,7 @@ import { X509Exporter } from '../../components/x509-exporter/x509-exporter';
 import { Addon, type AddonRules } from '../../core/addon';
 import { environmentOf } from '../../core/environment';
 import { type Placement, type PlacementOverrides, resolvePlacement } from '../../core/placement';
-import { checkMonitoring } from './check';
+import { checkMonitoring } from './checks';
 import type { MonitoringConfig, MonitoringModuleProps } from './props';
 
 /** Prometheus with alerts, dashboards and exporters; with Mimir behind it, or as an agent that only forwards. */

@@ -1,7 +1,8 @@
 import type { Construct } from 'constructs';
 import { Gatekeeper } from '../../components/gatekeeper/gatekeeper';
 import { GatekeeperPolicyManager } from '../../components/gatekeeper-policy-manager/policy-manager';
-import { Kyverno, KyvernoDefaultPolicies } from '../../components/kyverno/kyverno';
+import { KyvernoDefaultPolicies } from '../../components/kyverno/default-policies';
+import { Kyverno } from '../../components/kyverno/kyverno';
 import { Addon, type AddonRules } from '../../core/addon';
 import { checkIngressKeys } from '../../core/ingress-keys';
 import { resolvePlacement } from '../../core/placement';

@@ -1,3 +1,4 @@
+import { FALLBACK_REGION } from '../../components/object-storage/bucket';
 import { CURRENT_VELERO, KURATOR_VELERO, type VeleroLine, type VeleroPlugin } from '../../components/velero/chart';
 import { type BackupLocation, s3Config } from '../../components/velero/values';
 import type { Reporter } from '../../core/diagnostics';
@@ -59,6 +60,6 @@ export function locationOf(
     provider,
     bucket,
     prefix,
-    config: { ...(s3Url && s3Config(line, s3Url, 'us-east-1')), ...config, ...fields },
+    config: { ...(s3Url && s3Config(line, s3Url, FALLBACK_REGION)), ...config, ...fields },
   };
 }

@@ -1,20 +1,10 @@
 import type { Construct } from 'constructs';
 import { checkDisks } from '../../components/rook/disks';
-import type { CephStorage } from '../../components/rook/props';
 import { Rook } from '../../components/rook/rook';
 import { selectionOf } from '../../components/rook/values';
-import { Addon, type AddonProps, type AddonRules } from '../../core/addon';
-import { type FleetPart, overridesOf, type PluginChart } from '../../core/fleet-part';
-
-/** A Ceph cluster on each member. `extraArgs` takes the values of both of Rook's charts. */
-export interface DistributedStorageConfig extends PluginChart {
-  readonly storage: CephStorage;
-}
-
-export interface DistributedStoragePart extends DistributedStorageConfig, FleetPart {}
-
-/** @validated */
-export interface DistributedStoragePluginProps extends DistributedStoragePart, AddonProps {}
+import { Addon, type AddonRules } from '../../core/addon';
+import { overridesOf } from '../../core/fleet-part';
+import type { DistributedStoragePart, DistributedStoragePluginProps } from './props';
 
 /** Rook and a Ceph cluster, whose block storage becomes the default StorageClass. */
 export class DistributedStoragePlugin extends Addon {

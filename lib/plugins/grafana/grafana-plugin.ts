@@ -2,9 +2,8 @@ import type { Construct } from 'constructs';
 import { ADMIN_PASSWORD, GRAFANA_PORT, grafanaService, HubGrafana } from '../../components/bitnami-grafana/grafana';
 import { Addon, type AddonRules } from '../../core/addon';
 import { ChartState } from '../../core/chart-state';
-import { HUB_NAMESPACE, overridesOf, refuseSecretValues } from '../../core/fleet-part';
+import { HUB_NAMESPACE, kuratorReleaseName, overridesOf, refuseSecretValues } from '../../core/fleet-part';
 import { listAt, stringAt, valueAt } from '../../core/json';
-import { shorten } from '../../core/names';
 import type { SecretRef } from '../../core/secret-props';
 import { useSecret } from '../../core/secrets';
 import { WebEndpoint } from '../../core/web-endpoint';
@@ -58,7 +57,7 @@ export class GrafanaPlugin extends Addon {
         thanosUrl = undefined;
       }
       const overrides = { chart, values: { ...extraArgs, admin } };
-      const releaseName = props.kuratorReleaseNames ? shorten(`${namespace}-grafana`, 53) : undefined;
+      const releaseName = kuratorReleaseName(props, namespace, 'grafana');
       new HubGrafana(this, { namespace, releaseName, password, thanosUrl, overrides });
       new WebEndpoint(this, 'fleet-grafana', {
         namespace,

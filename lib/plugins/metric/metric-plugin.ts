@@ -6,9 +6,15 @@ import { Thanos, type ThanosOptions, thanosQueryUrl } from '../../components/tha
 import { Addon, type AddonRules } from '../../core/addon';
 import { ChartState } from '../../core/chart-state';
 import type { Reporter } from '../../core/diagnostics';
-import { clusterNameOf, HUB_NAMESPACE, kuratorNaming, overridesOf, refuseSecretValues } from '../../core/fleet-part';
+import {
+  clusterNameOf,
+  HUB_NAMESPACE,
+  kuratorNaming,
+  kuratorReleaseName,
+  overridesOf,
+  refuseSecretValues,
+} from '../../core/fleet-part';
 import { listAt } from '../../core/json';
-import { shorten } from '../../core/names';
 import type { MetricPart, MetricPluginProps } from './props';
 
 const MEMBERS_NAMED = 5;
@@ -76,8 +82,8 @@ export class MetricPlugin extends Addon {
 }
 
 function thanosNames(part: MetricPart): Pick<ThanosOptions, 'namespace' | 'releaseName' | 'overrides'> {
-  const { namespace = HUB_NAMESPACE, kuratorReleaseNames, thanos } = part;
-  const releaseName = kuratorReleaseNames ? shorten(`${namespace}-thanos`, 53) : undefined;
+  const { namespace = HUB_NAMESPACE, thanos } = part;
+  const releaseName = kuratorReleaseName(part, namespace, 'thanos');
   return { namespace, releaseName, overrides: overridesOf(thanos) };
 }
 

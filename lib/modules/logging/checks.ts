@@ -1,5 +1,5 @@
 import { checkOutputSpec } from '../../components/logging-operator/custom-outputs';
-import { checkObjectStorage } from '../../components/object-storage/bucket';
+import { checkObjectStorage } from '../../components/object-storage/external-bucket';
 import { checkMinio } from '../../components/object-storage/minio';
 import type { Reporter } from '../../core/diagnostics';
 import { checkIngressKeys } from '../../core/ingress-keys';

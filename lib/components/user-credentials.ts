@@ -1,0 +1,11 @@
+import type { SecretReference } from '../core/secret-props';
+import { isSecretReference } from '../core/secrets';
+import type { UserCredentials } from './object-storage/props';
+
+type Account = UserCredentials | SecretReference | undefined;
+
+/** A password that is given alone goes with the program's usual user. */
+export function withDefaultUser(account: Account, username: string): Account {
+  if (isSecretReference(account) || !account?.password) return account;
+  return { ...account, username: account.username || username };
+}

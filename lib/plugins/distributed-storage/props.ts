@@ -1,0 +1,13 @@
+import type { CephStorage } from '../../components/rook/props';
+import type { AddonProps } from '../../core/addon';
+import type { FleetPart, PluginChart } from '../../core/fleet-part';
+
+/** A Ceph cluster on each member. `extraArgs` takes the values of both of Rook's charts. */
+export interface DistributedStorageConfig extends PluginChart {
+  readonly storage: CephStorage;
+}
+
+export interface DistributedStoragePart extends DistributedStorageConfig, FleetPart {}
+
+/** @validated */
+export interface DistributedStoragePluginProps extends DistributedStoragePart, AddonProps {}
