@@ -2,13 +2,12 @@ import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Reporter } from '../core/diagnostics';
 import { displayPath } from '../core/user-files';
-import { IGNORED } from './templates';
 
 /** Says what is wrong with a .gitignore that was there already. */
-export function checkIgnored(path: string, report: Reporter): void {
+export function checkIgnored(path: string, wanted: readonly string[], report: Reporter): void {
   const bare = (line: string): string => line.trim().replace(/^\/|\/$/g, '');
   const lines = readFileSync(path, 'utf8').split('\n').map(bare);
-  const lacking = IGNORED.filter((line) => !lines.includes(bare(line)));
+  const lacking = wanted.filter((line) => !lines.includes(bare(line)));
   if (lacking.length > 0) report.warn(`${displayPath(path)} is left as it is`, `add ${lacking.join(', ')} to it`);
   if (lines.includes('dist'))
     report.warn(`${displayPath(path)} hides dist, which the clusters pull`, 'remove that line');

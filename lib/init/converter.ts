@@ -30,6 +30,8 @@ export class Converter {
   /** The functions that the expressions call. */
   readonly calls = new Set<string>();
   readonly variables: NewVariable[] = [];
+  /** Whether the file has a secret's value in it, and not only references. */
+  spellsOutSecrets = false;
 
   constructor(
     private readonly from: string,
@@ -51,9 +53,20 @@ export class Converter {
     if (!isJsonObject(value)) return value;
     const entries = Object.entries(value).map(([key, item]) => [
       key,
-      item && this.visit(item, [...path, key], cluster),
+      item && this.field(item, [...path, key], cluster),
     ]);
     return Object.fromEntries(entries);
+  }
+
+  /** A module that is off keeps its settings but not its secrets, whose variables would have to be set for nothing. */
+  private field(value: JsonValue, path: FieldPath, cluster: Cluster): Expression | undefined {
+    const isOff = path[0] === 'modules' && stringAt(cluster.props, ...path.slice(0, 2), 'type') === 'none';
+    if (!isOff || !holdsSecret(cluster.written, path)) return this.visit(value, path, cluster);
+    const texts = [valueAt(cluster.written, ...path)].flatMap((one) =>
+      isJsonObject(one) ? Object.values(one) : [one],
+    );
+    this.spellsOutSecrets ||= texts.some((text) => typeof text === 'string' && !isLookedUp(text));
+    return undefined;
   }
 
   private text(value: string, path: FieldPath, cluster: Cluster): string | Code {
@@ -89,6 +102,7 @@ export class Converter {
     let name = wanted;
     for (let count = 2; this.variables.some((one) => one.name === name); count++) name = `${wanted}_${count}`;
     this.variables.push({ name, source });
+    this.spellsOutSecrets = true;
     return name;
   }
 
@@ -132,4 +146,8 @@ function holdsSecret(props: JsonObject, path: FieldPath): boolean {
   const depth = path.findIndex((_, index) => PROPS_SCHEMAS.isSecret(schema, path.slice(0, index + 1)));
   if (depth < 0) return false;
   return !path.some((_, index) => index >= depth && isSecretReference(valueAt(props, ...path.slice(0, index + 1))));
+}
+
+function isLookedUp(text: string): boolean {
+  return partsOf(text).every((part) => typeof part !== 'string' || part === '');
 }

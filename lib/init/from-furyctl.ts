@@ -15,6 +15,7 @@ export interface Conversion {
   /** The text of clusters.ts. */
   readonly program: string;
   readonly variables: readonly NewVariable[];
+  readonly spellsOutSecrets: boolean;
   /** What `flotilla synth` would warn of. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -38,7 +39,8 @@ export async function fromFuryctl(file: string, folder: string): Promise<Convers
     const opening = `  new ClusterChart(app, ${sourceOf(input.name)}, `;
     return `${opening}${sourceOf(converter.convert(input, propsAsWritten(document.value)), '  ', opening.length)});`;
   });
-  return { program: programOf(statements, converter.calls), variables: converter.variables, diagnostics: found };
+  const { calls, variables, spellsOutSecrets } = converter;
+  return { program: programOf(statements, calls), variables, spellsOutSecrets, diagnostics: found };
 }
 
 async function readClusters(

@@ -28,6 +28,7 @@ export async function initProject(folder: string, from?: string): Promise<NewPro
   const below = placeInRepository(resolve(folder));
   const own = ownPackage();
   const packages = neededPackages(own, resolve(folder));
+  const ignored = [...IGNORED, ...(from !== undefined && conversion?.spellsOutSecrets ? patternFor(from, folder) : [])];
   const files: StringMap = {
     'main.ts': mainProgram(below),
     'clusters.ts': conversion?.program ?? STARTER,
@@ -36,7 +37,7 @@ export async function initProject(folder: string, from?: string): Promise<NewPro
     'package.json': packageJson(packages),
     'tsconfig.json': TSCONFIG,
     'jest.config.json': JEST_CONFIG,
-    '.gitignore': `${IGNORED.join('\n')}\n`,
+    '.gitignore': `${ignored.join('\n')}\n`,
     [WORKFLOW]: workflow(below),
   };
   const there = Object.keys(files).filter((path) => isTaken(folder, path));
@@ -46,7 +47,7 @@ export async function initProject(folder: string, from?: string): Promise<NewPro
   const report = new Reporter((diagnostic) => diagnostics.push(diagnostic));
   const has = there.includes('package.json') ? packagesOf(folder) : packages;
   const missing = Object.entries(packages).flatMap(([name, source]) => (name in has ? [] : `${name}@${source}`));
-  if (there.includes('.gitignore')) checkIgnored(join(folder, '.gitignore'), report);
+  if (there.includes('.gitignore')) checkIgnored(join(folder, '.gitignore'), ignored, report);
   checkSource(has[own.name] ?? packages[own.name], below, report);
   if (below) {
     const message = `this folder is ${below} in its repository, and GitHub runs only the workflows at the root`;
@@ -62,6 +63,12 @@ export async function initProject(folder: string, from?: string): Promise<NewPro
 function packageJson(devDependencies: StringMap): string {
   const scripts = { synth: 'flotilla synth', test: 'jest' };
   return `${JSON.stringify({ private: true, scripts, devDependencies }, undefined, 2)}\n`;
+}
+
+/** The line of a folder's .gitignore that matches a file and no other; none for a file elsewhere. */
+function patternFor(file: string, folder: string): string[] {
+  const steps = relative(folder, file).split(sep);
+  return steps[0] === '..' ? [] : [`/${steps.join('/').replace(/[\\*?[ ]/g, '\\$&')}`];
 }
 
 /** A link that leads nowhere counts too. */

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { toYamlDocuments } from '../../lib/core/yaml-writer';
 import { filesIn, folderWith } from '../support/folders';
 import { asFromProps, furyctl, saved } from '../support/furyctl';
-import { folderWithPackage, succeeded } from '../support/installed';
+import { folderWithPackage, runIn, succeeded } from '../support/installed';
 import { flotilla } from '../support/output';
 
 const PROD = furyctl(
@@ -133,4 +133,35 @@ test.each([
     stderr: expect.stringMatching(message),
   });
   expect(existsSync(folder)).toBe(false);
+});
+
+describe('a password in the file', () => {
+  const withTracing = (type: string, password: string) =>
+    toYamlDocuments([
+      furyctl({ modules: { tracing: { type, minio: { storageSize: '7Gi', rootUser: { password } } } } }),
+    ]);
+
+  async function converted(type: string, password: string) {
+    const name = 'old [1]/fury ctl.yaml';
+    const folder = folderWith({ [name]: withTracing(type, password) });
+    succeeded(await flotilla('init', folder, '--from', join(folder, name)));
+    succeeded(runIn(folder, 'git', ['init', '--quiet']));
+    const ignored = runIn(folder, 'git', ['check-ignore', name]).status === 0;
+    return { ignored, program: readFileSync(join(folder, 'clusters.ts'), 'utf8') };
+  }
+
+  test.each([
+    ['tempo', 'literal-password', true],
+    ['none', 'literal-password', true],
+    ['tempo', '{env://PASSWORD}', false],
+    ['none', '{env://PASSWORD}', false],
+  ])('with type %s and %s, git ignores the file: %s', async (type, password, ignored) => {
+    expect((await converted(type, password)).ignored).toBe(ignored);
+  });
+
+  test('needs no variable where its module is off', async () => {
+    const { program } = await converted('none', 'literal-password');
+    expect(program).toContain("storageSize: '7Gi'");
+    expect(program).not.toMatch(/secretEnv|literal-password/);
+  });
 });
