@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { type Diagnostic, Reporter } from '../core/diagnostics';
 import { stringAt } from '../core/json';
@@ -28,14 +29,18 @@ export function synthApp(flags: Flags): number {
     const fix = 'give the command that runs your program';
     return conclude([{ severity: 'error', source: CONFIG, field: 'app', message: 'is missing', fix }]);
   }
-  const { status } = spawnSync(app, {
-    shell: true,
-    stdio: 'inherit',
-    env: {
-      ...process.env,
-      CDK8S_OUTDIR: flags.outdir ?? stringAt(config[0]?.value, 'output') ?? 'dist',
-      [FLAGS_VARIABLE]: JSON.stringify(flags),
-    },
-  });
-  return status === 0 ? EXIT.done : EXIT.failed;
+  return runApp(app, flags.outdir ?? stringAt(config[0]?.value, 'output') ?? 'dist', flags);
+}
+
+function runApp(command: string, outdir: string, flags: Flags): number {
+  const folder = mkdtempSync(join(tmpdir(), 'flotilla-'));
+  const receipt = join(folder, 'receipt');
+  const env = { ...process.env, CDK8S_OUTDIR: outdir, [FLAGS_VARIABLE]: JSON.stringify({ ...flags, receipt }) };
+  const { status } = spawnSync(command, { shell: true, stdio: 'inherit', env });
+  const synthesized = existsSync(receipt);
+  rmSync(folder, { recursive: true });
+  if (status !== 0) return EXIT.failed;
+  if (synthesized) return EXIT.done;
+  const fix = 'make the app a FleetApp, and end the program with app.synth()';
+  return conclude([{ severity: 'error', source: CONFIG, field: 'app', message: 'ran no FleetApp.synth()', fix }]);
 }

@@ -90,6 +90,8 @@ export interface FleetAppProps extends FleetSettings {
 export interface Flags extends FleetAppProps {
   /** Asks for the origins of a cluster's values in place of a tree. */
   readonly explain?: { readonly cluster: string; readonly field: string };
+  /** A file for `synth()` to make. Without it, `--check` would pass for a program that checked nothing. */
+  readonly receipt?: string;
 }
 
 /** The variable in which `flotilla synth` hands its flags, as JSON, to the app that it runs. */

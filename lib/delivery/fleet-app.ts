@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { App } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { definedOf } from '../core/addon';
@@ -41,14 +42,16 @@ export class FleetApp extends App {
   private readonly props: FleetAppProps;
   private readonly settings: DeliverySettings;
   private readonly question: Flags['explain'];
+  private readonly receipt: Flags['receipt'];
   private readonly diagnostics: Diagnostic[] = [];
   private readonly deferred: PendingCluster[] = [];
 
   constructor(ownProps: FleetAppProps = {}) {
-    const { explain, ...flags }: Flags = JSON.parse(process.env[FLAGS_VARIABLE] ?? '{}');
+    const { explain, receipt, ...flags }: Flags = JSON.parse(process.env[FLAGS_VARIABLE] ?? '{}');
     const props = { ...ownProps, ...flags };
     super({ outdir: props.outdir });
     this.question = explain;
+    this.receipt = receipt;
     this.report = new Reporter((diagnostic) => this.diagnostics.push(diagnostic));
     this.props = validateProps('FleetAppProps', props, this.report) ? props : {};
     this.settings = deliverySettings(this.props, this.report);
@@ -85,6 +88,7 @@ export class FleetApp extends App {
 
   /** Writes the tree, or on any error leaves the old one as it is and sets the exit status to 1. */
   override synth(): void {
+    if (this.receipt) writeFileSync(this.receipt, '');
     const diagnostics = this.question
       ? this.answer(this.question)
       : writeTree(this.outdir, this.props, (sinks) => this.deliver(sinks));

@@ -40,6 +40,14 @@ describe('a new repository', () => {
     expect(succeeded(shell(cwd, 'git status --porcelain'))).toBe('');
   });
 
+  test('--check does not pass for a program that forgets to synthesize', () => {
+    const main = readFileSync(join(cwd, 'main.ts'), 'utf8');
+    writeFileSync(join(cwd, 'main.ts'), main.replace('app.synth();', ''));
+    const ran = shell(cwd, 'flotilla synth --check');
+    writeFileSync(join(cwd, 'main.ts'), main);
+    expect(ran).toMatchObject({ status: 1, stderr: expect.stringContaining('ran no FleetApp.synth()') });
+  });
+
   test('git ignores private keys and Secrets in the clear', () => {
     const paths = 'prod.agekey keys/dev.agekey dist.secrets/prod/a.yaml';
     expect(succeeded(shell(cwd, `git check-ignore ${paths} | xargs`))).toBe(`${paths}\n`);
