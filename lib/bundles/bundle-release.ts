@@ -17,6 +17,7 @@ const VALUES_KEY = 'values.yaml';
 export interface BundleRelease {
   readonly chart: ChartSource;
   readonly values: JsonObject;
+  readonly createNamespace: boolean;
   readonly postRenderers?: readonly JsonObject[];
   /** The bundle's options as HelmRelease fields; absent when Rancher Fleet carries them out. */
   readonly fluxSpec?: JsonObject;
@@ -26,7 +27,7 @@ export interface BundleRelease {
 export function addRelease(
   unit: Unit,
   job: BundleJob,
-  { chart, values, postRenderers = [], fluxSpec }: BundleRelease,
+  { chart, values, createNamespace, postRenderers = [], fluxSpec }: BundleRelease,
 ): void {
   const { config, resolved } = job;
   const { namespace, options } = resolved;
@@ -51,7 +52,7 @@ export function addRelease(
   ];
   const release = new Release(unit, name, {
     namespace,
-    createNamespace: options.createNamespace,
+    createNamespace,
     chart: withLogin(unit, chart, job),
     values: movesValues ? undefined : values,
     spec: deepMerge(

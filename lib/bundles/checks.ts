@@ -60,11 +60,15 @@ function checkOptions({ helm = {}, namespaceLabels, namespaceAnnotations }: Bund
   }
 }
 
-function checkSelector({ matchExpressions = [] }: LabelSelector = {}, report: Reporter): void {
-  for (const [index, { operator, values = [] }] of matchExpressions.entries()) {
+function checkSelector({ matchLabels, matchExpressions = [] }: LabelSelector = {}, report: Reporter): void {
+  checkLabels(matchLabels, report.at('matchLabels'));
+  for (const [index, { key, operator, values = [] }] of matchExpressions.entries()) {
+    const at = report.at('matchExpressions', index);
+    checkKey(key, at.at('key'));
+    for (const [place, value] of values.entries()) checkValue(value, at.at('values', place));
     const takesValues = operator === 'In' || operator === 'NotIn';
     if (takesValues === values.length > 0) continue;
-    report.at('matchExpressions', index, 'values').error(`must ${takesValues ? 'not ' : ''}be empty for ${operator}`);
+    at.at('values').error(`must ${takesValues ? 'not ' : ''}be empty for ${operator}`);
   }
 }
 
@@ -84,16 +88,20 @@ function checkRollout(strategy: RolloutStrategy, report: Reporter): void {
 /** One label that the API server refuses would stop Flux for the whole cluster. */
 function checkLabels(labels: StringMap = {}, report: Reporter): void {
   checkKeys(labels, report);
-  for (const [key, value] of Object.entries(labels)) {
-    if (value === '' || LABEL_TEXT.test(value)) continue;
-    report.at(key).error('must be at most 63 letters, digits and inner dashes, dots or underscores');
-  }
+  for (const [key, value] of Object.entries(labels)) checkValue(value, report.at(key));
 }
 
 function checkKeys(map: StringMap = {}, report: Reporter): void {
-  for (const key of Object.keys(map)) {
-    const slash = key.indexOf('/');
-    if (LABEL_TEXT.test(key.slice(slash + 1)) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)))) continue;
-    report.at(key).error('is not a key that Kubernetes takes', 'write it like team or example.com/team');
-  }
+  for (const key of Object.keys(map)) checkKey(key, report.at(key));
+}
+
+function checkKey(key: string, report: Reporter): void {
+  const slash = key.indexOf('/');
+  if (LABEL_TEXT.test(key.slice(slash + 1)) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)))) return;
+  report.error('is not a key that Kubernetes takes', 'write it like team or example.com/team');
+}
+
+function checkValue(value: string, report: Reporter): void {
+  if (value === '' || LABEL_TEXT.test(value)) return;
+  report.error('must be at most 63 letters, digits and inner dashes, dots or underscores');
 }

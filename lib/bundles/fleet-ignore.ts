@@ -20,13 +20,20 @@ export function readIgnoreRules(file: string, report: Reporter): IgnoreRule[] {
       });
       return [];
     }
-    const { RE2JS } = require('re2js') as typeof import('re2js');
-    try {
-      const expression = RE2JS.compile(toExpression(pattern));
-      return [(name: string, isFolder: boolean) => (isFolder || pattern === line) && expression.matches(name)];
-    } catch {
-      report.forward({ severity: 'error', source: `${displayPath(file)}:${index + 1}`, message: 'is not a glob' });
-      return [];
-    }
+    const isMatch = globMatcher(pattern);
+    if (isMatch) return [(name: string, isFolder: boolean) => (isFolder || pattern === line) && isMatch(name)];
+    report.forward({ severity: 'error', source: `${displayPath(file)}:${index + 1}`, message: 'is not a glob' });
+    return [];
   });
+}
+
+/** Tests a name against a glob of Go's; `undefined` for a malformed one. */
+export function globMatcher(pattern: string): ((name: string) => boolean) | undefined {
+  const { RE2JS } = require('re2js') as typeof import('re2js');
+  try {
+    const expression = RE2JS.compile(toExpression(pattern));
+    return (name) => expression.matches(name);
+  } catch {
+    return undefined;
+  }
 }

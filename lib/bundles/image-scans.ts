@@ -23,7 +23,9 @@ export function addImageScans(scope: Construct, { name: bundle, config, report }
     'see "Image scans" in docs/bundles.md',
   );
   const unit = new Unit(scope, labelOf('bundle', bundle, 'images'), { foreign: false });
-  for (const { image, tagName = '', interval = '15m', secretRef, suspend, policy } of scans) {
+  for (const { image: reference = '', tagName = '', interval = '15m', secretRef, suspend, policy } of scans) {
+    // Fleet passes over a tag or a digest, and Flux refuses it.
+    const image = reference.replace(/(:[\w.-]+)?(@.*)?$/, '');
     const metadata = { name: labelOf(bundle, tagName), namespace: FLUX_NAMESPACE };
     unit.add(
       { apiVersion, kind: 'ImageRepository', metadata, spec: { image, interval, secretRef, suspend } },

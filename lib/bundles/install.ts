@@ -13,20 +13,24 @@ import { type BundleJob, type Content, manifestPaths } from './content';
 import { BundleGraph, type PlacedBundle } from './dependencies';
 import { ignoreRulesOf } from './drift';
 import { kustomizationSpec, releaseSpec, type Shape, warnOfLostOptions } from './flux-options';
+import { FLEET_FILES } from './folder';
 import { addImageScans } from './image-scans';
-import { nativeOptions } from './native-options';
-import { placeObjects, withNamespace } from './placement';
+import { nativeOptions, warnOfLostNativeOptions } from './native-options';
+import { namespaceMakerOf, placeObjects, withNamespace } from './placement';
 import type { BundleCluster } from './props';
+import { MANIFEST_FILE } from './raw-manifests';
+import { customizationsOf } from './targeting';
 import { valuesOf } from './values';
 
 /** Makes the units of a bundle that a cluster gets. */
 export function install(scope: Construct, job: BundleJob, content: Content, cluster: BundleCluster): void {
   const { name, config, resolved, report } = job;
   const { chart } = content;
-  const { keepResources, createNamespace } = resolved.options;
+  const { keepResources } = resolved.options;
   const host = hostOf(scope);
   const byFlux = host?.delivery !== 'rancher-fleet';
-  const objects = withNamespace(scope, placeObjects(content.objects, resolved), resolved);
+  const maker = namespaceMakerOf(resolved, byFlux);
+  const objects = withNamespace(scope, placeObjects(content.objects, resolved), resolved, maker);
   const shape = {
     hasChart: chart !== undefined,
     hasManifests: objects.length > 0,
@@ -34,7 +38,9 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
   };
   const ignore = byFlux ? ignoreRulesOf(resolved, objects) : [];
   if (byFlux) warnOfLostOptions(job, shape);
+  else warnOfLostNativeOptions(job);
   if (!chart) warnOfUnusedValues(job);
+  if (!chart && isEmpty(job)) report.warn(`bundle ${name} installs nothing`, 'add manifests or a chart, or remove it');
   if (!host) checkOutsideFleetApp(scope, job, shape, objects);
 
   const labels = {
@@ -54,7 +60,7 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
     metadata: { labels: config.labels, annotations: config.annotations },
     fleetYaml: byFlux ? undefined : nativeOptions(job, shape.paused),
     sources: objects.some(({ sops }) => sops) ? manifestPaths(job.folder) : [],
-    existingNamespace: createNamespace === false ? resolved.namespace : undefined,
+    existingNamespace: maker === 'tree' ? undefined : resolved.namespace,
   };
   // Beside the release, an object of a kind that it brings would block both. After it, one that it needs would.
   const apart = chart && byFlux ? objects.filter(isCustom) : [];
@@ -79,12 +85,23 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
     chart,
     values: valuesOf(job, cluster),
     postRenderers: content.postRenderers,
+    createNamespace: maker === 'tree',
     fluxSpec: byFlux ? releaseSpec(job, shape, ignore, skipsWait) : undefined,
   });
 }
 
 function isCustom(object: KubernetesObject): boolean {
   return !isBuiltInGroup(groupOf(object));
+}
+
+/** Whichever cluster it goes to: on some, a bundle of overlays alone is rightly empty. */
+function isEmpty({ config, folder }: BundleJob): boolean {
+  const hasManifests = [...folder.files].some((file) => MANIFEST_FILE.test(file) && !FLEET_FILES.includes(file));
+  return (
+    !hasManifests &&
+    !config.constructs &&
+    !customizationsOf(config).some(({ target }) => target.helm?.chart || target.helm?.repo)
+  );
 }
 
 function warnOfUnusedValues({ resolved }: BundleJob): void {

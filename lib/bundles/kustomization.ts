@@ -1,16 +1,18 @@
 import { posix } from 'node:path';
 import { passes, Reporter, UNHEARD } from '../core/diagnostics';
-import { isJsonObject, type JsonObject, listAt, stringAt } from '../core/json';
+import { isJsonObject, type JsonObject, type JsonValue, listAt, stringAt } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
+import { parseYaml } from '../core/yaml-reader';
 import { toYaml } from '../core/yaml-writer';
 import { buildKustomizeFiles, KUSTOMIZATION_FILES } from '../patches/kustomize';
-import type { BundleFolder } from './folder';
+import { AS_GO, type BundleFolder } from './folder';
 
 /** The file through which Fleet gives a kustomization the chart's objects. */
 export const CHART_OUTPUT = 'fleet-manifests.yaml';
 
-const PATH_LISTS =
-  'resources bases components generators transformers validators configurations crds patchesStrategicMerge';
+const PATH_LISTS = 'resources bases components configurations crds';
+/** An entry of these is a path or an object. */
+const INLINE_LISTS = 'generators transformers validators patchesStrategicMerge patches';
 const PATCH_LISTS = 'patches patchesJson6902 replacements';
 const GENERATOR_LISTS = 'configMapGenerator secretGenerator';
 
@@ -70,10 +72,11 @@ export class Kustomization {
       const base = KUSTOMIZATION_FILES.map((one) => posix.join(name, one)).find((one) => this.folder.files.has(one));
       if (entry === CHART_OUTPUT && dir === this.dir) continue;
       if (posix.isAbsolute(entry) || (!base && !this.folder.files.has(name))) {
+        // An entry with a space may be a broken inline patch, which may hold a secret.
         const isRemote = /:\/\/|^git@|^[\w-]+(\.[\w-]+)+\/./.test(entry);
         const problem = isRemote
           ? 'names an address, whose content could change between runs'
-          : `names ${entry}, which is no file or base in the bundle`;
+          : `names ${/\s/.test(entry) ? 'something' : entry}, which is no file or base in the bundle`;
         report.at(field).error(problem, `${isRemote ? 'download' : 'put'} it into the bundle's folder`);
       } else if (!base) {
         this.used.add(name);
@@ -87,26 +90,30 @@ export class Kustomization {
 
 /** Each path that a kustomization names, with its field. kustomize ignores the case of a field's name. */
 function pathsOf(fields: JsonObject): (readonly [field: string, path: string])[] {
+  const under = (item: JsonValue | undefined, names: string): JsonValue[] =>
+    Object.entries(isJsonObject(item) ? item : {}).flatMap(([key, value]) => (isAmong(names, key) && value) || []);
   return Object.keys(fields).flatMap((field) => {
-    const among = (names: string): boolean => names.toLowerCase().split(' ').includes(field.toLowerCase());
     const items = listAt(fields, field);
     const paths = [
-      ...(among(PATH_LISTS) || among(PATCH_LISTS) ? items : []),
-      ...(among(PATCH_LISTS) ? items.map((item) => stringAt(item, 'path')) : []),
-      ...(among('openapi') ? [stringAt(fields, field, 'path')] : []),
-      ...(among(GENERATOR_LISTS) ? items : []).flatMap((item) => [
-        stringAt(item, 'env'),
-        ...listAt(item, 'envs'),
-        ...listAt(item, 'files').map((file) => String(file).replace(/^[^=]*=/, '')),
+      ...(isAmong(PATH_LISTS, field) ? items : []),
+      ...(isAmong(INLINE_LISTS, field) ? items.filter((item) => typeof item === 'string' && !isInline(item)) : []),
+      ...(isAmong(PATCH_LISTS, field) ? items.flatMap((item) => under(item, 'path')) : []),
+      ...(isAmong('openapi', field) ? under(fields[field], 'path') : []),
+      ...(isAmong(GENERATOR_LISTS, field) ? items : []).flatMap((item) => [
+        ...under(item, 'env envs'),
+        ...under(item, 'files').map((file) => String(file).replace(/^[^=]*=/, '')),
       ]),
     ];
-    return paths.flatMap((path) =>
-      typeof path === 'string' && path && !isInline(path) ? [[field, path] as const] : [],
-    );
+    return paths.flatMap((path) => (typeof path === 'string' && path ? [[field, path] as const] : []));
   });
 }
 
-/** Whether an entry is YAML itself, where a path could stand. */
+function isAmong(names: string, field: string): boolean {
+  return names.toLowerCase().split(' ').includes(field.toLowerCase());
+}
+
+/** Whether an entry is an object itself. kustomize takes anything else for a path. */
 export function isInline(entry: string): boolean {
-  return /\n|: |^\s*[{[]/.test(entry);
+  const documents = parseYaml(entry, '', UNHEARD, AS_GO) ?? [];
+  return documents.length > 0 && documents.every(({ value }) => stringAt(value, 'kind'));
 }

@@ -29,11 +29,12 @@ export function nativeOptions({ name, config, resolved }: BundleJob, paused: boo
     helm: {
       releaseName: helm.releaseName || fleetName(name),
       valuesFrom: helm.valuesFrom,
-      timeoutSeconds: helm.timeoutSeconds,
-      waitForJobs: helm.waitForJobs,
+      // Fleet's defaults, in place of those that our own releases get.
+      timeoutSeconds: helm.timeoutSeconds ?? 0,
+      waitForJobs: helm.waitForJobs ?? false,
+      takeOwnership: helm.takeOwnership ?? false,
       atomic: helm.atomic,
       force: helm.force,
-      takeOwnership: helm.takeOwnership,
       maxHistory: helm.maxHistory,
       disableDNS: helm.disableDNS,
       skipSchemaValidation: helm.skipSchemaValidation,
@@ -41,4 +42,17 @@ export function nativeOptions({ name, config, resolved }: BundleJob, paused: boo
     },
   };
   return settle(native) as JsonObject;
+}
+
+/** Names what a fleet.yaml that we write cannot do as the user's own did. */
+export function warnOfLostNativeOptions({ config, report }: BundleJob): void {
+  for (const [index, { acceptedStates = [] }] of (config.dependsOn ?? []).entries()) {
+    if (acceptedStates.every((state) => state === 'Ready' || state === 'Modified')) continue;
+    report.at('dependsOn', index, 'acceptedStates').warn('is not carried over: the bundle waits for Ready or Modified');
+  }
+  if (!config.imageScans?.length) return;
+  report.advise(
+    "imageScans needs imagescan.enabled in Fleet's chart, and finds new tags without applying them",
+    'see "Image scans" in docs/bundles.md',
+  );
 }

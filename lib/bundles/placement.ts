@@ -46,18 +46,29 @@ export function placeObjects(objects: readonly KubernetesObject[], resolved: Res
   });
 }
 
+export type NamespaceMaker = 'tree' | 'rancher' | 'nobody';
+
+/** Rancher Fleet makes and labels a bundle's namespace itself, but sets no pod security label. */
+export function namespaceMakerOf({ options }: ResolvedOptions, byFlux: boolean): NamespaceMaker {
+  if (options.createNamespace === false) return 'nobody';
+  const keys = Object.keys(options.namespaceLabels ?? {});
+  return byFlux || keys.some((key) => key.startsWith('pod-security.kubernetes.io/')) ? 'tree' : 'rancher';
+}
+
 /** Has the bundle's namespace made with its labels, and gives the objects, among which it may be. */
 export function withNamespace(
   scope: Construct,
   objects: readonly KubernetesObject[],
   resolved: ResolvedOptions,
+  maker: NamespaceMaker,
 ): readonly KubernetesObject[] {
   const { namespace: name, options } = resolved;
   const metadata = { labels: options.namespaceLabels, annotations: options.namespaceAnnotations };
   const own = objects.find((object) => apiOf(object) === '/Namespace' && object.metadata.name === name);
   if (own)
     return objects.map((object) => (object === own ? (deepMerge(own, { metadata }) as KubernetesObject) : object));
-  const isOurs = options.createNamespace !== false && ![...BUILT_IN_NAMESPACES, FLUX_NAMESPACE].includes(name);
+  if (maker === 'rancher') return objects;
+  const isOurs = maker === 'tree' && ![...BUILT_IN_NAMESPACES, FLUX_NAMESPACE].includes(name);
   if (isOurs) ensureNamespace(scope, name, metadata);
   for (const field of ['namespaceLabels', 'namespaceAnnotations'] as const) {
     if (isOurs || Object.keys(options[field] ?? {}).length === 0) continue;

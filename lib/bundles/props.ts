@@ -94,7 +94,7 @@ export interface RolloutStrategy {
 export interface ImageScan {
   /** Not used. */
   readonly name?: string;
-  /** The repository, without a tag. A scan without one is skipped. */
+  /** The repository; a tag does not count. A scan with no image is skipped. */
   readonly image?: string;
   /** Names the scan in the comments that mark where a new tag goes. Required with `image`. */
   readonly tagName?: string;

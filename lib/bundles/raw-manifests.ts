@@ -35,9 +35,13 @@ export function readRawManifests(folder: BundleFolder, overlays: readonly string
     .sort(([a], [b]) => (a < b ? -1 : 1));
   const templates = new Map<string, Uint8Array>();
   const objects = own.flatMap(([name, slot]) => {
-    const content =
-      name.startsWith('templates/') && slot.patches.length === 0 ? folder.bytes(slot.file, report) : undefined;
+    const content = name.startsWith('templates/') ? folder.bytes(slot.file, report) : undefined;
     if (!content?.includes('{{')) return objectsOf(slot, folder, report);
+    for (const patch of slot.patches) {
+      folder
+        .reporterOf(patch, report)
+        .error(`patches a Helm template, ${name}`, 'replace the whole file, or use values');
+    }
     templates.set(name, content);
     return [];
   });

@@ -18,11 +18,14 @@ type ReportAt = (path: FieldPath) => Reporter;
 /** A bundle's chart values for one cluster: all but those of `valuesFrom`, which only the cluster has. */
 export function valuesOf(job: BundleJob, cluster: BundleCluster): JsonObject {
   const { resolved } = job;
-  const layers = resolved.layers.flatMap((layer) => valuesLayersOf(layer, job));
+  const groups = resolved.layers.map((layer) => valuesLayersOf(layer, job));
+  const layers = groups.flat();
+  // Fleet's order, which shows where one layer has a null or a list for another's map.
+  const [root, ...customizations] = groups.map((group) => deepMerge(...group.map(({ values }) => values)));
   const reportAt: ReportAt = (path) =>
     layers.findLast(({ values }) => valueAt(values, ...path) !== undefined)?.report.at(...path) ?? resolved.at('helm');
   const labels = visible(cluster.labels, /^(fleet|management)\.cattle\.io\//);
-  const merged = withLabels(deepMerge(...layers.map(({ values }) => values)), [], labels, reportAt) as JsonObject;
+  const merged = withLabels(deepMerge(root, deepMerge(...customizations)), [], labels, reportAt) as JsonObject;
   const { disablePreProcess, templateValues = {} } = resolved.options.helm ?? {};
   const templates = Object.entries(templateValues);
   if (disablePreProcess && templates.length > 0) {

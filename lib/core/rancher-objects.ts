@@ -12,13 +12,18 @@ import { didYouMean } from './suggest';
 
 function rancherObject(
   kind: string,
-  { name, namespace = RANCHER_WORKSPACE, labels = {} }: { name: string; namespace?: string; labels?: StringMap },
+  {
+    name,
+    namespace = RANCHER_WORKSPACE,
+    labels = {},
+    annotations,
+  }: { name: string; namespace?: string; labels?: StringMap; annotations?: StringMap },
   spec: object,
 ): KubernetesObject {
   return {
     apiVersion: `${RANCHER_API}/v1alpha1`,
     kind,
-    metadata: { name, namespace, labels: Object.keys(labels).length > 0 ? labels : undefined },
+    metadata: { name, namespace, labels: Object.keys(labels).length > 0 ? labels : undefined, annotations },
     spec: settle(spec) as JsonObject,
   };
 }
@@ -26,10 +31,10 @@ function rancherObject(
 export function rancherCluster(
   name: string,
   own: StringMap | undefined,
-  { namespace, managedAgent = true, ...spec }: RancherClusterConfig,
+  { namespace, annotations, managedAgent = true, ...spec }: RancherClusterConfig,
 ): KubernetesObject {
   const labels = { ...own, ...(!managedAgent && { [RANCHER_FLEET_LABELS.nonManagedAgent]: 'true' }) };
-  return rancherObject('Cluster', { name, namespace, labels }, spec);
+  return rancherObject('Cluster', { name, namespace, labels, annotations }, spec);
 }
 
 export function rancherGroup({ selector, ...metadata }: RancherGroupConfig): KubernetesObject {

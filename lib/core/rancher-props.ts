@@ -22,6 +22,11 @@ export interface RancherClusterConfig {
    */
   readonly kubeConfigSecret?: string;
   /**
+   * @default - the workspace
+   * @format dns-label
+   */
+  readonly kubeConfigSecretNamespace?: string;
+  /**
    * Ties an agent that registers itself with the same id to this Cluster.
    * @default - none
    */
@@ -39,7 +44,23 @@ export interface RancherClusterConfig {
   /** @default - no requests and no limits */
   readonly agentResources?: Resources;
   /** @default - none */
-  readonly agentEnvVars?: readonly { readonly name: string; readonly value: string }[];
+  readonly agentEnvVars?: readonly {
+    readonly name: string;
+    readonly value?: string;
+    readonly valueFrom?: JsonObject;
+  }[];
+  /** @default - the controller's */
+  readonly agentPullSecrets?: readonly { readonly name: string }[];
+  /**
+   * The agent's `priorityClass` and `podDisruptionBudget`.
+   * @default - none
+   */
+  readonly agentSchedulingCustomization?: JsonObject;
+  /**
+   * Raise it to have the agent installed anew.
+   * @asType integer
+   */
+  readonly redeployAgentGeneration?: number;
   /**
    * @default - that of Fleet's controller
    * @format dns-label
@@ -66,6 +87,13 @@ export interface RancherClusterConfig {
    * @default false
    */
   readonly paused?: boolean;
+  /** @default - none */
+  readonly annotations?: StringMap;
+  /**
+   * For the templates of bundles from other repositories. Ours read `bundleContext`.
+   * @default - none
+   */
+  readonly templateValues?: JsonObject;
 }
 
 /** A set of clusters that targets and rollout partitions can name. */

@@ -3,7 +3,7 @@ import { checkBundle } from '../../bundles/checks';
 import { AS_GO, isWithin, realPath } from '../../bundles/folder';
 import { fleetName } from '../../bundles/names';
 import type { BundleConfig } from '../../bundles/props';
-import { formatPath, type Locator, passes, Reporter } from '../../core/diagnostics';
+import { type Diagnostic, formatPath, isError, type Locator, passes, Reporter } from '../../core/diagnostics';
 import { stringAt } from '../../core/json';
 import { displayPath } from '../../core/user-files';
 import { readYamlFile } from '../../core/yaml-reader';
@@ -45,7 +45,6 @@ export function readBundle(
     decoded.value.name ?? fleetName(posix.join(...steps) === '.' ? basename(resolve(path)) : posix.join(...steps));
   const real = realPath(path);
   const exclude = [...tree.skipped].filter((one) => isWithin(real, one));
-  if (driven && file) exclude.push(resolve(path, file));
   return { name, config: { ...decoded.value, path, root: tree.root, exclude }, locate: decoded.locate };
 }
 
@@ -59,7 +58,9 @@ function readFleetYaml(file: string, { root }: Tree, report: Reporter): Decoded<
     report.error(`${displayPath(file)} leads outside ${displayPath(root)}`, 'name a folder that holds both');
     return undefined;
   }
-  const documents = readYamlFile(file, report, AS_GO);
+  const slips: Diagnostic[] = [];
+  const holding = report.into((one) => (isError(one) ? report.forward(one) : slips.push(one)));
+  const documents = readYamlFile(file, holding, AS_GO);
   if (!documents) return undefined;
   const [document, second] = documents;
   if (!document) return withoutFile(file, report);
@@ -77,5 +78,11 @@ function readFleetYaml(file: string, { root }: Tree, report: Reporter): Decoded<
     const message = 'is a second document, which has no effect';
     report.forward({ severity: 'warning', message, fix: 'remove the "---"', ...second.locator()([]) });
   }
-  return decode(document, 'RancherFleetYaml', report);
+  const asTyped = new Set<string | undefined>();
+  const decoded = decode<RancherFleetYaml>(document, 'RancherFleetYaml', report, (path) =>
+    asTyped.add(formatPath(path)),
+  );
+  // A number that is taken as the text that was typed has lost no digit.
+  for (const slip of slips.filter(({ field }) => !asTyped.has(field))) report.forward(slip);
+  return decoded;
 }

@@ -9,6 +9,9 @@ import { toClusterName } from '../input-format';
 import type { Decoded } from './decode';
 import type { RancherCluster, RancherClusterGroup } from './documents';
 
+/** What the programs that applied an object noted on it. */
+const BOOKKEEPING = /^(kubectl\.kubernetes\.io|objectset\.rio\.cattle\.io)\//;
+
 export interface KnownCluster extends RolloutTarget {
   /** Absent for a cluster that has no Cluster object. */
   readonly locate?: Locator;
@@ -54,15 +57,17 @@ export function clustersOf(
 /** What a Cluster object that we write anew can keep of the user's. Under Flux there is no agent for it to matter to. */
 function configOf({ metadata, spec = {} }: RancherCluster, report: Reporter): RancherClusterConfig {
   const fits = ([field, value]: [string, unknown]): boolean => {
-    if (field === 'templateValues' || value === null || value === '') return false;
+    if (value === null || value === '') return false;
     if (validateProps('RancherClusterConfig', { [field]: value }, UNHEARD)) return true;
     report.at('spec', field).warn('is left out of the Cluster object that is written', 'keep applying your own');
     return false;
   };
   const isUnmanaged = metadata.labels?.[RANCHER_FLEET_LABELS.nonManagedAgent] !== undefined;
+  const annotations = Object.entries(metadata.annotations ?? {}).filter(([key]) => !BOOKKEEPING.test(key));
   return {
     ...Object.fromEntries(Object.entries(spec).filter(fits)),
     namespace: metadata.namespace,
+    annotations: annotations.length > 0 ? Object.fromEntries(annotations) : undefined,
     managedAgent: isUnmanaged ? false : undefined,
   };
 }

@@ -12,6 +12,8 @@ const MEANT: Readonly<Record<string, string>> = {
   timeout: 'did you mean "timeoutSeconds"?',
 };
 
+type TextAt = (path: FieldPath) => string | undefined;
+
 export interface Decoded<T> {
   readonly value: T;
   readonly locate: Locator;
@@ -20,28 +22,37 @@ export interface Decoded<T> {
 
 /**
  * Reads a document as Go reads it into Fleet's structs: a key's case does not count, and null and "" are absent. Where
- * Go drops an unknown key in silence, we warn. `undefined` after reporting a wrong type.
+ * Go drops an unknown key in silence, we warn. `onText` is told of each number or boolean that is taken as text.
+ * `undefined` after reporting a wrong type.
  */
-export function decode<T>(document: YamlDocument, schemaName: string, parent: Reporter): Decoded<T> | undefined {
+export function decode<T>(
+  document: YamlDocument,
+  schemaName: string,
+  parent: Reporter,
+  onText?: (path: FieldPath) => void,
+): Decoded<T> | undefined {
   const locate: Locator = (path) => document.locator()(asWritten(document.value, path));
   const report = new Reporter((diagnostic) => parent.forward(diagnostic), locate);
-  const value = clean(document.value, PROPS_SCHEMAS.named(schemaName), [], document, report);
+  const textAt: TextAt = (path) => {
+    onText?.(path);
+    return document.sourceTextOf(path);
+  };
+  const value = clean(document.value, PROPS_SCHEMAS.named(schemaName), [], textAt, report);
   return validateProps(schemaName, value, report) ? { value: value as T, locate, report } : undefined;
 }
 
-function clean(value: JsonValue, schema: Schema, path: FieldPath, document: YamlDocument, report: Reporter): JsonValue {
+function clean(value: JsonValue, schema: Schema, path: FieldPath, textAt: TextAt, report: Reporter): JsonValue {
   const forms = PROPS_SCHEMAS.forms(schema);
   const form = forms.find((one) => fitsType(one, value));
   if (!form) {
     // As it was typed: the version 1.10 is not 1.1.
     const takesText = typeof value !== 'object' && forms.some((one) => fitsType(one, ''));
-    if (takesText) return document.sourceTextOf(path) ?? String(value);
+    if (takesText) return textAt(path) ?? String(value);
     if (value !== null) return value;
     return forms.some((one) => fitsType(one, {})) ? {} : '';
   }
   const { items, properties, additionalProperties: others } = form;
-  if (Array.isArray(value) && items)
-    return value.map((item, at) => clean(item, items, [...path, at], document, report));
+  if (Array.isArray(value) && items) return value.map((item, at) => clean(item, items, [...path, at], textAt, report));
   if (!isJsonObject(value) || (!properties && typeof others !== 'object')) return value;
   const entries = Object.entries(value).flatMap(([key, item = null]) => {
     const name = keyLike(key, properties ?? {});
@@ -52,7 +63,7 @@ function clean(value: JsonValue, schema: Schema, path: FieldPath, document: Yaml
       return [];
     }
     const isAbsent = item === null || (item === '' && PROPS_SCHEMAS.forms(known).some((one) => fitsType(one, '')));
-    return name !== undefined && isAbsent ? [] : [[name ?? key, clean(item, known, [...path, key], document, report)]];
+    return name !== undefined && isAbsent ? [] : [[name ?? key, clean(item, known, [...path, key], textAt, report)]];
   });
   return Object.fromEntries(entries);
 }

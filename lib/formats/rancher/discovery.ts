@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { globMatcher } from '../../bundles/fleet-ignore';
 import { FLEET_FILES, isWithin, realPath } from '../../bundles/folder';
 import type { Reporter } from '../../core/diagnostics';
-import { toExpression } from '../../core/helm-ignore';
 
 /** A folder that the user named: a checkout, to whose top a GitRepo's paths are relative. */
 export interface Tree {
@@ -50,9 +50,10 @@ export function expand(tree: Tree, pattern: string, report: Reporter): string[] 
   };
   const matches = (folder: string, step: string): string[] => {
     if (!/[*?[]/.test(step)) return [step];
-    const expression = new RegExp(`^${toExpression(step)}$`);
+    const isMatch = globMatcher(step);
+    if (!isMatch) report.error(`${step} is not a glob`);
     return readdirSync(join(tree.root, folder))
-      .filter((name) => name !== '.git' && expression.test(name))
+      .filter((name) => name !== '.git' && isMatch?.(name))
       .sort();
   };
   return posix

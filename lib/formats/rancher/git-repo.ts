@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join, posix, resolve } from 'node:path';
-import { FLEET_FILES } from '../../bundles/folder';
+import { FLEET_FILES, realPath } from '../../bundles/folder';
 import type { BundleConfig, TargetCustomization } from '../../bundles/props';
 import { definedOf } from '../../core/addon';
 import type { Reporter } from '../../core/diagnostics';
@@ -29,6 +29,10 @@ export function bundlesOfRepo(repo: Decoded<RancherGitRepo>, trees: readonly Tre
   if (places.length === 0) {
     const where = trees.map(({ root }) => displayPath(root)).join(', ');
     at.error(where ? `has no bundle in ${where}` : 'needs its files', 'name the top folder of its checkout too');
+  }
+  // One bundle's file of options is no manifest of the others in its folder.
+  for (const { tree, folder, file, driven } of places) {
+    if (driven && file) tree.skipped.add(realPath(join(tree.root, folder, file)));
   }
   return places.flatMap((place) => {
     const bundle = readBundle(place, metadata.name, report);
