@@ -13,6 +13,7 @@ interface Format {
   others?: Record<string, string>;
   /** The same content, written with an anchor and a merge key. */
   merged: [RegExp, string];
+  takesBareVersion?: boolean;
 }
 
 const FORMATS: Format[] = [
@@ -28,6 +29,16 @@ const FORMATS: Format[] = [
       /- (name: east\n +kind: AttachedCluster\n +- )(name: west\n +)kind: AttachedCluster/,
       '- &member\n      $1<<: *member\n      name: west',
     ],
+  },
+  {
+    file: 'shop/fleet.yaml',
+    text: fixture('fleet.yaml'),
+    takesBareVersion: true,
+    others: {
+      'clusters.yaml':
+        'apiVersion: fleet.cattle.io/v1alpha1\nkind: Cluster\nmetadata: { name: east, namespace: fleet-default, labels: { env: prod } }\nspec: {}\n',
+    },
+    merged: [/web:(\n +replicas: 2\n +worker:\n +)replicas: 2/, 'web: &size$1<<: *size'],
   },
 ];
 
@@ -66,13 +77,20 @@ describe.each(FORMATS)('$file', (format) => {
     expect(await synth(format, saved)).toEqual(clean);
   });
 
+  test('an unquoted 1.10 is never read as 1.1', async () => {
+    const withVersion = (version: string) => synth(format, text.replace(/version: ".*"/, `version: ${version}`));
+    const refused = { status: 1, said: expect.stringContaining('put the value in quotes'), tree: {} };
+    expect(await withVersion('1.10')).toEqual(
+      format.takesBareVersion ? { ...(await withVersion('"1.10"')), status: 0 } : refused,
+    );
+  });
+
   const bomb = Array.from({ length: 20 }, (_, i) => `x${i + 1}: &x${i + 1} [${`*x${i}, `.repeat(9)}]`).join('\n');
 
   test.each([
     ['UTF-16', Buffer.from(`\uFEFF${text}`, 'utf16le'), 'is not UTF-8'],
     ['Latin-1', Buffer.from(text, 'latin1'), 'is not UTF-8'],
     ['tabs for indentation', text.replace(/^ {2}/m, '\t'), 'indent with spaces'],
-    ['an unquoted version', text.replace(/version: ".*"/, 'version: 1.10'), 'put the value in quotes'],
     ['too many bytes', `${text}#${'x'.repeat(2 ** 24)}`, 'larger than 16 MiB'],
     ['too many levels', `${text}x: ${'['.repeat(200)}${']'.repeat(200)}`, 'more than 100 levels'],
     ['too many aliases', `${text}x0: &x0 x\n${bomb}`, 'expand to more than 200000'],
