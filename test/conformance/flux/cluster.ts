@@ -80,11 +80,14 @@ export class Cluster {
   reconciled(units: readonly string[], revision: string): Promise<void> {
     return this.until(async () => {
       const kustomizations = await this.api.list(...KUSTOMIZATION);
+      const releases = await this.api.list(...RELEASE);
+      const stalled = releases.find(isStalled);
+      if (stalled) throw new Error(`Flux has given up on ${describeObject(stalled)}: ${readiness(stalled)?.message}`);
       const names = kustomizations.map(({ metadata }) => metadata.name);
       const behind = (one: any) => one.kind === 'Kustomization' && !one.status?.lastAppliedRevision?.includes(revision);
       return [
         ...['flotilla', ...units].filter((name) => !names.includes(name)).map((name) => `no Kustomization ${name}`),
-        ...[...kustomizations, ...(await this.api.list(...RELEASE))]
+        ...[...kustomizations, ...releases]
           .filter((one) => !isReady(one) || behind(one) || one.metadata.deletionTimestamp)
           .map((one) => `${describeObject(one)}: ${readiness(one)?.message}`),
       ];
@@ -113,4 +116,10 @@ function readiness({ status }: any): any {
 
 export function isReady(object: any): boolean {
   return readiness(object)?.status === 'True' && object.status.observedGeneration === object.metadata.generation;
+}
+
+/** Whether Flux will not try again until the object changes. */
+export function isStalled(object: any): boolean {
+  const stalled = object?.status?.conditions?.find(({ type }: any) => type === 'Stalled');
+  return stalled !== undefined && stalled.observedGeneration === object.metadata.generation;
 }

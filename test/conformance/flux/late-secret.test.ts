@@ -1,7 +1,7 @@
 import { ClusterChart } from '../../../lib';
 import { secretObject } from '../../../lib/core/secrets';
 import { ingress } from '../../support/edge';
-import { type Cluster, RELEASE } from './cluster';
+import { type Cluster, isStalled, RELEASE } from './cluster';
 import { type Build, withRealFlux } from './project';
 
 /** MinIO's claim and cert-manager's CRDs are templates, which the uninstall before a retry would delete. */
@@ -23,12 +23,14 @@ withRealFlux('the real Flux, with Secrets that come late', [withRootSecret('root
   let cluster: Cluster;
   const make = async (namespace: string, name: string, text: Record<string, string>) =>
     expect(await cluster.api.apply(secretObject(namespace, name, undefined, text))).toBeUndefined();
-  const makeRoot = (name: string) => make('kube-system', name, { rootUser: 'minio', rootPassword: 'long-enough' });
+  const makeRoot = async () => {
+    await project.secrets('generate');
+    await cluster.shell('kubectl apply --server-side -f dist.secrets/prod/', project.folder);
+  };
   const failed = (counter: string, times: number, ...releases: [string, string][]) =>
     cluster.until(async () => {
       const found = await Promise.all(releases.map((release) => cluster.api.find(...RELEASE, ...release)));
-      const pending = (one: any) =>
-        !(one?.status?.[counter] >= times) && !one?.status?.conditions?.some(({ type }: any) => type === 'Stalled');
+      const pending = (one: any) => !(one?.status?.[counter] >= times) && !isStalled(one);
       return found.filter(pending).map((one) => `${one?.metadata.name} has not failed ${times} times`);
     });
   const stored = async () => {
@@ -57,7 +59,7 @@ withRealFlux('the real Flux, with Secrets that come late', [withRootSecret('root
 
     expect(await cluster.failures()).toContainEqual(expect.stringMatching(/^minio: InstallFailed/));
 
-    await makeRoot('root');
+    await makeRoot();
     for (const { namespace, name } of project.inventory('prod').secrets) {
       if (name === 'pull') await make(namespace, name, { '.dockerconfigjson': '{}' });
     }
@@ -70,7 +72,7 @@ withRealFlux('the real Flux, with Secrets that come late', [withRootSecret('root
     project.synth(withRootSecret('another-root'));
     const revision = await project.push();
     await failed('upgradeFailures', 4, ['minio', 'kube-system']);
-    await makeRoot('another-root');
+    await makeRoot();
     await cluster.reconciled(project.units('prod'), revision);
     expect(JSON.stringify((await cluster.api.find('apps/v1', 'Deployment', 'minio', 'kube-system')).spec)).toContain(
       'another-root',
