@@ -85,7 +85,7 @@ export class Release extends Construct {
         timeout: '10m',
         // Flux never retries by default, and a Secret that the chart needs may come at any time.
         install: { crds: 'CreateReplace', remediation: { retries: -1 } },
-        upgrade: { crds: 'CreateReplace', remediation: { retries: 3 } },
+        upgrade: { crds: 'CreateReplace', remediation: { retries: -1 } },
         values: Object.keys(values).length > 0 ? values : undefined,
       },
     });

@@ -112,6 +112,7 @@ describe('a release', () => {
       releaseName: 'app',
       timeout: '10m',
       install: { remediation: { retries: -1 } },
+      upgrade: { remediation: { retries: -1 } },
     });
   });
 
