@@ -12,6 +12,8 @@ const PREAMBLE = `#!/bin/sh
 # Flux then adopts what this installed. From then on, change the network through the tree and not with this.
 set -eu
 here=$(dirname "$0")
+# Helm 4 applies server-side, and would go on owning its fields: Flux could never remove one.
+case $(helm version --short) in v3.*) client_side= ;; *) client_side=--server-side=false ;; esac
 `;
 
 /** The pod network that this cluster's own Flux needs. A hub installs that of its members from outside. */
@@ -40,7 +42,7 @@ export function networkFiles(cluster: ClusterModel): Map<string, string> {
         if (!install) return [];
         const values = save(`${entry.object.metadata.name}.values.yaml`, toYaml(valuesForAnyNode(entry)));
         // The last one is not waited for: its UIs may have no node to run on yet.
-        return [`${install} --values ${values}${unit === units.at(-1) ? '' : ' --wait'}`];
+        return [`${install} --values ${values} $client_side${unit === units.at(-1) ? '' : ' --wait'}`];
       });
     return [...apply, ...installs];
   });

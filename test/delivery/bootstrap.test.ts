@@ -14,8 +14,9 @@ const file = (cluster: any, name: string) => cluster.files.get(`${cluster.name}/
 const from = (props: FleetAppProps) => synthOne('test', (app) => new ClusterChart(app, 'test'), props);
 
 /** The commands that install.sh runs, from another folder, each as its words. */
-function commandsOf(cluster: any): string[][] {
-  const recorder = '#!/bin/sh\nprintf "%s\\t" "$(basename "$0")" "$@"; echo\n';
+function commandsOf(cluster: any, helmVersion = 'v4.2.0+g3e5ed4b'): string[][] {
+  const recorder = `#!/bin/sh
+    if [ "$1" = version ]; then echo ${helmVersion}; else printf '%s\\t' "$(basename "$0")" "$@"; echo; fi`;
   const root = folderWith({ ...Object.fromEntries(cluster.files), 'bin/helm': recorder, 'bin/kubectl': recorder });
   for (const name of ['helm', 'kubectl']) chmodSync(join(root, 'bin', name), 0o755);
   const env = { PATH: `${root}/bin:${process.env.PATH}` };
@@ -96,9 +97,14 @@ describe('the pod network', () => {
   test('is installed under the name, namespace, chart and values that Flux has for it', () => {
     const cluster = synthCluster({ modules: { networking: CILIUM, monitoring: { type: 'prometheus' } } });
     expect(commandsOf(cluster).map((words) => words.join(' '))).toEqual([
-      'helm upgrade --install cilium cilium --repo https://helm.cilium.io --version 1.20.0 --namespace kube-system --values test/bootstrap/network/cilium.values.yaml',
+      'helm upgrade --install cilium cilium --repo https://helm.cilium.io --version 1.20.0 --namespace kube-system --values test/bootstrap/network/cilium.values.yaml --server-side=false',
     ]);
     expect(parse(file(cluster, 'network/cilium.values.yaml'))).toEqual(cluster.values('cilium'));
+  });
+
+  test('Helm 3, which applies client-side anyway, is not given the flag that it lacks', () => {
+    const cluster = synthCluster({ modules: { networking: CILIUM } });
+    expect(commandsOf(cluster, 'v3.19.0+g3d8990f')).toEqual([commandsOf(cluster)[0].slice(0, -1)]);
   });
 
   test("waits for Calico's CRDs, from the mirror, in a namespace that admits its pods", () => {
