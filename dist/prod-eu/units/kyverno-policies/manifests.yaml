@@ -110,7 +110,7 @@ spec:
   upgrade:
     crds: CreateReplace
     remediation:
-      retries: 3
+      retries: -1
   values:
     podSecurityPolicies:
       - disallow-capabilities

@@ -34,7 +34,7 @@ spec:
   upgrade:
     crds: CreateReplace
     remediation:
-      retries: 3
+      retries: -1
   values:
     backend:
       replicas: 0

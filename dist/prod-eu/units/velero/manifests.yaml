@@ -30,7 +30,7 @@ spec:
   upgrade:
     crds: CreateReplace
     remediation:
-      retries: 3
+      retries: -1
   values:
     configuration:
       backupStorageLocation:

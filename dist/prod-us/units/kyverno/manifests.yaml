@@ -46,7 +46,7 @@ spec:
   upgrade:
     crds: CreateReplace
     remediation:
-      retries: 3
+      retries: -1
   values:
     admissionController:
       replicas: 3

@@ -31,7 +31,7 @@ spec:
   upgrade:
     crds: CreateReplace
     remediation:
-      retries: 3
+      retries: -1
   values:
     hostPathsExporter:
       daemonSets:
