@@ -314,6 +314,12 @@ describe('dependsOn', () => {
     expect(refusal(() => synth(bundles))).toMatch(message);
   });
 
+  test('on a bundle that is empty on this cluster is met', () => {
+    const cluster = synth({ db: { constructs: () => {} }, shop: chart('shop', { dependsOn: [{ name: 'db' }] }) });
+    const units = cluster.inventory.units.map(({ name }) => name);
+    expect(waitsOf(cluster).filter((name: string) => !units.includes(name))).toEqual([]);
+  });
+
   test('a state other than Ready warns', () => {
     const cluster = synth({
       db: chart('db'),

@@ -223,10 +223,27 @@ describe('a fleet.yaml', () => {
     [`${HELM}dependsOn:\n- selector:\n  matchLabels: {a: b}`, /dependsOn\[0\]: needs a name or a selector/],
     [`${HELM}imageScans:\n- image: nginx`, /imageScans\[0\].tagName: is required/],
     [`${HELM}  releaseName: ${'x'.repeat(54)}`, /helm.releaseName: .*53/],
+    [`${HELM}  timeoutSeconds: "300"`, /:4: helm.timeoutSeconds: .*\n.*remove the quotes/],
+    [HELM.replace('chart: ', 'chart:\u00a0'), /type an ordinary space/],
+    [HELM.replaceAll('  ', '\t'), /indent with spaces/],
+    [`\`\`\`yaml\n${HELM}\`\`\`\n`, /remove the lines of backticks/],
+    [`${HELM}namespaceLabels: {team: ｗｅｂ}`, /:4: namespaceLabels.team: must be at most 63 letters/],
+    [`${HELM}namespaceLabels: {team: web.}`, /:4: namespaceLabels.team: .*inner dashes, dots/],
     ['helm: [', /fleet.yaml:\d/],
     ['- a', /fleet.yaml:1: must be a map/],
   ])('%j is refused', async (text, message) => {
     await expect(read(text)).rejects.toThrow(message);
+  });
+
+  test('keeps values as they were typed, and an empty one as null', async () => {
+    const { clusters } = await read(`${HELM}  values:\n    title: "Café\u00a0Zürich"\n    none:\n`);
+    expect(clusters.a.values('shop')).toEqual({ title: 'Café\u00a0Zürich', none: null });
+  });
+
+  test('warns of a tag among the values that loses a digit', async () => {
+    expect((await read(`${HELM}  values: {tag: 1.10}`)).warnings).toContain(
+      'helm.values.tag: is read as the number 1.1',
+    );
   });
 
   test('cannot set what only TypeScript has', async () => {

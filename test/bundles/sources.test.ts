@@ -180,6 +180,10 @@ describe('a chart', () => {
       { ...CHART, version: '~1.2' },
       { chart: 'shop', version: '~1.2', url: CHART.repo },
     ],
+    ...['*-0', '>=1.2-0, !=1.3.0'].map((version): [object, object] => [
+      { ...CHART, version },
+      { chart: 'shop', version, url: CHART.repo },
+    ]),
     [{ chart: 'oci://r.example.com/charts/shop', version: '1.0.0' }, OCI],
     [{ repo: 'oci://r.example.com/charts/shop', version: '1.0.0' }, OCI],
     [{ chart: 'oci://r.example.com/charts/shop:1.0.0' }, OCI],
@@ -202,6 +206,7 @@ describe('a chart', () => {
   test.each([
     [{ chart: 'https://example.com/shop-1.tgz' }, /an archive, which Flux cannot install from\n.*download the archive/],
     [{ chart: 'github.com/o/r/shop' }, /names no ref.*\n.*append \?ref=/],
+    [{ ...CHART, version: 'latest' }, /helm.version: must be a version/],
     [{ repo: CHART.repo }, /helm.chart: is required with repo/],
     [{ ...CHART, repo: 'charts.example.com' }, /must start with https/],
     [{ chart: 'oci://r.example.com/shop@sha256:0a' }, /no digest/],

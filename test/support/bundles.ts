@@ -40,13 +40,13 @@ export function savedObjects(objects: readonly any[]): string {
   return join(folderWith({ 'objects.yaml': toYamlDocuments(objects) }), 'objects.yaml');
 }
 
-/** What `flotilla synth` makes of a folder and Fleet's objects, in memory. Bad input throws a `ConfigError`. */
+/** What `flotilla synth` makes of folders and Fleet's objects, in memory. Bad input throws a `ConfigError`. */
 export async function synthFolder(
-  folder: string | Files,
+  folders: string | string[] | Files,
   objects: readonly any[] = A_AND_B,
   props: FleetAppProps = {},
 ) {
-  const paths = [typeof folder === 'string' ? folder : treeWith(folder)];
+  const paths = typeof folders === 'string' || Array.isArray(folders) ? [folders].flat() : [treeWith(folders)];
   if (objects.length > 0) paths.push(savedObjects(objects));
   const read: Diagnostic[] = [];
   const plans: any[] = [];

@@ -7,6 +7,7 @@ import {
   type Dict,
   type FunctionTable,
   isTrue,
+  NIL_LIST,
   nameKind,
   show,
   sortedEntries,
@@ -60,11 +61,11 @@ export const COLLECTION_FUNCTIONS: FunctionTable = {
   list: variadic((...items) => items),
   first: (list) => asList(list)[0] ?? null,
   last: (list) => asList(list).at(-1) ?? null,
-  rest: (list) => asList(list).slice(1),
-  initial: (list) => asList(list).slice(0, -1),
+  rest: (list) => (asList(list).length > 0 ? asList(list).slice(1) : NIL_LIST),
+  initial: (list) => (asList(list).length > 0 ? asList(list).slice(0, -1) : NIL_LIST),
   append: (list, item) => [...asList(list), item],
   prepend: (list, item) => [item, ...asList(list)],
-  concat: variadic((...lists) => lists.flatMap(asList)),
+  concat: variadic((...lists) => (lists.flatMap(asList).length > 0 ? lists.flatMap(asList) : NIL_LIST)),
   reverse: (list) => asList(list).toReversed(),
   compact: (list) => asList(list).filter(isTrue),
   uniq: (list) => [...new Map(asList(list).map((item) => [identity(item), item])).values()],
@@ -76,7 +77,7 @@ export const COLLECTION_FUNCTIONS: FunctionTable = {
   slice: variadic((list, from = 0n, to = BigInt(asList(list).length)) => {
     const [start, end] = [asInt(from), asInt(to)];
     if (start < 0 || start > end || end > asList(list).length) throw new TemplateError('is past the end of the list');
-    return asList(list).slice(start, end);
+    return asList(list).length > 0 ? asList(list).slice(start, end) : null;
   }),
   dict: variadic((...items) => {
     const dict: Dict = new Map();
@@ -95,9 +96,10 @@ export const COLLECTION_FUNCTIONS: FunctionTable = {
   // Go's order is random; any fixed one is among its results.
   keys: variadic((...dicts) => dicts.flatMap((dict) => sortedEntries(asDict(dict)).map(([key]) => key))),
   values: (dict) => sortedEntries(asDict(dict)).map(([, value]) => value),
-  pluck: variadic((key, ...dicts) =>
-    dicts.filter((one) => asDict(one).has(asText(key))).map((one) => itemOf(one, key)),
-  ),
+  pluck: variadic((key, ...dicts) => {
+    const name = asText(key);
+    return dicts.filter((one) => asDict(one).has(name)).map((one) => itemOf(one, name));
+  }),
   pick: variadic((dict, ...keys) => keeping(dict, keys, true)),
   omit: variadic((dict, ...keys) => keeping(dict, keys, false)),
   merge: variadic((target, ...sources) => mergeAll(target, sources, false)),
@@ -107,8 +109,8 @@ export const COLLECTION_FUNCTIONS: FunctionTable = {
     const keys = [first, second, third, ...more];
     let value = keys.pop() ?? null;
     const fallback = keys.pop() ?? null;
-    for (const key of keys) {
-      if (!asDict(value).has(asText(key))) return fallback;
+    for (const key of keys.map(asText)) {
+      if (!asDict(value).has(key)) return fallback;
       value = itemOf(value, key);
     }
     return value;

@@ -5,6 +5,9 @@ import { TemplateError } from './limits';
 export type Data = null | boolean | bigint | number | string | Data[] | Dict;
 export type Dict = Map<string, Data>;
 
+/** Go's nil slice: an empty list that is null in JSON, where it removes a chart's default. */
+export const NIL_LIST: Data[] = [];
+
 /** Numbers become floats, as they do when Go reads JSON. */
 export function toData(value: JsonValue | undefined): Data {
   if (Array.isArray(value)) return value.map(toData);
@@ -85,6 +88,7 @@ export function toJson(value: Data, { raw = false, indent = '' } = {}, margin = 
     const unsafe = raw ? /[\u2028\u2029]/g : /[<>&\u2028\u2029]/g;
     return JSON.stringify(value).replace(unsafe, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`);
   }
+  if (value === NIL_LIST) return 'null';
   if (value === null || typeof value !== 'object') return String(value);
   const [inner, outer] = indent ? [margin + indent, margin] : ['', ''];
   const json = (item: Data): string => toJson(item, { raw, indent }, inner);

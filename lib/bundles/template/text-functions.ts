@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import type { RE2JS } from 're2js';
 import { asInt, asText, type Data, type FunctionTable, nameKind, quote, show, toData, toJson, variadic } from './data';
@@ -27,6 +28,13 @@ function indent(width: Data, text: Data): string {
   return margin + join(split(text, '\n'), `\n${margin}`);
 }
 
+/** Go counts bytes. */
+function cut(text: Data, start: number, end?: number): string {
+  const bytes = Buffer.from(asText(text)).subarray(start, end);
+  if (!isUtf8(bytes)) throw new TemplateError('cuts a character in two');
+  return bytes.toString();
+}
+
 function digest(algorithm: string, text: Data): string {
   return createHash(algorithm).update(asText(text)).digest('hex');
 }
@@ -43,7 +51,7 @@ function compile(pattern: Data): RE2JS {
 
 function replaceMatches(pattern: Data, text: Data, replacement: Data, expands: boolean): string {
   const expression = compile(pattern);
-  const source = asText(text);
+  const [source, template] = [asText(text), asText(replacement)];
   const matcher = expression.matcher(source);
   const group = (name: string): string => {
     const number = /^\d+$/.test(name) ? Number(name) : expression.namedGroups()[name];
@@ -55,7 +63,7 @@ function replaceMatches(pattern: Data, text: Data, replacement: Data, expands: b
     // Go passes over an empty match that touches the one before it.
     if (matcher.end() === end) continue;
     result += source.slice(end, matcher.start());
-    for (const [piece, braced, bare] of asText(replacement).matchAll(/\$\$|\$\{(\w+)\}|\$(\w+)|\$|[^$]+/g)) {
+    for (const [piece, braced, bare] of template.matchAll(/\$\$|\$\{(\w+)\}|\$(\w+)|\$|[^$]+/g)) {
       const name = braced ?? bare;
       result += expands ? (name ? group(name) : piece.replace('$$', '$')) : piece;
       checkSize(result.length);
@@ -81,7 +89,10 @@ function printf(format: Data, ...values: Data[]): string {
   const text = asText(format).replace(/%([-0]?)(\d{0,3})(?:\.(\d{1,2}))?(.?)/gs, (_, flag, width, precision, verb) => {
     if (verb === '%') return '%';
     if (values.length === 0) throw new TemplateError('is given fewer values than its format has verbs');
-    const one = formatOne(verb, precision && Number(precision), values.shift() ?? null);
+    const value = values.shift() ?? null;
+    // Go would pad each item.
+    if (width && value && typeof value === 'object') throw new TemplateError(`cannot pad ${nameKind(value)}`);
+    const one = formatOne(verb, precision && Number(precision), value);
     size += one.length + Number(width);
     checkSize(size);
     if (flag === '0' && one.startsWith('-')) return `-${one.slice(1).padStart(Number(width) - 1, '0')}`;
@@ -106,13 +117,15 @@ export const TEXT_FUNCTIONS: FunctionTable = {
   title: (text) => asText(text).replace(/(?<![\p{L}\p{N}_])\p{L}/gu, (letter) => letter.toUpperCase()),
   trim: (text) => asText(text).trim(),
   trimAll(characters, text) {
-    const [cut, all] = [new Set(asText(characters)), [...asText(text)]];
-    const stays = (character: string): boolean => !cut.has(character);
+    const [unwanted, all] = [new Set(asText(characters)), [...asText(text)]];
+    const stays = (character: string): boolean => !unwanted.has(character);
     return all.slice(all.findIndex(stays), all.findLastIndex(stays) + 1).join('');
   },
   trimPrefix: (prefix, text) => asText(text).slice(asText(text).startsWith(asText(prefix)) ? asText(prefix).length : 0),
   trimSuffix: (suffix, text) =>
-    suffix && asText(text).endsWith(asText(suffix)) ? asText(text).slice(0, -asText(suffix).length) : asText(text),
+    asText(suffix) && asText(text).endsWith(asText(suffix))
+      ? asText(text).slice(0, -asText(suffix).length)
+      : asText(text),
   nospace: (text) => asText(text).replace(/\s/g, ''),
   quote: variadic((...values) => textsOf(values).map(quote).join(' ')),
   squote: variadic((...values) =>
@@ -125,12 +138,12 @@ export const TEXT_FUNCTIONS: FunctionTable = {
     join(old === '' ? ['', ...asText(text), ''] : split(text, old), asText(replacement)),
   repeat,
   substr(from, to, text) {
-    const [start, end, source] = [asInt(from), asInt(to), asText(text)];
-    const stop = start >= 0 && (end < 0 || end > source.length) ? source.length : end;
-    if (Math.max(0, start) > stop || stop > source.length) throw new TemplateError('is past the end of the text');
-    return source.slice(Math.max(0, start), stop);
+    const [start, end, length] = [asInt(from), asInt(to), Buffer.byteLength(asText(text))];
+    const stop = start >= 0 && (end < 0 || end > length) ? length : end;
+    if (Math.max(0, start) > stop || stop > length) throw new TemplateError('is past the end of the text');
+    return cut(text, Math.max(0, start), stop);
   },
-  trunc: (count, text) => (asInt(count) < 0 ? asText(text).slice(asInt(count)) : asText(text).slice(0, asInt(count))),
+  trunc: (count, text) => (asInt(count) < 0 ? cut(text, asInt(count)) : cut(text, 0, asInt(count))),
   contains: (part, text) => asText(text).includes(asText(part)),
   hasPrefix: (part, text) => asText(text).startsWith(asText(part)),
   hasSuffix: (part, text) => asText(text).endsWith(asText(part)),
