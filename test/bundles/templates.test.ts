@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { toData } from '../../lib/bundles/template/data';
 import { FUNCTIONS } from '../../lib/bundles/template/functions';
@@ -46,6 +48,12 @@ test.each([
   const { error } = filledIn({ a: '${ .ClusterName }', b: [{ c: `\${ ${action} }` }], d: 1 });
   expect(error).toContain('error: b[0].c: ');
   expect(error).toContain(message);
+});
+
+test('the manual lists exactly the functions that there are', () => {
+  const table = readFileSync(join(__dirname, '../../docs/bundles.md'), 'utf8').split('| Functions')[1].split('\n\n')[0];
+  const listed = [...table.matchAll(/`(.*)`/g)].flatMap(([, names]) => names.split(' '));
+  expect(listed.sort()).toEqual([...FUNCTIONS.keys()].sort());
 });
 
 describe('the limits', () => {

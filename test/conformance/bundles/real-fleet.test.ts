@@ -119,7 +119,7 @@ needs({ data: true, programs: [...API_SERVER, 'fleet', 'helm', 'kustomize'] }).d
       return expectSame(folder, clustersFor(folder), name === 'testdata-driven' ? { bundles } : {});
     });
 
-    test.each(['upstream-dependson-invalid', 'lsst-rook-ceph'])(
+    test.each(['upstream-dependson-invalid', 'lsst-rook-ceph', 'lsst-extended-ceph-exporter'])(
       'Fleet refuses the dependsOn of %s too',
       async (name) => {
         const { dependsOn } = fleetYamlsIn(corpusPath(name))[0].fields;
