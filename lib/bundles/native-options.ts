@@ -50,6 +50,12 @@ export function warnOfLostNativeOptions({ config, report }: BundleJob): void {
     if (acceptedStates.every((state) => state === 'Ready' || state === 'Modified')) continue;
     report.at('dependsOn', index, 'acceptedStates').warn('is not carried over: the bundle waits for Ready or Modified');
   }
+  if (config.rolloutStrategy?.partitions?.some((one) => one.clusterGroup || one.clusterGroupSelector)) {
+    report.advise(
+      "a rollout's partitions name groups, and Rancher Fleet gives nothing to a cluster that is in no partition",
+      'see that those ClusterGroups exist, or list them in rancherFleet.clusterGroups',
+    );
+  }
   if (!config.imageScans?.length) return;
   report.advise(
     "imageScans needs imagescan.enabled in Fleet's chart, and finds new tags without applying them",

@@ -102,6 +102,15 @@ describe('delivered by Rancher Fleet', () => {
     expect(clusters.a.all('Namespace').map(({ metadata }) => metadata.name)).toEqual(made);
   });
 
+  test('a partition by group is told to need its ClusterGroup', async () => {
+    const rolloutStrategy = { partitions: [{ clusterGroup: 'eu' }] };
+    const group = fleetObject('ClusterGroup', 'eu', { selector: {} });
+    const { clusters } = await deliver({ 'shop/fleet.yaml': { helm: CHART, rolloutStrategy } }, [...A_AND_B, group]);
+    expect(clusters.a.diagnostics.map(({ fix }) => fix)).toContainEqual(
+      expect.stringContaining('rancherFleet.clusterGroups'),
+    );
+  });
+
   test('accepted states, which are not carried over, warn', async () => {
     const dependsOn = [{ name: 'db', acceptedStates: ['NotReady'] }];
     const { warnings } = await deliver({
