@@ -5,7 +5,7 @@ import type { FolderSink } from './delivery';
 import { isInside, SWAP_FOLDER, Swap } from './swap';
 
 /** In each top-level folder, the files that we wrote: the only ones that we replace or remove. */
-export const FILE_LIST = '.flotilla-files';
+const FILE_LIST = '.flotilla-files';
 
 export interface OutputOptions {
   /** Only compare. */
