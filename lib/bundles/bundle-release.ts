@@ -2,6 +2,7 @@ import { ApiObject } from 'cdk8s';
 import type { ChartSource } from '../core/chart-facts';
 import { environmentOf } from '../core/environment';
 import { imageMoves } from '../core/foreign-charts';
+import { hostOf } from '../core/host';
 import { deepMerge, type JsonObject } from '../core/json';
 import { KEEP_CRDS } from '../core/keep-crds';
 import { Release } from '../core/release';
@@ -109,13 +110,15 @@ function withLogin(unit: Unit, chart: ChartSource, { config, resolved, report }:
       pattern &&
       !RE2JS.compile(pattern)
         .matcher(repo || address)
-        .find()
+        .lookingAt()
     )
       return chart;
   } catch {
     report.at('helmRepoURLRegex').error('is not a regular expression');
   }
-  if ('gitUrl' in chart || !environmentOf(unit).common.chartRepository) {
+  // Rancher Fleet reads the login where it runs, and not on the cluster.
+  const byFlux = hostOf(unit)?.delivery !== 'rancher-fleet';
+  if (byFlux && ('gitUrl' in chart || !environmentOf(unit).common.chartRepository)) {
     const keys = url.startsWith('ssh:') ? ['identity', 'known_hosts'] : ['password', 'username'];
     requireSecret(unit, {
       namespace: resolved.namespace,

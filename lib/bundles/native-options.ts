@@ -53,7 +53,7 @@ export function warnOfLostNativeOptions({ config, report }: BundleJob): void {
   if (config.rolloutStrategy?.partitions?.some((one) => one.clusterGroup || one.clusterGroupSelector)) {
     report.advise(
       "a rollout's partitions name groups, and Rancher Fleet gives nothing to a cluster that is in no partition",
-      'see that those ClusterGroups exist, or list them in rancherFleet.clusterGroups',
+      'unless they are groups of a Fleet, see that those ClusterGroups exist, or list them in rancherFleet.clusterGroups',
     );
   }
   if (!config.imageScans?.length) return;

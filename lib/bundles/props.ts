@@ -187,7 +187,7 @@ export interface BundleSpec extends BundleOptions {
    */
   readonly helmSecretName?: string;
   /**
-   * The login is used only for a repository whose address has a match of this.
+   * The login is used only for a repository whose address starts with a match of this.
    * @default - for any
    */
   readonly helmRepoURLRegex?: string;

@@ -2,6 +2,7 @@ import type { Construct } from 'constructs';
 import type { CommonProps } from './common-props';
 import type { Locator, Reporter } from './diagnostics';
 import type { Inventory } from './inventory';
+import type { StringMap } from './kubernetes';
 import type { Origin } from './origin';
 import type { RolloutPlan } from './rollout-plan';
 
@@ -33,6 +34,13 @@ export interface FleetSettings {
   readonly kuratorReleaseNames?: boolean;
 }
 
+/** A group of a fleet, with the clusters that it selects. */
+export interface MemberGroup {
+  readonly name: string;
+  readonly labels?: StringMap;
+  readonly members: readonly string[];
+}
+
 /** Says where the values at or below a dotted path of a cluster's props came from. */
 export type Explain = (field: string) => Origin[];
 
@@ -50,6 +58,8 @@ export interface ClusterHost {
   readonly withoutSecrets: boolean;
   /** The plans of the bundles that have a rollout strategy. */
   readonly rollouts: RolloutPlan[];
+  /** The groups of every fleet. */
+  readonly groups: MemberGroup[];
   /** For what is wrong outside any one cluster. */
   readonly report: Reporter;
   /** Has a cluster built when its turn comes, so that one at a time is in memory. */

@@ -39,6 +39,8 @@ export class FleetApp extends App {
   readonly withoutSecrets: boolean;
   /** @internal */
   readonly rollouts: ClusterHost['rollouts'] = [];
+  /** @internal */
+  readonly groups: ClusterHost['groups'] = [];
   private readonly props: FleetAppProps;
   private readonly settings: DeliverySettings;
   private readonly question: Flags['explain'];
@@ -128,7 +130,7 @@ export class FleetApp extends App {
   private newDelivery(): Delivery {
     if (this.delivery === 'flux') return new FluxDelivery(this.settings);
     const { RancherDelivery } = require('./rancher/rancher-delivery') as typeof import('./rancher/rancher-delivery');
-    return new RancherDelivery(this.settings, this.props.rancherFleet ?? {}, this.report);
+    return new RancherDelivery(this.settings, this.props.rancherFleet ?? {}, this.groups, this.report);
   }
 
   private answer({ cluster, field }: NonNullable<Flags['explain']>): Diagnostic[] {

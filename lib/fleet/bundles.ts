@@ -4,6 +4,7 @@ import type { RolloutTarget } from '../bundles/rollout';
 import { customizationsFor } from '../bundles/targeting';
 import type { ClusterChartProps } from '../cluster/props';
 import { isError, type Reporter, UNHEARD } from '../core/diagnostics';
+import type { MemberGroup } from '../core/host';
 import type { StringMap } from '../core/kubernetes';
 import type { RolloutPlan } from '../core/rollout-plan';
 import { selects } from '../core/selectors';
@@ -14,6 +15,14 @@ import type { FleetCluster, FleetProps } from './props';
 export function groupsOf({ groups = [] }: FleetProps, labels: StringMap = {}): Record<string, StringMap> {
   const own = groups.filter(({ selector }) => selects(selector, labels));
   return Object.fromEntries(own.map((group) => [group.name, group.labels ?? {}]));
+}
+
+export function memberGroups({ groups = [], clusters }: FleetProps): MemberGroup[] {
+  return groups.map(({ name, labels, selector }) => ({
+    name,
+    labels,
+    members: clusters.flatMap((cluster) => (selects(selector, cluster.labels ?? {}) ? cluster.name : [])),
+  }));
 }
 
 /** Errors alone: each cluster gives the warnings for the bundle as its layers leave it. */

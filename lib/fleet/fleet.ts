@@ -10,7 +10,7 @@ import { selects } from '../core/selectors';
 import { raise } from '../core/stock-chart';
 import { didYouMean } from '../core/suggest';
 import { validateProps } from '../core/validation';
-import { checkFleetBundles, groupsOf, surveyFleetBundles } from './bundles';
+import { checkFleetBundles, groupsOf, memberGroups, surveyFleetBundles } from './bundles';
 import { LayerStack, type NamedLayer } from './layers';
 import { checkPlugins, DEFAULT_HUB, endpointsOf, type Membership, type PluginEndpoints, sharesOf } from './plugins';
 import type { ClusterInfo, FleetCluster, FleetProps, Layer } from './props';
@@ -63,6 +63,7 @@ export class Fleet extends Construct {
     this.pluginEndpoints = endpointsOf(this.shares.get(hub));
     const plans = surveyFleetBundles(props, (member) => this.propsOf(member), report.at('bundles'));
     host?.rollouts.push(...plans);
+    host?.groups.push(...memberGroups(props));
     flush();
     for (const cluster of this.clusters) {
       const build = (parent: Construct): void => this.buildCluster(parent, cluster);

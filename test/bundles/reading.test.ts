@@ -174,6 +174,9 @@ describe('a GitRepo', () => {
 
   test.each([
     ['^https://charts\\.example\\.com', ['login']],
+    ['https://charts', ['login']],
+    // Fleet anchors it, or an address could get the login by naming the trusted one further on.
+    ['example\\.com', []],
     ['^https://other', []],
     [undefined, []],
   ])('with helmRepoURLRegex %j sends the login %j', async (helmRepoURLRegex, names) => {

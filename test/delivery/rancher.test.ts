@@ -353,7 +353,6 @@ describe('what Fleet cannot do is refused by name', () => {
       { values: { a: { b: 'global.fleet.clusterLabels.env' } } },
       'a value that starts with global.fleet.clusterLabels.',
     ],
-    [{ chart: { ...CHART, secretName: 'login' } }, "the Secret login of its chart's source"],
     [{ chart: { name: 'shop', archive: 's.tgz', files: new Map([['s.tgz', '']]) } }, 'a packed local chart'],
   ])('%j', (props, what) => {
     expect(refused((chart) => shop(chart, props))).toContain(
@@ -486,6 +485,39 @@ describe('the objects beside the bundles', () => {
     expect(tree.paths('bundles/')).toEqual([]);
     expect(tree.yaml('clusters/a/shared.yaml').metadata.name).toBe('rancher-config');
   });
+});
+
+describe("a chart's login", () => {
+  const withLogin = (secretOf: (cluster: string) => string) =>
+    clusters(['a', 'b'], (chart, name) => shop(chart, { chart: { ...CHART, secretName: secretOf(name) } }));
+
+  test('goes to the GitRepo, for that repository alone', () => {
+    const [{ spec }] = deliverByRancher(withLogin(() => 'login')).objects('gitrepos');
+    const getsLogin = (url: string) => new RegExp(spec.helmRepoURLRegex).test(url);
+    expect(spec.helmSecretName).toBe('login');
+    expect([CHART.repository, `${CHART.repository}/shop.tgz`].filter(getsLogin)).toHaveLength(2);
+    expect([`${CHART.repository}.example.net`, 'https://charts-example.com'].filter(getsLogin)).toEqual([]);
+  });
+
+  test('is refused beside another, unless the app names the one to use', () => {
+    const two = withLogin((name) => `login-${name}`);
+    expect(refusal(() => deliverByRancher(two))).toContain('charts name the logins login-a, login-b');
+    const rancherFleet = { helmSecretName: 'all', helmRepoURLRegex: '^https://charts' };
+    expect(deliverByRancher(two, { rancherFleet }).objects('gitrepos')[0].spec).toMatchObject(rancherFleet);
+  });
+});
+
+test("a Fleet's groups are ClusterGroups of its members, for a rollout's partitions to name", () => {
+  const group = (name: string) => ({ name, labels: { wave: '1' }, selector: { matchLabels: { env: 'prod' } } });
+  const members = ['c', 'b', 'a'].map((name) => ({ name, labels: { env: name === 'b' ? 'dev' : 'prod' } }));
+  const build = (app: FleetApp) =>
+    void new Fleet(app, 'fleet', { clusters: members, groups: ['prod', 'Not a name', 'own'].map(group) });
+  const clusterGroups = [{ name: 'own', selector: {} }];
+  const [, ...groups] = deliverByRancher(build, { rancherFleet: { clusterGroups } }).objects('groups');
+  expect(groups.map(({ metadata, spec }) => [metadata.name, metadata.labels, spec.selector])).toEqual([
+    ['prod', { wave: '1' }, { matchExpressions: [{ key: 'flotilla/cluster', operator: 'In', values: ['a', 'c'] }] }],
+    ['own', undefined, {}],
+  ]);
 });
 
 test('a secret that a chart takes as values is a values file, outside the tree', () => {

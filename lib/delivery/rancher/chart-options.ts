@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type JsonObject, mapAt, stringAt } from '../../core/json';
+import { mapAt, stringAt } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
 import type { ClusterModel, FileSet } from '../../core/model';
 import type { Refuse } from './deployment';
@@ -26,6 +26,9 @@ export function chartOptionsOf(release: KubernetesObject, cluster: ClusterModel,
     )?.object;
   if (!source) return localChart(String(chart), cluster, refuse);
   if (verify || mapAt(source, 'spec').verify) refuse("the check of its chart's signature");
+  if (mapAt(source, 'spec').certSecretRef) {
+    refuse("the certSecretRef of its chart's source", "put the authority into the login's Secret, as cacerts");
+  }
   const url = (stringAt(source, 'spec', 'url') ?? '').replace(/\/$/, '');
   const ref = mapAt(source, 'spec', 'ref') as Readonly<Record<string, string | undefined>>;
   switch (source.kind) {
@@ -65,9 +68,4 @@ export function digestOf(files: FileSet): string {
   const hash = createHash('sha256');
   for (const [path, content] of files) hash.update(`${path}\0${content.length}\0`).update(content);
   return hash.digest('hex');
-}
-
-/** The credentials that a source names, which Fleet takes from the GitRepo alone. */
-export function credentialsOf(source: JsonObject | undefined): string | undefined {
-  return stringAt(source, 'spec', 'secretRef', 'name') ?? stringAt(source, 'spec', 'certSecretRef', 'name');
 }

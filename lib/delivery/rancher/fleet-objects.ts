@@ -1,10 +1,14 @@
 import type { Reporter } from '../../core/diagnostics';
+import { isDnsSubdomain } from '../../core/formats';
+import type { MemberGroup } from '../../core/host';
 import type { KubernetesObject } from '../../core/kubernetes';
 import type { ClusterModel, FileSet } from '../../core/model';
 import { CLUSTER_LABEL, RANCHER_WORKSPACE } from '../../core/rancher-names';
 import { checkGitSettings, rancherCluster, rancherGitRepo, rancherGroup } from '../../core/rancher-objects';
+import type { RancherGroupConfig } from '../../core/rancher-props';
 import { toYamlDocuments } from '../../core/yaml-writer';
 import type { DeliverySettings } from '../delivery';
+import { type ChartLogin, loginSettings } from './chart-logins';
 import type { RancherDeliveryProps } from './props';
 
 /** With no pod network the nodes are not ready, and the agent is what brings it. */
@@ -16,15 +20,18 @@ const BEFORE_NETWORK = {
 /** What is applied once, on the cluster where Fleet's controller runs. */
 export class FleetObjects {
   private readonly clusters: KubernetesObject[] = [];
+  private readonly logins: ChartLogin[] = [];
   /** Absent until a cluster's plugin says. */
   private shards?: string[];
 
   constructor(
     private readonly props: RancherDeliveryProps & { readonly name: string },
     private readonly settings: DeliverySettings,
+    private readonly groups: readonly MemberGroup[],
   ) {}
 
-  add({ name, units, inventory, rancher }: ClusterModel): void {
+  add({ name, units, inventory, rancher }: ClusterModel, logins: readonly ChartLogin[]): void {
+    this.logins.push(...logins);
     const config = { ...(units.some(({ network }) => network) && BEFORE_NETWORK), ...rancher };
     this.clusters.push(rancherCluster(name, { ...inventory.labels, [CLUSTER_LABEL]: name }, config));
     for (const { info } of units) if (info.fleetShards) this.shards = [...(this.shards ?? []), ...info.fleetShards];
@@ -41,7 +48,10 @@ export class FleetObjects {
       ...new Set(this.clusters.map(({ metadata }) => metadata.namespace ?? RANCHER_WORKSPACE)),
     ].sort();
     const selector = { matchExpressions: [{ key: CLUSTER_LABEL, operator: 'Exists' }] } as const;
-    const groups = [...namespaces.map((namespace) => ({ name: git.name, namespace, selector })), ...clusterGroups];
+    const groups = [
+      ...namespaces.flatMap((namespace) => [{ name: git.name, namespace, selector }, ...this.groupsIn(namespace)]),
+      ...clusterGroups,
+    ];
     const files = new Map([
       [
         'clusters.yaml',
@@ -55,9 +65,28 @@ export class FleetObjects {
     }
     const paths = [[source.path, 'bundles'].filter(Boolean).join('/')];
     const repository = { repo: remote.url, branch: remote.ref.branch, clientSecretName: remote.secretName };
+    const login = git.helmSecretName === undefined ? loginSettings(this.logins, report) : {};
     const repos = namespaces.map((namespace) =>
-      rancherGitRepo({ ...git, ...repository, namespace, paths, targets: [{ clusterGroup: git.name }] }),
+      rancherGitRepo({ ...git, ...login, ...repository, namespace, paths, targets: [{ clusterGroup: git.name }] }),
     );
     return files.set('gitrepos.yaml', toYamlDocuments(repos));
+  }
+
+  /** By member and not by the group's own selector, since a Cluster that Rancher made has only our one label. */
+  private groupsIn(namespace: string): RancherGroupConfig[] {
+    const { name: own, clusterGroups = [] } = this.props;
+    const taken = [own, ...clusterGroups.map(({ name }) => name)];
+    const here = this.clusters.flatMap(({ metadata }) => (metadata.namespace === namespace ? metadata.name : []));
+    return [...new Map(this.groups.map((group) => [group.name, group])).values()].flatMap(({ name, labels }) => {
+      const members = new Set(this.groups.flatMap((group) => (group.name === name ? group.members : [])));
+      const values = here.filter((cluster) => members.has(cluster)).sort();
+      if (values.length === 0 || taken.includes(name) || !isDnsSubdomain(name)) return [];
+      return {
+        name,
+        namespace,
+        labels,
+        selector: { matchExpressions: [{ key: CLUSTER_LABEL, operator: 'In', values }] },
+      };
+    });
   }
 }

@@ -11,7 +11,7 @@ export interface RancherDeliveryProps extends RancherGitSettings {
    */
   readonly name?: string;
   /**
-   * Further ClusterGroups, such as those that a rollout's partitions name.
+   * ClusterGroups beside the groups of a `Fleet`. One of the same name takes that group's place.
    * @default - none
    */
   readonly clusterGroups?: readonly RancherGroupConfig[];

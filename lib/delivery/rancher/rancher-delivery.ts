@@ -1,4 +1,5 @@
 import { Reporter } from '../../core/diagnostics';
+import type { MemberGroup } from '../../core/host';
 import { stringAt } from '../../core/json';
 import { describeObject } from '../../core/kubernetes';
 import type { ClusterModel } from '../../core/model';
@@ -27,10 +28,11 @@ export class RancherDelivery implements Delivery {
   constructor(
     settings: DeliverySettings,
     private readonly props: RancherDeliveryProps,
+    groups: readonly MemberGroup[],
     private readonly report: Reporter,
   ) {
     this.name = props.name ?? 'flotilla';
-    this.objects = new FleetObjects({ ...props, name: this.name }, settings);
+    this.objects = new FleetObjects({ ...props, name: this.name }, settings, groups);
   }
 
   add(cluster: ClusterModel): void {
@@ -39,7 +41,7 @@ export class RancherDelivery implements Delivery {
       cluster.report.error('Rancher Fleet cannot deliver the members that a hub drives', fix);
       return;
     }
-    const { byUnit, shared } = deploymentsOf(cluster, this.props.helmSecretName !== undefined);
+    const { byUnit, shared, logins } = deploymentsOf(cluster);
     const owners = new Map<string, string>();
     for (const [unit, deployments] of byUnit) {
       for (const deployment of deployments) {
@@ -63,7 +65,7 @@ export class RancherDelivery implements Delivery {
         `kubectl apply --server-side --field-manager=flotilla -f clusters/${cluster.name}/shared.yaml`,
       );
     }
-    this.objects.add(cluster);
+    this.objects.add(cluster, logins);
   }
 
   finish(sink: FolderSink): void {

@@ -9,7 +9,8 @@ import {
 } from '../../core/kubernetes';
 import type { ClusterModel, UnitModel } from '../../core/model';
 import { shorten } from '../../core/names';
-import { chartOptionsOf, credentialsOf } from './chart-options';
+import type { ChartLogin } from './chart-logins';
+import { chartOptionsOf } from './chart-options';
 import type { Deployment, Refuse } from './deployment';
 import { kustomizationOf, releaseOptionsOf } from './release-options';
 
@@ -27,12 +28,13 @@ export interface ClusterDeployments {
   readonly byUnit: ReadonlyMap<string, readonly Deployment[]>;
   /** Objects that Helm cannot take, because it owns an object whole or not at all. */
   readonly shared: readonly KubernetesObject[];
+  readonly logins: readonly ChartLogin[];
 }
 
 /** Converts the final objects, so that patches and escape hatches count. */
-export function deploymentsOf(cluster: ClusterModel, hasHelmCredentials: boolean): ClusterDeployments {
+export function deploymentsOf(cluster: ClusterModel): ClusterDeployments {
   const sources = new Set<KubernetesObject | undefined>();
-  const releases = new Map(cluster.units.map((unit) => [unit, releasesOf(unit, cluster, sources, hasHelmCredentials)]));
+  const releases = new Map(cluster.units.map((unit) => [unit, releasesOf(unit, cluster, sources)]));
   const bundleOfRelease = new Map([...releases.values()].flat().map(({ address, bundle }) => [address, bundle]));
   const byUnit = new Map<string, Deployment[]>();
   const ends = new Map<string, readonly string[]>();
@@ -61,7 +63,11 @@ export function deploymentsOf(cluster: ClusterModel, hasHelmCredentials: boolean
     // What waits for a unit with no bundle waits for what that would.
     ends.set(unit.name, parts.length > 0 ? parts.map(({ bundle }) => bundle) : earlier);
   }
-  return { byUnit, shared };
+  const logins = [...sources].flatMap((source) => {
+    const secret = stringAt(source, 'spec', 'secretRef', 'name');
+    return secret === undefined ? [] : { secret, url: stringAt(source, 'spec', 'url') ?? '' };
+  });
+  return { byUnit, shared, logins };
 }
 
 function refusing({ info }: UnitModel, subject: string): Refuse {
@@ -74,7 +80,6 @@ function releasesOf(
   unit: UnitModel,
   cluster: ClusterModel,
   sources: Set<KubernetesObject | undefined>,
-  hasHelmCredentials: boolean,
 ): (Deployment & { address: string })[] {
   const releases = unit.entries.map(({ object }) => object).filter((object) => apiOf(object) === HELM_RELEASE);
   const main = releases.find(({ metadata }) => metadata.name === unit.name) ?? releases[0];
@@ -83,9 +88,6 @@ function releasesOf(
     const refuse = refusing(unit, describeObject(release));
     const { helm, files, source } = chartOptionsOf(release, cluster, refuse);
     sources.add(source);
-    if (credentialsOf(source) !== undefined && !hasHelmCredentials) {
-      refuse(`the Secret ${credentialsOf(source)} of its chart's source`, 'set rancherFleet.helmSecretName');
-    }
     if (unit.foreign && mapAt(release, 'spec').values && listAt(release, 'spec', 'valuesFrom').length > 0) {
       unit.info.report.warn(
         `${describeObject(release)}: under Rancher Fleet valuesFrom wins over the other values, where under Flux it loses`,

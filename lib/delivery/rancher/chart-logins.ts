@@ -1,0 +1,28 @@
+import type { Reporter } from '../../core/diagnostics';
+import type { RancherGitSettings } from '../../core/rancher-props';
+
+/** The Secret that a chart's source names, and the address that it is for. */
+export interface ChartLogin {
+  readonly secret: string;
+  readonly url: string;
+}
+
+/** Fleet takes one login for all charts, from the GitRepo. Unless the user names it, it is the one that the charts do. */
+export function loginSettings(logins: readonly ChartLogin[], report: Reporter): RancherGitSettings {
+  const secrets = [...new Set(logins.map(({ secret }) => secret))].sort();
+  const [helmSecretName] = secrets;
+  if (helmSecretName === undefined) return {};
+  if (secrets.length > 1) {
+    report.error(
+      `charts name the logins ${secrets.join(', ')}, and a GitRepo of Rancher Fleet has one`,
+      'give them all the same, or set rancherFleet.helmSecretName',
+    );
+  }
+  report.advise(
+    `Rancher Fleet fetches the charts itself, so it reads their login ${helmSecretName} in its workspace`,
+    'make the Secret there, on the cluster where Fleet runs',
+  );
+  const urls = new Set(logins.map(({ url }) => url.replace(/\/$/, '').replace(/[^\w/:-]/g, '\\$&')));
+  // Closed at both ends, so that no host with a longer name gets the login.
+  return { helmSecretName, helmRepoURLRegex: `^(git::)?(${[...urls].sort().join('|')})([/?]|$)` };
+}
