@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { passes, Reporter, UNHEARD } from '../core/diagnostics';
+import { passes, type Reporter, UNHEARD } from '../core/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, listAt, stringAt } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
 import { parseYaml } from '../core/yaml-reader';
@@ -66,7 +66,7 @@ export class Kustomization {
     this.folders.add(dir);
     const [document] = this.folder.documents(file, bundle) ?? [];
     if (!document || !isJsonObject(document.value)) return { fields: {}, report: this.folder.reporterOf(file, bundle) };
-    const report = new Reporter((diagnostic) => bundle.forward(diagnostic), document.locator());
+    const report = bundle.locatedBy(document.locator());
     for (const [field, entry] of pathsOf(document.value)) {
       const name = posix.join(dir, entry).replace(/\/$/, '');
       const base = KUSTOMIZATION_FILES.map((one) => posix.join(name, one)).find((one) => this.folder.files.has(one));

@@ -3,6 +3,7 @@ import type { LocalChart } from '../core/chart-facts';
 import { type Reporter, UNHEARD } from '../core/diagnostics';
 import { helmIgnores } from '../core/helm-ignore';
 import { listAt, stringAt } from '../core/json';
+import { definedApi } from '../core/kubernetes';
 import { displayPath } from '../core/user-files';
 import { parseYaml } from '../core/yaml-reader';
 import { toYaml } from '../core/yaml-writer';
@@ -82,5 +83,5 @@ export function apisOf({ files }: LocalChart): string[] {
     .filter(([path]) => path.startsWith('crds/') && MANIFEST_FILE.test(path))
     .flatMap(([path, content]) => parseYaml(content.toString(), path, UNHEARD) ?? [])
     .filter(({ value }) => stringAt(value, 'kind') === 'CustomResourceDefinition')
-    .map(({ value }) => `${stringAt(value, 'spec', 'group')}/${stringAt(value, 'spec', 'names', 'kind')}`);
+    .map(({ value }) => definedApi(value));
 }

@@ -4,6 +4,7 @@ import { deepMerge, stringAt } from '../core/json';
 import {
   apiOf,
   BUILT_IN_NAMESPACES,
+  definedApi,
   describeObject,
   FLUX_NAMESPACE,
   KEEP_ON_UNINSTALL,
@@ -22,7 +23,7 @@ export function placeObjects(objects: readonly KubernetesObject[], resolved: Res
   const { namespace: forced } = resolved.options;
   const defined = objects
     .filter((object) => object.kind === 'CustomResourceDefinition' && stringAt(object, 'spec', 'scope') === 'Cluster')
-    .map((crd) => `${stringAt(crd, 'spec', 'group')}/${stringAt(crd, 'spec', 'names', 'kind')}`);
+    .map(definedApi);
   return objects.map((object) => {
     const api = apiOf(object);
     const hasNone = isBuiltInClusterScoped(api) || CLUSTER_SCOPED.test(api) || defined.includes(api);

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Reporter } from '../core/diagnostics';
 import { isJsonObject, type JsonValue, listAt, stringAt } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
+import { byKey } from '../core/sorting';
 import { didYouMean } from '../core/suggest';
 import { reportingPatchErrors } from '../patches/patch-error';
 import { type BundleFolder, FLEET_FILES } from './folder';
@@ -32,7 +33,7 @@ export function readRawManifests(folder: BundleFolder, overlays: readonly string
   const own = [...slots]
     .filter(([name]) => MANIFEST_FILE.test(name) && !FLEET_FILES.includes(name))
     .filter(([name]) => !['overlays/', ...others].some((prefix) => name.startsWith(prefix)))
-    .sort(([a], [b]) => (a < b ? -1 : 1));
+    .sort(byKey);
   const templates = new Map<string, Uint8Array>();
   const objects = own.flatMap(([name, slot]) => {
     const content = name.startsWith('templates/') ? folder.bytes(slot.file, report) : undefined;

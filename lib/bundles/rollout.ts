@@ -1,5 +1,6 @@
 import type { Reporter } from '../core/diagnostics';
 import type { RolloutPlan } from '../core/rollout-plan';
+import { compare } from '../core/sorting';
 import type { BundleCluster, RolloutSize, RolloutStrategy } from './props';
 import { matches } from './targeting';
 
@@ -34,7 +35,7 @@ export function planRollout(
   clusters: readonly RolloutTarget[],
   report: Reporter,
 ): RolloutPlan {
-  const sorted = clusters.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const sorted = clusters.toSorted((a, b) => compare(a.name, b.name));
   const partitions = partitionsOf(strategy, sorted);
   const tolerated = limitOf(partitions.length, strategy.maxUnavailablePartitions ?? 0);
   const placed = new Set(partitions.flatMap(({ members }) => members));

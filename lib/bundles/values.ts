@@ -1,4 +1,4 @@
-import { type FieldPath, Reporter } from '../core/diagnostics';
+import type { FieldPath, Reporter } from '../core/diagnostics';
 import { deepMerge, isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../core/json';
 import type { StringMap } from '../core/kubernetes';
 import { RANCHER_WORKSPACE } from '../core/rancher-names';
@@ -65,7 +65,7 @@ function valuesLayersOf(layer: OptionLayer, { resolved, folder, remember }: Bund
   const files = valuesFiles.flatMap((file, index) => {
     const [document] = remember(['values', file], at.at(index), (report) => folder.documents(file, report)) ?? [];
     if (!document) return [];
-    const report = new Reporter((diagnostic) => at.forward(diagnostic), document.locator());
+    const report = at.locatedBy(document.locator());
     if (!isJsonObject(document.value)) report.error('must hold a map of values');
     else if (stringAt(document.value, 'sops', 'mac'))
       report.error('is encrypted with SOPS', 'put it into a Secret, and use valuesFrom');

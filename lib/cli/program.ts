@@ -21,7 +21,6 @@ const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   imagesCommand,
   secretsCommand,
   graphCommand,
-  // One line per command.
 ];
 
 /** Every command, with its arguments and options. */

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '../review/diff/show';
 import type { Verification, VerifyOptions } from '../review/verify';
 import { conclude, EXIT, type Exit } from './exit';
 import { repeatable } from './options';
@@ -31,8 +32,7 @@ export function verifyCommand(program: Command, exit: Exit): void {
 }
 
 function summaryOf({ clusters, releases, unchecked, diagnostics }: Verification): string {
-  const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
   const found = (severity: string): string =>
-    count(diagnostics.filter((one) => one.severity === severity).length, severity);
-  return `${count(clusters, 'cluster')}, ${count(releases, 'release')}: ${found('error')}, ${found('warning')}, ${unchecked} unchecked`;
+    counted(diagnostics.filter((one) => one.severity === severity).length, severity);
+  return `${counted(clusters, 'cluster')}, ${counted(releases, 'release')}: ${found('error')}, ${found('warning')}, ${unchecked} unchecked`;
 }

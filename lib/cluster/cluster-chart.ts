@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { setBundleContext } from '../bundles/context';
 import { definedOf } from '../core/addon';
 import { ChartState } from '../core/chart-state';
-import { type FieldPath, isError, Reporter } from '../core/diagnostics';
+import { type FieldPath, isError, type Reporter } from '../core/diagnostics';
 import { requireKubeconfigs } from '../core/driven';
 import { ConfigScope, reporterFor, setEnvironment } from '../core/environment';
 import type { KubernetesObject } from '../core/kubernetes';
@@ -57,13 +57,10 @@ export class ClusterChart extends Chart {
 /** Reports schema errors and, for each part that has none, what breaks its rules, so that the user sees all at once. */
 function checkedParts(props: ClusterChartProps, report: Reporter): Part[] {
   const faulty: FieldPath[] = [];
-  const noting = new Reporter(
-    (diagnostic) => report.forward(diagnostic),
-    (path) => {
-      faulty.push(path);
-      return report.at(...path).locate();
-    },
-  );
+  const noting = report.locatedBy((path) => {
+    faulty.push(path);
+    return report.at(...path).locate();
+  });
   validateProps('ClusterChartProps', props, noting);
   if (faulty.some((path) => path.length === 0)) return [];
   const overlaps = (a: FieldPath, b: FieldPath): boolean =>

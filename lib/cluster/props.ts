@@ -32,7 +32,6 @@ export interface ClusterModules {
   readonly ingress?: IngressConfig;
   /** @default - UIs are open */
   readonly auth?: AuthConfig;
-  // One line per module.
   /** @default - no admission policies */
   readonly policy?: PolicyConfig;
   /** @default - no backups */

@@ -2,7 +2,15 @@ import { isBuiltInGroup } from './built-in-apis';
 import type { NetworkPolicySettings, PodGroup } from './common-props';
 import type { Reporter } from './diagnostics';
 import { listAt, mapAt, stringAt, valueAt } from './json';
-import { apiOf, describeObject, groupOf, type KubernetesObject, type StringMap } from './kubernetes';
+import {
+  apiOf,
+  describeObject,
+  groupOf,
+  HELM_RELEASE,
+  type KubernetesObject,
+  podTemplateOf,
+  type StringMap,
+} from './kubernetes';
 import type { Entry } from './model';
 import { type LabelSelector, selects } from './selectors';
 import { didYouMean } from './suggest';
@@ -114,15 +122,13 @@ function controllerOf(ingress: KubernetesObject, { parties }: TrafficMap): Pods 
 
 function podsOf(object: KubernetesObject): Pods | undefined {
   const { namespace = 'default' } = object.metadata;
-  if (apiOf(object) === 'helm.toolkit.fluxcd.io/HelmRelease') {
+  if (apiOf(object) === HELM_RELEASE) {
     return { namespace: stringAt(object, 'spec', 'targetNamespace') ?? namespace };
   }
   if (!isBuiltInGroup(groupOf(object))) {
     return POD_FIELDS.some((field) => valueAt(object, 'spec', field) !== undefined) ? { namespace } : undefined;
   }
-  const template = [[], ['spec', 'template'], ['spec', 'jobTemplate', 'spec', 'template']]
-    .map((path) => mapAt(object, ...path))
-    .find((holder) => valueAt(holder, 'spec', 'containers'));
+  const template = podTemplateOf(object);
   if (!template || valueAt(template, 'spec', 'hostNetwork')) return undefined;
   return { namespace, labels: mapAt(template, 'metadata', 'labels') as StringMap };
 }

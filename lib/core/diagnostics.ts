@@ -39,6 +39,11 @@ export class Reporter {
     return new Reporter(sink, this.locator, this.path);
   }
 
+  /** The reporter for another input, whose diagnostics go where these do. */
+  locatedBy(locator: Locator): Reporter {
+    return new Reporter(this.sink, locator);
+  }
+
   /** Where the user wrote this field. */
   locate(): ReturnType<Locator> {
     return this.locator(this.path);

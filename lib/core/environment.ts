@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { ChartState } from './chart-state';
 import type { CommonProps } from './common-props';
-import { formatPath, Reporter } from './diagnostics';
+import { formatPath, type Reporter, UNHEARD } from './diagnostics';
 import type { DrivenMembers } from './driven';
 import type { StringMap } from './kubernetes';
 import type { RancherClusterConfig } from './rancher-props';
@@ -69,10 +69,7 @@ export function reporterFor(construct: Construct): Reporter {
   const origin =
     scope instanceof ConfigScope
       ? scope.report
-      : new Reporter(
-          () => {},
-          (field) => ({ source: path === cluster ? undefined : path, field: formatPath(field) }),
-        );
+      : UNHEARD.locatedBy((field) => ({ source: path === cluster ? undefined : path, field: formatPath(field) }));
   return origin.into((diagnostic) =>
     diagnostics.push(diagnostic.severity === 'advisory' ? diagnostic : { ...diagnostic, cluster }),
   );

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { LocalChart } from './chart-facts';
-import { Reporter } from './diagnostics';
+import { UNHEARD } from './diagnostics';
 import { type Environment, environmentOf } from './environment';
 import { stringAt } from './json';
 import { parseYaml } from './yaml-reader';
@@ -36,7 +36,7 @@ export function checkLocalChartVersion(scope: Construct, { name, files }: LocalC
   if (version === undefined) return;
   if (!ranges.has(files)) {
     const text = Buffer.from(files.get('Chart.yaml') ?? '').toString();
-    ranges.set(files, stringAt(parseYaml(text, 'Chart.yaml', new Reporter(() => {}))?.[0]?.value, 'kubeVersion'));
+    ranges.set(files, stringAt(parseYaml(text, 'Chart.yaml', UNHEARD)?.[0]?.value, 'kubeVersion'));
   }
   const wanted = ranges.get(files);
   if (wanted === undefined) return;

@@ -1,6 +1,7 @@
 import type { GroupVersionKind } from 'cdk8s';
 import type { k8s } from 'cdk8s-plus-28';
 import type { JsonValue } from './json';
+import { type JsonObject, mapAt, stringAt, valueAt } from './json';
 
 export type StringMap = { readonly [key: string]: string };
 
@@ -39,6 +40,24 @@ export function identityOf(object: KubernetesObject): string {
 /** The object as a message names it: `Ingress monitoring/grafana`. */
 export function describeObject({ kind, metadata }: KubernetesObject): string {
   return `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`;
+}
+
+export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
+
+export function isCrd(object: KubernetesObject): boolean {
+  return apiOf(object) === 'apiextensions.k8s.io/CustomResourceDefinition';
+}
+
+/** The kind that a CRD defines, as `group/Kind`. */
+export function definedApi(crd: JsonValue): string {
+  return `${stringAt(crd, 'spec', 'group')}/${stringAt(crd, 'spec', 'names', 'kind')}`;
+}
+
+/** The pod that a built-in workload starts, as its `metadata` and `spec`. */
+export function podTemplateOf(object: KubernetesObject): JsonObject | undefined {
+  return [[], ['spec', 'template'], ['spec', 'jobTemplate', 'spec', 'template']]
+    .map((path) => mapAt(object, ...path))
+    .find((holder) => valueAt(holder, 'spec', 'containers'));
 }
 
 /** Namespaces that every cluster has, which we never create or own. */

@@ -1,7 +1,7 @@
 import { nameConfig } from './environment';
 import { helmNamesOf } from './helm-names';
 import { listAt, stringAt } from './json';
-import { apiOf, describeObject, identityOf, type KubernetesObject } from './kubernetes';
+import { apiOf, describeObject, HELM_RELEASE, identityOf, type KubernetesObject } from './kubernetes';
 import type { Entry } from './model';
 
 /** Reports what two entries both claim. On a cluster they would overwrite each other for ever, with no error. */
@@ -30,7 +30,7 @@ function claimsOf({ object, release }: Entry): Claim[] {
   const claims: Claim[] = [[identityOf(object), () => describeObject(object)]];
   for (const api of release?.provides ?? []) claims.push([`api ${api}`, () => `the API ${api}`]);
   switch (apiOf(object)) {
-    case 'helm.toolkit.fluxcd.io/HelmRelease':
+    case HELM_RELEASE:
       return [...claims, releaseClaim(object)];
     case 'networking.k8s.io/Ingress':
       return [...claims, ...hostClaims(object)];

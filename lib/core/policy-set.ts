@@ -5,7 +5,7 @@ import { checkCutOff, checkPolicySettings } from './cut-off';
 import type { Reporter } from './diagnostics';
 import { environmentOf, reporterFor } from './environment';
 import { type JsonObject, later } from './json';
-import { BUILT_IN_NAMESPACES, type StringMap } from './kubernetes';
+import { BUILT_IN_NAMESPACES, HELM_RELEASE, type StringMap } from './kubernetes';
 import { DEFAULT_DENY, DNS_POLICY, NETWORK_POLICIES_UNIT } from './network-policies';
 import type { Traffic } from './traffic';
 import { TrafficMap } from './traffic-map';
@@ -21,7 +21,7 @@ const ACME_SOLVER = { 'acme.cert-manager.io/http01-solver': 'true' };
 const ACME_CHALLENGES = [{ ports: [{ port: 8089, protocol: 'TCP' }] }];
 
 /** What starts pods waits for the policies, or a hook would first fail in a namespace that is already closed. */
-const STARTS_PODS = ['helm.toolkit.fluxcd.io/HelmRelease', 'apps/Deployment', 'batch/CronJob'];
+const STARTS_PODS = [HELM_RELEASE, 'apps/Deployment', 'batch/CronJob'];
 
 const sets = (): { own?: PolicySet } => ({});
 

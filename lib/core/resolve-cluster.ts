@@ -8,13 +8,14 @@ import { helmNamesOf } from './helm-names';
 import { mirrorsOf } from './images';
 import { type GuardRecord, INVENTORY_FORMAT, type ReleaseRecord } from './inventory';
 import { deepMerge, stringAt, valueAt } from './json';
-import { apiOf, type KubernetesObject } from './kubernetes';
+import { apiOf, HELM_RELEASE, type KubernetesObject } from './kubernetes';
 import { kubernetesVersionOf } from './kubernetes-version';
 import type { ClusterModel, Entry, UnitInfo, UnitModel } from './model';
 import { NAMESPACES_UNIT } from './namespaces';
 import { orderUnits } from './ordering';
 import { checkOwners } from './ownership';
 import { checkSealedSecrets } from './sealed-secrets';
+import { compare, valuesByKey } from './sorting';
 import { traitsOf } from './unit-traits';
 
 /** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
@@ -36,7 +37,7 @@ export function resolveCluster(chart: Chart): ClusterModel {
     rancher: environment.rancher,
     units,
     releases,
-    literalSecrets: byKey(state.literalSecrets),
+    literalSecrets: valuesByKey(state.literalSecrets),
     localCharts: state.localCharts,
     report: environment.report,
     inventory: {
@@ -48,21 +49,13 @@ export function resolveCluster(chart: Chart): ClusterModel {
       imageMirrors: mirrors.length > 0 ? mirrors : undefined,
       units: units.map(({ info: _info, entries: _entries, ...record }) => record),
       releases,
-      secrets: byKey(state.secrets),
-      images: byKey(state.images),
+      secrets: valuesByKey(state.secrets),
+      images: valuesByKey(state.images),
       endpoints: state.endpoints.toSorted((a, b) => compare(a.name, b.name)),
       guards: [...state.guards, ...entries.flatMap(guardRecords)].sort((a, b) => compare(a.name, b.name)),
       runtimeObjects: state.runtimeObjects.toSorted((a, b) => compare(`${a.kind} ${a.name}`, `${b.kind} ${b.name}`)),
     },
   };
-}
-
-function compare(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}
-
-function byKey<T>(map: ReadonlyMap<string, T>): T[] {
-  return [...map].sort(([a], [b]) => compare(a, b)).map(([, value]) => value);
 }
 
 /** A user's own Namespace object for a namespace that we make too is folded into ours, so that it has one owner. */
@@ -78,7 +71,7 @@ function joinNamespaces(entries: readonly Entry[]): readonly Entry[] {
       ours.set(object.metadata.name, { ...entry, object: deepMerge(entry.object, object) as KubernetesObject });
     }
   }
-  return [...byKey(ours), ...entries.filter((entry) => !joined.includes(entry))];
+  return [...valuesByKey(ours), ...entries.filter((entry) => !joined.includes(entry))];
 }
 
 function unitsOf(state: ChartState, entries: readonly Entry[]): UnitModel[] {
@@ -115,7 +108,7 @@ function unitsOf(state: ChartState, entries: readonly Entry[]): UnitModel[] {
 }
 
 function releaseRecord({ object, unit, release }: Entry): ReleaseRecord[] {
-  if (apiOf(object) !== 'helm.toolkit.fluxcd.io/HelmRelease') return [];
+  if (apiOf(object) !== HELM_RELEASE) return [];
   const { name, namespace = 'default' } = object.metadata;
   return [
     {

@@ -1,7 +1,7 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { type FieldPath, formatPath, type Reporter } from './diagnostics';
 import { FORMATS } from './formats';
-import { isJsonObject, type JsonObject, valueAt } from './json';
+import { isJsonObject, type JsonObject, stepsOfPointer, valueAt } from './json';
 import { choicesOf, fitsType, type Schema, type SchemaSet } from './schema';
 import { explain, missing, noFormFits, type Problem } from './schema-messages';
 
@@ -87,8 +87,7 @@ function fewest(outcomes: readonly Problem[][]): Problem[] {
 
 function pathOf(pointer: string, root: unknown): FieldPath {
   const path: (string | number)[] = [];
-  for (const token of pointer.split('/').slice(1)) {
-    const key = token.replaceAll('~1', '/').replaceAll('~0', '~');
+  for (const key of stepsOfPointer(pointer)) {
     path.push(Array.isArray(valueAt(root, ...path)) ? Number(key) : key);
   }
   return path;

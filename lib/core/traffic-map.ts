@@ -1,5 +1,6 @@
 import type { PodGroup } from './common-props';
 import type { JsonObject } from './json';
+import { valuesByKey } from './sorting';
 import type { Listener, Traffic } from './traffic';
 
 export interface ServiceName {
@@ -151,7 +152,5 @@ function portOf({ port, protocol }: Pick<Listener, 'port' | 'protocol'>): JsonOb
 
 /** Sorted too, so that the order in which modules are built does not show. */
 function distinct(items: readonly JsonObject[]): JsonObject[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item]))]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([, item]) => item);
+  return valuesByKey(new Map(items.map((item) => [JSON.stringify(item), item])));
 }

@@ -1,5 +1,5 @@
 import { listAt, stringAt } from './json';
-import { apiOf } from './kubernetes';
+import { apiOf, definedApi, HELM_RELEASE } from './kubernetes';
 import type { Entry, UnitInfo } from './model';
 
 const RUNS_PODS = /^(\/Pod|apps\/\w+|batch\/\w+|helm\.toolkit\.fluxcd\.io\/HelmRelease)$/;
@@ -58,7 +58,7 @@ function learn(traits: UnitTraits, { object, release }: Entry): void {
       traits.makesNamespaces.add(object.metadata.name);
       break;
     case 'apiextensions.k8s.io/CustomResourceDefinition':
-      traits.defines.add(`${stringAt(object, 'spec', 'group')}/${stringAt(object, 'spec', 'names', 'kind')}`);
+      traits.defines.add(definedApi(object));
       traits.ownsCrds = true;
       break;
     case 'templates.gatekeeper.sh/ConstraintTemplate':
@@ -74,7 +74,7 @@ function learn(traits: UnitTraits, { object, release }: Entry): void {
     case 'apps/StatefulSet':
       traits.claimsStorage ||= listAt(object, 'spec', 'volumeClaimTemplates').length > 0;
       break;
-    case 'helm.toolkit.fluxcd.io/HelmRelease': {
+    case HELM_RELEASE: {
       for (const provided of release?.provides ?? []) traits.provides.add(provided);
       for (const needed of release?.needs ?? []) traits.needs.add(needed);
       const target = stringAt(object, 'spec', 'targetNamespace');

@@ -10,6 +10,7 @@ import { ensureNamespace } from './namespaces';
 import { allowCall } from './network-policies';
 import { useSecret } from './secrets';
 import type { AuthService, IngressController } from './services';
+import { compare } from './sorting';
 import { freeId, Unit } from './unit';
 import { noteUninformedUi } from './unseen-login';
 
@@ -82,7 +83,7 @@ export interface SsoRoute extends Pick<WebEndpointProps, 'policyKey' | 'routeOpt
 export function ssoRoutes(scope: Construct): SsoRoute[] {
   return ChartState.of(scope)
     .slot(routes)
-    .toSorted((a, b) => (a.from < b.from ? -1 : 1));
+    .toSorted((a, b) => compare(a.from, b.from));
 }
 
 function routes(): SsoRoute[] {

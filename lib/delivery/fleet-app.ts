@@ -3,7 +3,15 @@ import { App } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { definedOf } from '../core/addon';
 import type { CommonProps } from '../core/common-props';
-import { type Diagnostic, formatDiagnostics, formatPath, isError, type Locator, Reporter } from '../core/diagnostics';
+import {
+  type Diagnostic,
+  formatDiagnostics,
+  formatPath,
+  isError,
+  type Locator,
+  Reporter,
+  UNHEARD,
+} from '../core/diagnostics';
 import { ConfigScope } from '../core/environment';
 import { FORMATS, isDnsLabel } from '../core/formats';
 import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../core/host';
@@ -76,7 +84,7 @@ export class FleetApp extends App {
       name,
       explain,
       within: (use) => {
-        const report = new Reporter(() => {}, locate ?? ((path) => ({ field: formatPath(path) })));
+        const report = UNHEARD.locatedBy(locate ?? ((path) => ({ field: formatPath(path) })));
         const scope = new ConfigScope(this, 'cluster being built', report);
         try {
           build(scope);

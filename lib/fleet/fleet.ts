@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { ClusterChart } from '../cluster/cluster-chart';
 import type { ClusterChartProps } from '../cluster/props';
-import { ConfigError, type Diagnostic, formatPath, passes, Reporter } from '../core/diagnostics';
+import { ConfigError, type Diagnostic, formatPath, passes, Reporter, UNHEARD } from '../core/diagnostics';
 import { ConfigScope } from '../core/environment';
 import { hostOf } from '../core/host';
 import { isJsonObject, type JsonObject } from '../core/json';
@@ -85,7 +85,7 @@ export class Fleet extends Construct {
 
   private buildCluster(parent: Construct, cluster: FleetCluster): void {
     const layers = this.layersOf(cluster);
-    const scope = new ConfigScope(parent, `${cluster.name} layers`, new Reporter(() => {}, layers.locate));
+    const scope = new ConfigScope(parent, `${cluster.name} layers`, UNHEARD.locatedBy(layers.locate));
     const chart = new ClusterChart(scope, cluster.name, this.propsOf(cluster, layers));
     this.props.extend?.(chart, infoOf(cluster));
   }

@@ -4,6 +4,7 @@ import { isJsonObject, type JsonObject, type JsonValue, setKey, valueAt } from '
 import type { Origin } from '../core/origin';
 import { fitsType } from '../core/schema';
 import { isSecretReference } from '../core/secrets';
+import { byKey } from '../core/sorting';
 import { PROPS_SCHEMAS } from '../core/validation';
 
 export interface NamedLayer {
@@ -45,7 +46,7 @@ export class LayerStack {
     );
     return [...paths]
       .filter(([name]) => field === '' || `${name}.`.startsWith(`${field}.`))
-      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .sort(byKey)
       .flatMap(([name, path]) => {
         const setters = this.settersOf(path).map((layer) => layer.name);
         const value = valueAt(this.merged, ...path) ?? null;

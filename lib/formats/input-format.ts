@@ -2,6 +2,7 @@ import type { ClusterChartProps } from '../cluster/props';
 import type { Locator, Reporter } from '../core/diagnostics';
 import { isDnsLabel } from '../core/formats';
 import type { ClusterHost, FleetSettings } from '../core/host';
+import { stringAt } from '../core/json';
 import type { RolloutPlan } from '../core/rollout-plan';
 import type { YamlDocument } from '../core/yaml-reader';
 
@@ -76,4 +77,8 @@ export function toClusterName(name: string, report: Reporter): string | undefine
   if (label) report.warn(`is no DNS label, so the cluster is named "${label}"`, `write "${label}"`);
   else report.error('needs a Latin letter or a digit', 'use lower-case letters, digits and inner dashes');
   return label || undefined;
+}
+
+export function kindOf({ value }: YamlDocument): string {
+  return stringAt(value, 'kind') ?? '';
 }

@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { FieldPath, Reporter } from '../core/diagnostics';
 import { deepMerge, type JsonObject, stringAt, valueAt } from '../core/json';
+import { byKey, compare } from '../core/sorting';
 import { didYouMean, isSlipFor } from '../core/suggest';
 import { displayPath } from '../core/user-files';
 import { readYamlFile, type YamlDocument } from '../core/yaml-reader';
@@ -34,7 +35,7 @@ export async function readInputs(
   if (documents.length === 0 && parts.size === 0) {
     for (const folder of folders) report.error(`${displayPath(folder)} holds no ${names.join(' or ')}, and no bundle`);
   }
-  return [...parts].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, own]) => joinParts(name, own));
+  return [...parts].sort(byKey).map(([name, own]) => joinParts(name, own));
 }
 
 function isFolder(path: string): boolean {
@@ -49,7 +50,7 @@ function isFolder(path: string): boolean {
 function filesNamed(names: readonly string[], folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .sort((a, b) => compare(a.name, b.name))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return filesNamed(names, path);

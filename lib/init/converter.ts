@@ -1,5 +1,5 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { type FieldPath, Reporter } from '../core/diagnostics';
+import { type FieldPath, UNHEARD } from '../core/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../core/json';
 import { isSecretReference } from '../core/secrets';
 import { PROPS_SCHEMAS } from '../core/validation';
@@ -39,7 +39,7 @@ export class Converter {
   ) {}
 
   convert(input: ClusterInput, written: JsonObject): Expression {
-    const cluster = { ...input, written: withKfdConventions(written, new Reporter(() => {})) };
+    const cluster = { ...input, written: withKfdConventions(written, UNHEARD) };
     const props = input.props as JsonObject;
     const isEmpty = (key: string): boolean =>
       isJsonObject(props[key]) && Object.values(props[key]).every((value) => value === undefined);

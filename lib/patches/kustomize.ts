@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Reporter } from '../core/diagnostics';
+import { digestOf } from '../core/file-digest';
 import type { KubernetesObject } from '../core/kubernetes';
 import { displayPath } from '../core/user-files';
 import { parseYamlValues, YAML_LIMITS } from '../core/yaml-reader';
@@ -59,9 +59,7 @@ export function buildKustomizeFiles(
   entry: string,
   report: Reporter,
 ): readonly KubernetesObject[] | undefined {
-  const hash = createHash('sha256').update(entry);
-  for (const [path, content] of files) hash.update(`\0${path}\0${content.length}\0`).update(content);
-  return once(hash.digest('hex'), report, () => {
+  return once(`${digestOf(files)} ${entry}`, report, () => {
     const root = mkdtempSync(join(tmpdir(), 'flotilla-'));
     try {
       for (const [path, content] of files) {

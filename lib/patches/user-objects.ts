@@ -2,7 +2,7 @@ import type { Construct } from 'constructs';
 import { builtInKind, isBuiltInGroup } from '../core/built-in-apis';
 import { mirroredImage } from '../core/images';
 import { stringAt } from '../core/json';
-import { apiOf, groupOf, type KubernetesObject } from '../core/kubernetes';
+import { apiOf, definedApi, groupOf, type KubernetesObject } from '../core/kubernetes';
 import type { UnitProps } from '../core/model';
 import { labelOf } from '../core/names';
 import { ensureNamespace } from '../core/namespaces';
@@ -60,7 +60,7 @@ function withNamespaces(objects: readonly KubernetesObject[]): KubernetesObject[
     .filter(
       (object) => object.kind === 'CustomResourceDefinition' && stringAt(object, 'spec', 'scope') === 'Namespaced',
     )
-    .map((crd) => `${stringAt(crd, 'spec', 'group')}/${stringAt(crd, 'spec', 'names', 'kind')}`);
+    .map(definedApi);
   return objects.map((object) => {
     const builtIn = isBuiltInGroup(groupOf(object)) && builtInKind(object.kind)?.clusterScoped === false;
     if (object.metadata.namespace || !(builtIn || namespaced.includes(apiOf(object)))) return object;

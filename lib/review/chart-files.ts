@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Parser, type ReadEntry } from 'tar';
-import { digest } from './content-cache';
+import { digestOf } from '../core/file-digest';
+import { byKey } from '../core/sorting';
 
 /** A chart's files by their path inside it, with packed subcharts opened. */
 export type ChartFiles = ReadonlyMap<string, Buffer>;
@@ -15,8 +16,8 @@ export class LocalChart {
 
   constructor(readonly path: string) {
     const entries = statSync(path).isDirectory() ? folderEntries(path, '') : archiveEntries(readFileSync(path), '');
-    this.files = new Map(entries.flatMap(withSubchartOpened).sort(([a], [b]) => (a < b ? -1 : 1)));
-    this.digest = digest([...this.files].map(([name, content]) => `${name} ${digest(content)}\n`).join(''));
+    this.files = new Map(entries.flatMap(withSubchartOpened).sort(byKey));
+    this.digest = digestOf(this.files);
     this.templates = [...this.files.values()].filter((content) => content.includes('Capabilities')).join('\n');
   }
 

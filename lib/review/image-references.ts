@@ -1,7 +1,7 @@
 import type { FieldPath } from '../core/diagnostics';
 import { isJsonObject, type JsonObject, stringAt } from '../core/json';
-import { groupOf, type KubernetesObject } from '../core/kubernetes';
-import { isCrd, readable, walk } from './objects';
+import { groupOf, isCrd, type KubernetesObject } from '../core/kubernetes';
+import { readable, walk } from './objects';
 
 export interface ImageReference {
   /** As written: perhaps without a tag, or only a registry. */

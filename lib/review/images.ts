@@ -1,3 +1,4 @@
+import { valuesByKey } from '../core/sorting';
 import { clusterDirectories, readInventory } from './tree';
 
 export interface MirroredImage {
@@ -24,7 +25,5 @@ export function mirrorContent(root: string): { images: MirroredImage[]; charts: 
       if (repository) charts.set(`${name} ${version} ${repository}`, { repository, name, version });
     }
   }
-  const sorted = <T>(map: ReadonlyMap<string, T>): T[] =>
-    [...map].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, item]) => item);
-  return { images: sorted(images), charts: sorted(charts) };
+  return { images: valuesByKey(images), charts: valuesByKey(charts) };
 }

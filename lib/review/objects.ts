@@ -1,10 +1,7 @@
 import type { FieldPath } from '../core/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../core/json';
-import { apiOf, type KubernetesObject } from '../core/kubernetes';
+import { apiOf, type KubernetesObject, podTemplateOf } from '../core/kubernetes';
 import { parseYamlValues } from '../core/yaml-reader';
-
-export const CRD = 'apiextensions.k8s.io/CustomResourceDefinition';
-export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
 
 /** YAML as Helm and kubectl read it. */
 export function parseAsHelm(text: string, file: string): JsonValue[] {
@@ -24,15 +21,6 @@ function objectsIn(value: JsonValue): KubernetesObject[] {
   return [{ ...value, metadata: { ...mapAt(value, 'metadata'), name } } as KubernetesObject];
 }
 
-export function isCrd(object: KubernetesObject): boolean {
-  return apiOf(object) === CRD;
-}
-
-/** The kind that a CRD defines, as `group/Kind`. */
-export function definedApi(crd: KubernetesObject): string {
-  return `${stringAt(crd, 'spec', 'group')}/${stringAt(crd, 'spec', 'names', 'kind')}`;
-}
-
 export function servedVersions(crd: KubernetesObject): string[] {
   return listAt(crd, 'spec', 'versions').flatMap((version) =>
     isJsonObject(version) && version.served ? [String(version.name)] : [],
@@ -47,8 +35,8 @@ export function coversApi(claim: string, api: string): boolean {
 /** The pod specs of a built-in workload. */
 export function podSpecsOf(object: KubernetesObject): JsonObject[] {
   if (!/^(\/Pod|\/ReplicationController|(apps|batch)\/\w+)$/.test(apiOf(object))) return [];
-  const holders = [[], ['spec', 'template'], ['spec', 'jobTemplate', 'spec', 'template']];
-  return holders.map((path) => mapAt(object, ...path, 'spec')).filter((spec) => spec.containers);
+  const template = podTemplateOf(object);
+  return template ? [mapAt(template, 'spec')] : [];
 }
 
 /** Calls `visit` for every value at any depth, with the map or list that holds it. `path` is reused: copy it to keep it. */

@@ -1,13 +1,13 @@
-import { ConfigError } from '../core/diagnostics';
+import type { ConfigError } from '../core/diagnostics';
 import { INVENTORY_FORMAT, type Inventory } from '../core/inventory';
 import { isJsonObject } from '../core/json';
+import { brokenTree } from './broken-tree';
 
 const LISTS = ['units', 'releases', 'secrets', 'images', 'endpoints', 'guards', 'runtimeObjects'] as const;
 
 /** Reads an `inventory.json` of this or any earlier release. Throws a `ConfigError` for anything else. */
 export function parseInventory(text: string, source: string): Inventory {
-  const refuse = (message: string, fix = 'synthesize the tree again'): ConfigError =>
-    new ConfigError([{ severity: 'error', source, message, fix }]);
+  const refuse = (message: string, fix?: string): ConfigError => brokenTree(source, message, fix);
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { deepMerge, type JsonObject, type JsonValue, listAt, settle, stringAt } from '../core/json';
 import { KEEP_CRDS } from '../core/keep-crds';
-import { KEEP_ON_UNINSTALL, type KubernetesObject } from '../core/kubernetes';
+import { isCrd, KEEP_ON_UNINSTALL, type KubernetesObject } from '../core/kubernetes';
 import { toYaml, toYamlDocuments } from '../core/yaml-writer';
 import type { ContentCache } from './content-cache';
-import { isCrd, parseObjects } from './objects';
+import { parseObjects } from './objects';
 import { run } from './programs';
 
 export interface PostRendered {

@@ -1,7 +1,7 @@
 import type { RuntimeObject } from '../core/inventory';
 import { listAt, stringAt } from '../core/json';
-import { apiOf, type KubernetesObject } from '../core/kubernetes';
-import { coversApi, definedApi, isCrd, podSpecsOf } from './objects';
+import { apiOf, definedApi, isCrd, type KubernetesObject } from '../core/kubernetes';
+import { coversApi, podSpecsOf } from './objects';
 import type { Installed, RenderedCluster } from './rendered-cluster';
 
 /** What operators and hooks make, which no render shows: as the inventory declares, and as well-known kinds imply. */

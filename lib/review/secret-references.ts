@@ -1,7 +1,7 @@
 import type { FieldPath } from '../core/diagnostics';
 import { type JsonValue, stringAt, valueAt } from '../core/json';
-import { apiOf, groupOf, type KubernetesObject } from '../core/kubernetes';
-import { HELM_RELEASE, isCrd, walk } from './objects';
+import { apiOf, groupOf, HELM_RELEASE, isCrd, type KubernetesObject } from '../core/kubernetes';
+import { walk } from './objects';
 
 export interface SecretReference {
   /** Absent when an object without a namespace leaves it to its controller. */

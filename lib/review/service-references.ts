@@ -1,7 +1,7 @@
 import type { FieldPath } from '../core/diagnostics';
 import { isJsonObject, type JsonValue, mapAt, stringAt, valueAt } from '../core/json';
-import { apiOf, groupOf, type KubernetesObject } from '../core/kubernetes';
-import { isCrd, readable, walk } from './objects';
+import { apiOf, groupOf, isCrd, type KubernetesObject } from '../core/kubernetes';
+import { readable, walk } from './objects';
 
 export interface ServiceReference {
   readonly namespace: string;

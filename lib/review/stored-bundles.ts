@@ -1,9 +1,10 @@
 import { CORE_SCHEMA, load } from 'js-yaml';
-import { ConfigError } from '../core/diagnostics';
+import type { ConfigError } from '../core/diagnostics';
 import type { Inventory, UnitRecord } from '../core/inventory';
 import { deepMerge, type JsonObject, type JsonValue, listAt, mapAt, stepsOfPointer, stringAt } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
 import { CLUSTER_LABEL, RANCHER_API } from '../core/rancher-names';
+import { brokenTree } from './broken-tree';
 import type { StoredTree } from './diff/stored-tree';
 import { asFluxRelease } from './flux-release';
 import { withValue } from './release-values';
@@ -122,6 +123,6 @@ export class StoredBundles {
 
   private broken(path: string, message: string): ConfigError {
     const source = `${this.tree.label}/${path}`;
-    return new ConfigError([{ severity: 'error', source, message, fix: 'synthesize the tree again' }]);
+    return brokenTree(source, message);
   }
 }

@@ -5,6 +5,7 @@ import type { Inventory } from '../core/inventory';
 import { listAt, stringAt } from '../core/json';
 import { apiOf, type KubernetesObject } from '../core/kubernetes';
 import { displayPath, readText } from '../core/user-files';
+import { brokenTree, RESYNTHESIZE } from './broken-tree';
 import { treeOnDisk } from './diff/stored-tree';
 import { parseAsHelm, parseObjects } from './objects';
 import { parseInventory } from './parse-inventory';
@@ -35,7 +36,6 @@ export interface ClusterTree {
 }
 
 const FLUX_KUSTOMIZATION = 'kustomize.toolkit.fluxcd.io/Kustomization';
-const RESYNTHESIZE = 'synthesize the tree again';
 
 /** The cluster folders of a tree, sorted; or the folder itself when it is one cluster's. */
 export function clusterDirectories(root: string): string[] {
@@ -145,5 +145,5 @@ function textOf(path: string): string {
 }
 
 function refuse(path: string, message: string, fix: string): never {
-  throw new ConfigError([{ severity: 'error', source: displayPath(path), message, fix }]);
+  throw brokenTree(displayPath(path), message, fix);
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { definedApi, parseObjects } from '../../lib/review/objects';
+import { definedApi } from '../../lib/core/kubernetes';
+import { parseObjects } from '../../lib/review/objects';
 import { needs, realCrd } from './support';
 
 const FOLDER = join(__dirname, '../../imports/crds');

@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonValue } from '../../core/json';
+import { byKey } from '../../core/sorting';
 import { TemplateError } from './limits';
 
 /** Data as a Go template sees it: a `bigint` is Go's int and a `number` its float64, and the two do not compare. */
@@ -44,7 +45,7 @@ export function isTrue(value: Data): boolean {
 }
 
 export function sortedEntries(dict: Dict): [string, Data][] {
-  return [...dict].sort(([a], [b]) => (a < b ? -1 : 1));
+  return [...dict].sort(byKey);
 }
 
 /** As Go's `%v`. */

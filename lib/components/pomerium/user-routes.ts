@@ -1,4 +1,4 @@
-import { Reporter } from '../../core/diagnostics';
+import { type Reporter, UNHEARD } from '../../core/diagnostics';
 import { isJsonObject, type JsonObject } from '../../core/json';
 import { parseYaml } from '../../core/yaml-reader';
 import type { PomeriumConfig } from './props';
@@ -12,7 +12,7 @@ const REMOVED: Readonly<Record<string, string>> = {
 /** The user's routes, from either field; `undefined` for a `policy` that is no YAML list of maps. */
 export function userRoutes({ routes = [], policy = '' }: PomeriumConfig): readonly JsonObject[] | undefined {
   if (routes.length > 0) return routes as readonly JsonObject[];
-  const documents = parseYaml(policy, 'policy', new Reporter(() => {}));
+  const documents = parseYaml(policy, 'policy', UNHEARD);
   const list = documents?.[0]?.value ?? [];
   return documents && documents.length <= 1 && Array.isArray(list) && list.every(isJsonObject) ? list : undefined;
 }

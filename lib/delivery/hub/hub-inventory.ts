@@ -1,6 +1,7 @@
 import type { GuardRecord, ReleaseRecord, SecretRecord } from '../../core/inventory';
 import type { ClusterModel, UnitModel } from '../../core/model';
 import { secretId } from '../../core/secret-folder';
+import { valuesByKey } from '../../core/sorting';
 import { type Driven, unitOnHub } from './member-units';
 
 type Inventory = ClusterModel['inventory'];
@@ -75,5 +76,5 @@ function secretsOf(hub: ClusterModel, driven: readonly Driven[]): SecretRecord[]
     const known = records.get(id);
     records.set(id, { ...secret, ...known, keys: [...new Set([...(known?.keys ?? []), ...secret.keys])].sort() });
   }
-  return [...records].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, secret]) => secret);
+  return valuesByKey(records);
 }

@@ -6,6 +6,7 @@ import type { ClusterModel, FileSet } from '../../core/model';
 import { CLUSTER_LABEL, RANCHER_WORKSPACE } from '../../core/rancher-names';
 import { checkGitSettings, rancherCluster, rancherGitRepo, rancherGroup } from '../../core/rancher-objects';
 import type { RancherGroupConfig } from '../../core/rancher-props';
+import { compare } from '../../core/sorting';
 import { toYamlDocuments } from '../../core/yaml-writer';
 import type { DeliverySettings } from '../delivery';
 import { type ChartLogin, loginSettings } from './chart-logins';
@@ -53,10 +54,7 @@ export class FleetObjects {
       ...clusterGroups,
     ];
     const files = new Map([
-      [
-        'clusters.yaml',
-        toYamlDocuments(this.clusters.toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))),
-      ],
+      ['clusters.yaml', toYamlDocuments(this.clusters.toSorted((a, b) => compare(a.metadata.name, b.metadata.name)))],
       ['groups.yaml', toYamlDocuments(groups.map(rancherGroup))],
     ]);
     if (!remote) {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { groupOf, identityOf, type KubernetesObject } from '../../core/kubernetes';
+import { byKey } from '../../core/sorting';
 import { toYaml } from '../../core/yaml-writer';
 import type { Variant } from './deployment';
 import { additions, commonPart } from './sharing';
@@ -26,7 +27,7 @@ export function manifestFilesOf(variants: readonly Variant[]): ManifestFiles {
   const optional = new Map<string, string>();
   const overlays = new Map(variants.map((variant) => [variant, new Set<string>()]));
   const patched = new Set<Variant>();
-  for (const [, versions] of [...holders].sort(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const [, versions] of [...holders].sort(byKey)) {
     const objects = [...versions.values()];
     const common = commonPart(objects, true) as KubernetesObject;
     const stem = stemOf(objects[0] as KubernetesObject);

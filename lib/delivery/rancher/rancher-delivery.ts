@@ -1,4 +1,5 @@
-import { Reporter } from '../../core/diagnostics';
+import type { Reporter } from '../../core/diagnostics';
+import { digestOf } from '../../core/file-digest';
 import type { MemberGroup } from '../../core/host';
 import { stringAt } from '../../core/json';
 import { describeObject } from '../../core/kubernetes';
@@ -7,7 +8,6 @@ import { shorten } from '../../core/names';
 import { toYaml, toYamlDocuments } from '../../core/yaml-writer';
 import { type Delivery, type DeliverySettings, type FolderSink, inventoryText } from '../delivery';
 import { bundleFilesOf } from './bundle-files';
-import { digestOf } from './chart-options';
 import { Dependencies } from './dependencies';
 import type { Deployment, Variant } from './deployment';
 import { FleetObjects } from './fleet-objects';
@@ -77,10 +77,7 @@ export class RancherDelivery implements Delivery {
     dependencies.checkCycles(this.report);
     const files = new Map<string, string | Uint8Array>();
     for (const [bundle, variants] of bundles) {
-      const report = new Reporter(
-        (diagnostic) => this.report.forward(diagnostic),
-        () => ({ source: `bundle ${bundle}` }),
-      );
+      const report = this.report.locatedBy(() => ({ source: `bundle ${bundle}` }));
       const head = { name: nameOf(bundle), dependsOn: dependencies.dependsOn(bundle, report) };
       const made = bundleFilesOf(variants, head, report);
       checkSize(made, variants, this.props.ociRegistrySecret === undefined, report);

@@ -1,8 +1,12 @@
+import { LONGEST_RELEASE_NAME } from '../../core/helm-names';
 import { deepMerge, type JsonObject, listAt, mapAt, settle, stringAt } from '../../core/json';
 import {
   apiOf,
+  definedApi,
   describeObject,
   groupOf,
+  HELM_RELEASE,
+  isCrd,
   KEEP_ON_UNINSTALL,
   type KubernetesObject,
   NEVER_PRUNE,
@@ -14,14 +18,12 @@ import { chartOptionsOf } from './chart-options';
 import type { Deployment, Refuse } from './deployment';
 import { kustomizationOf, releaseOptionsOf } from './release-options';
 
-const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
 const [FLUX_KEEPS = ''] = Object.keys(NEVER_PRUNE);
 /** Marks an object of which we set some fields and another program owns the rest. */
 const FLUX_SHARES = 'kustomize.toolkit.fluxcd.io/ssa';
 /** The fields of a Flux Kustomization that Fleet has too, and those that only say when to apply and how long to wait. */
 const CARRIED = ['suspend', 'serviceAccountName', 'targetNamespace', 'prune'];
 const PACING = ['interval', 'retryInterval', 'timeout', 'wait', 'healthChecks', 'healthCheckExprs', 'force'];
-const LONGEST_RELEASE_NAME = 53;
 
 /** One cluster's units, as Fleet is to deploy them. */
 export interface ClusterDeployments {
@@ -112,8 +114,8 @@ function releasesOf(
 
 /** Helm looks every kind up before it applies anything, so CRDs go ahead of their objects in a bundle of their own. */
 function manifestsOf(unit: string, objects: readonly KubernetesObject[], hasChart: boolean): Deployment[] {
-  const crds = objects.filter((object) => apiOf(object) === 'apiextensions.k8s.io/CustomResourceDefinition');
-  const defined = crds.map((crd) => `${stringAt(crd, 'spec', 'group')}/${stringAt(crd, 'spec', 'names', 'kind')}`);
+  const crds = objects.filter(isCrd);
+  const defined = crds.map(definedApi);
   const ahead = objects.some((object) => defined.includes(apiOf(object))) ? crds : [];
   const raw = (bundle: string, content: readonly KubernetesObject[], after: readonly string[] = []): Deployment[] => {
     // Only Helm's records go into this namespace. It is one that every cluster has, since a move would reinstall.

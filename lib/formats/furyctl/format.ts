@@ -1,7 +1,7 @@
 import type { Reporter } from '../../core/diagnostics';
-import { stringAt } from '../../core/json';
 import type { YamlDocument } from '../../core/yaml-reader';
 import type { ClusterInput, InputFormat } from '../input-format';
+import { kindOf } from '../input-format';
 import { propsAsWritten, readFuryctlDocument } from './reader';
 import { fetchRemoteValues, type RemoteValues } from './remote-values';
 
@@ -40,10 +40,6 @@ export const FURYCTL_FORMAT: InputFormat = {
     return [...clusters.values()].map(({ input }) => input);
   },
 };
-
-function kindOf(document: YamlDocument): string {
-  return stringAt(document.value, 'kind') ?? '';
-}
 
 function refuseOtherKind(document: YamlDocument, report: Reporter): boolean {
   const kind = kindOf(document);

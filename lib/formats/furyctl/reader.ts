@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import type { ClusterChartProps } from '../../cluster/props';
-import { type Locator, Reporter } from '../../core/diagnostics';
+import type { Locator, Reporter } from '../../core/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt } from '../../core/json';
 import { validateProps } from '../../core/validation';
 import type { YamlDocument } from '../../core/yaml-reader';
@@ -15,7 +15,7 @@ export function readFuryctlDocument(
   options: Omit<DynamicContext, 'folder'>,
   parent: Reporter,
 ): ClusterInput | undefined {
-  const reporter = (locate: Locator): Reporter => new Reporter((diagnostic) => parent.forward(diagnostic), locate);
+  const reporter = (locate: Locator): Reporter => parent.locatedBy(locate);
   const context = { ...options, folder: dirname(resolve(document.file)) };
   const atName = reporter(document.locator({ base: ['metadata', 'name'] }));
   const written = stringAt(document.value, 'metadata', 'name');

@@ -1,4 +1,4 @@
-import { type Locator, passes, Reporter } from '../../core/diagnostics';
+import { type Locator, passes, type Reporter } from '../../core/diagnostics';
 import type { KubeconfigRef } from '../../core/driven';
 import { isJsonObject, type JsonObject, stringAt } from '../../core/json';
 import { validateProps } from '../../core/validation';
@@ -13,7 +13,7 @@ const CONTROL_PLANE = 'fleet.kurator.dev/controlplane';
 export type Kubeconfigs = ReadonlyMap<string, KubeconfigRef>;
 
 export function reporterOf(document: YamlDocument, parent: Reporter): Reporter {
-  return new Reporter((diagnostic) => parent.forward(diagnostic), document.locator());
+  return parent.locatedBy(document.locator());
 }
 
 /** Each cluster's share of one Fleet; none if it has an error. */

@@ -1,11 +1,11 @@
 import { Reporter } from '../../core/diagnostics';
 import type { KubeconfigRef } from '../../core/driven';
 import { nameConfig } from '../../core/environment';
-import { stringAt } from '../../core/json';
 import { validateProps } from '../../core/validation';
 import type { YamlDocument } from '../../core/yaml-reader';
 import { DEFAULT_HUB, sharesOf } from '../../fleet/plugins';
 import type { ClusterInput, InputFormat } from '../input-format';
+import { kindOf } from '../input-format';
 import type { KuratorAttachedCluster } from './documents';
 import { type Kubeconfigs, readFleet, reporterOf } from './fleet';
 
@@ -38,10 +38,6 @@ export const KURATOR_FORMAT: InputFormat = {
     return withoutRivals(shares, report);
   },
 };
-
-function kindOf(document: YamlDocument): string {
-  return stringAt(document.value, 'kind') ?? '';
-}
 
 function readKubeconfigs(documents: readonly YamlDocument[], parent: Reporter): Kubeconfigs {
   const kubeconfigs = new Map<string, KubeconfigRef>();

@@ -3,7 +3,7 @@ import { checkBundle } from '../../bundles/checks';
 import { AS_GO, isWithin, realPath } from '../../bundles/folder';
 import { fleetName } from '../../bundles/names';
 import type { BundleConfig } from '../../bundles/props';
-import { type Diagnostic, formatPath, isError, type Locator, passes, Reporter } from '../../core/diagnostics';
+import { type Diagnostic, formatPath, isError, type Locator, passes, type Reporter } from '../../core/diagnostics';
 import { stringAt } from '../../core/json';
 import { displayPath } from '../../core/user-files';
 import { readYamlFile } from '../../core/yaml-reader';
@@ -50,7 +50,7 @@ export function readBundle(
 
 function withoutFile(source: string, parent: Reporter): Decoded<RancherFleetYaml> {
   const locate: Locator = (path) => ({ source: displayPath(source), field: formatPath(path) });
-  return { value: {}, locate, report: new Reporter((diagnostic) => parent.forward(diagnostic), locate) };
+  return { value: {}, locate, report: parent.locatedBy(locate) };
 }
 
 function readFleetYaml(file: string, { root }: Tree, report: Reporter): Decoded<RancherFleetYaml> | undefined {

@@ -1,4 +1,4 @@
-import { type FieldPath, formatPath, type Locator, Reporter } from '../../core/diagnostics';
+import { type FieldPath, formatPath, type Locator, type Reporter } from '../../core/diagnostics';
 import { isJsonObject, type JsonValue, valueAt } from '../../core/json';
 import { fitsType, type Schema } from '../../core/schema';
 import { didYouMean } from '../../core/suggest';
@@ -32,7 +32,7 @@ export function decode<T>(
   onText?: (path: FieldPath) => void,
 ): Decoded<T> | undefined {
   const locate: Locator = (path) => document.locator()(asWritten(document.value, path));
-  const report = new Reporter((diagnostic) => parent.forward(diagnostic), locate);
+  const report = parent.locatedBy(locate);
   const textAt: TextAt = (path) => {
     onText?.(path);
     return document.sourceTextOf(path);

@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { globMatcher } from '../../bundles/fleet-ignore';
 import { FLEET_FILES, isWithin, realPath } from '../../bundles/folder';
 import type { Reporter } from '../../core/diagnostics';
+import { compare } from '../../core/sorting';
 
 /** A folder that the user named: a checkout, to whose top a GitRepo's paths are relative. */
 export interface Tree {
@@ -25,7 +26,7 @@ export function discover(tree: Tree, start: string): Found {
   const walk = (folder: string, real: string, claimed: boolean): void => {
     const entries = readdirSync(real, { withFileTypes: true })
       .filter(({ name }) => name !== '.git' && name !== 'node_modules' && !tree.skipped.has(join(real, name)))
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
+      .sort((a, b) => compare(a.name, b.name));
     const file = FLEET_FILES.find((name) => entries.some((entry) => entry.name === name && !entry.isDirectory()));
     if (file) found.bundles.push(posix.join(folder, file));
     for (const entry of entries) {

@@ -9,6 +9,7 @@ import { listAt, stringAt } from '../../core/json';
 import { displayPath } from '../../core/user-files';
 import { readYamlFile, type YamlDocument } from '../../core/yaml-reader';
 import type { ClusterInput, FormatSources, InputFormat, InputOptions } from '../input-format';
+import { kindOf } from '../input-format';
 import { type FoundBundle, readBundle } from './bundle-files';
 import { clustersOf, type KnownCluster, LOCAL_CLUSTER, shareNamespace } from './clusters';
 import { type Decoded, decode } from './decode';
@@ -58,10 +59,6 @@ export const RANCHER_FORMAT: InputFormat = {
     return clusters.map((cluster) => inputOf(cluster, bundles, report));
   },
 };
-
-function kindOf({ value }: YamlDocument): string {
-  return stringAt(value, 'kind') ?? '';
-}
 
 /** Fleet's objects in a document, which may be the List that kubectl prints. */
 function itemsOf(document: YamlDocument): YamlDocument[] {
@@ -114,7 +111,7 @@ function bundlesWithoutRepo(tree: Tree, sources: FormatSources, report: Reporter
 }
 
 function survey(bundle: FoundBundle, clusters: readonly KnownCluster[], options: InputOptions, parent: Reporter): void {
-  const report = new Reporter((diagnostic) => parent.forward(diagnostic), bundle.locate);
+  const report = parent.locatedBy(bundle.locate);
   const candidates = clusters.filter(({ namespace }) => shareNamespace(namespace, bundle.namespace));
   const plan = surveyBundle(bundle.name, bundle.config, candidates, report);
   if (plan) options.onRollout?.(plan);

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../core/diagnostics';
 import { listAt, stringAt, valueAt } from '../../core/json';
-import { apiOf } from '../../core/kubernetes';
+import { apiOf, podTemplateOf } from '../../core/kubernetes';
 import { finding, type RenderedCluster } from '../rendered-cluster';
 
 const WORKLOAD = /^(apps\/(Deployment|StatefulSet|DaemonSet)|batch\/(Job|CronJob))$/;
@@ -9,7 +9,7 @@ const WORKLOAD = /^(apps\/(Deployment|StatefulSet|DaemonSet)|batch\/(Job|CronJob
 export function checkContainers({ objects }: RenderedCluster): Diagnostic[] {
   return objects.flatMap((entry) => {
     if (!WORKLOAD.test(apiOf(entry.object))) return [];
-    const pod = valueAt(valueAt(entry.object, 'spec', 'jobTemplate') ?? entry.object, 'spec', 'template', 'spec');
+    const pod = valueAt(podTemplateOf(entry.object), 'spec');
     const all = [...listAt(pod, 'initContainers'), ...listAt(pod, 'containers')];
     const names = all.filter((one) => stringAt(one, 'image')).map((one) => stringAt(one, 'name'));
     const fix = `if a patch names it, aim that at one of ${names.join(', ')}`;

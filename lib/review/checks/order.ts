@@ -1,8 +1,8 @@
 import { isBuiltInGroup } from '../../core/built-in-apis';
 import type { Diagnostic } from '../../core/diagnostics';
 import { listAt, stringAt, valueAt } from '../../core/json';
-import { apiOf, BUILT_IN_NAMESPACES, groupOf } from '../../core/kubernetes';
-import { coversApi, definedApi, isCrd, servedVersions } from '../objects';
+import { apiOf, BUILT_IN_NAMESPACES, definedApi, groupOf, isCrd } from '../../core/kubernetes';
+import { coversApi, servedVersions } from '../objects';
 import { finding, type Installed, mayBeUnseen, oncePerOwner, ownerOf, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime, unitsProviding } from '../run-time';
 

@@ -1,6 +1,6 @@
 import { type Diagnostic, formatPath } from '../../core/diagnostics';
-import { mapAt } from '../../core/json';
-import { apiOf, type KubernetesObject } from '../../core/kubernetes';
+import { apiOf } from '../../core/kubernetes';
+import { secretKeys } from '../../core/secret-folder';
 import { didYouMean } from '../../core/suggest';
 import { finding, mayBeUnseen, oncePerOwner, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime } from '../run-time';
@@ -21,7 +21,7 @@ export function checkSecrets(cluster: RenderedCluster): Diagnostic[] {
     ...cluster.tree.inventory.secrets,
     ...[...cluster.objects, ...objectsAtRunTime(cluster)]
       .filter(({ object }) => apiOf(object) === '/Secret')
-      .map(({ object, site }) => ({ site, ...object.metadata, keys: keysOf(object) })),
+      .map(({ object, site }) => ({ site, ...object.metadata, keys: secretKeys(object) })),
   ];
   const isFirst = oncePerOwner();
   return cluster.objects.flatMap((user) =>
@@ -47,8 +47,4 @@ export function checkSecrets(cluster: RenderedCluster): Diagnostic[] {
       return [finding(user, `Secret ${address} has no key ${key}`, { field, fix })];
     }),
   );
-}
-
-function keysOf(secret: KubernetesObject): string[] {
-  return Object.keys({ ...mapAt(secret, 'data'), ...mapAt(secret, 'stringData') });
 }

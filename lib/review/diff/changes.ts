@@ -1,11 +1,9 @@
 import type { SecretRecord } from '../../core/inventory';
-import { apiOf, describeObject, type KubernetesObject } from '../../core/kubernetes';
+import { apiOf, describeObject, HELM_RELEASE, type KubernetesObject } from '../../core/kubernetes';
 import type { Change } from './model';
 import type { ObjectChange } from './objects';
 import type { StoredCluster } from './stored-cluster';
 import { type FieldChange, joinPath } from './values';
-
-export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
 
 /** What a reviewer reads about a cluster that both trees have. `objects` covers the units that both have. */
 export function changesOf(

@@ -1,7 +1,7 @@
 import { CORE_SCHEMA, loadAll } from 'js-yaml';
-import { ConfigError } from '../../core/diagnostics';
 import { stringAt } from '../../core/json';
 import { identityOf, type KubernetesObject } from '../../core/kubernetes';
+import { brokenTree } from '../broken-tree';
 import { type FieldChange, fieldChanges } from './values';
 
 /** An object that came, went or changed. */
@@ -43,6 +43,6 @@ function parse(documents: readonly string[], source: string): Map<string, Kubern
     return new Map(objects.map((object) => [identityOf(object), object]));
   } catch (error) {
     const message = `is not YAML: ${(error as { reason?: string }).reason}`;
-    throw new ConfigError([{ severity: 'error', source, message, fix: 'synthesize the tree again' }]);
+    throw brokenTree(source, message);
   }
 }

@@ -1,3 +1,4 @@
+import { shellCommand } from '../../core/shell';
 import { ANY, type Change, type Grouped, type TreeDiff } from './model';
 import { counted, showChange, showClusters } from './show';
 
@@ -55,9 +56,5 @@ function spread(changes: readonly Grouped<Change>[]): Grouped<Change>[] {
 function optionFor(clusters: readonly string[], unit: string): string {
   // Clusters that go away are always named one by one.
   const named = clusters.length > 3 && unit !== ANY ? [ANY] : clusters;
-  return named.map((cluster) => `--allow-destroy ${shellWord(`${cluster}/${unit}`)}`).join(' ');
-}
-
-function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return named.map((cluster) => `--allow-destroy ${shellCommand(`${cluster}/${unit}`)}`).join(' ');
 }

@@ -1,5 +1,5 @@
 import { type JsonObject, type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../core/json';
-import { apiOf, describeObject, type KubernetesObject, type StringMap } from '../../core/kubernetes';
+import { apiOf, describeObject, type KubernetesObject, podTemplateOf, type StringMap } from '../../core/kubernetes';
 import { podSpecsOf } from '../objects';
 import type { Installed } from '../rendered-cluster';
 
@@ -66,14 +66,11 @@ export function solverOf(ingress: Installed): Pod {
 
 function pod(owner: Installed, spec: JsonObject): Pod {
   const { object } = owner;
-  const template = [['spec', 'jobTemplate', 'spec', 'template'], ['spec', 'template'], []].find((path) =>
-    valueAt(object, ...path, 'spec', 'containers'),
-  );
   return {
     owner,
     title: describeObject(object),
     namespace: object.metadata.namespace ?? '',
-    labels: mapAt(object, ...(template ?? []), 'metadata', 'labels') as StringMap,
+    labels: mapAt(podTemplateOf(object), 'metadata', 'labels') as StringMap,
     ports: listAt(spec, 'containers').flatMap((container) => listAt(container, 'ports').map(portOf)),
     onHost: spec.hostNetwork === true,
     spec,

@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { Agent, request } from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { describeObject } from '../../../lib/core/kubernetes';
-import { isCrd, servedVersions } from '../../../lib/review/objects';
+import { describeObject, isCrd } from '../../../lib/core/kubernetes';
+import { servedVersions } from '../../../lib/review/objects';
 import { freePorts, Programs, until } from './programs';
 import { tempFolder } from './render';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { apiOf, describeObject, FLUX_NAMESPACE } from '../../../lib/core/kubernetes';
-import { coversApi, definedApi, isCrd, parseAsHelm } from '../../../lib/review/objects';
+import { apiOf, definedApi, describeObject, FLUX_NAMESPACE, isCrd } from '../../../lib/core/kubernetes';
+import { coversApi, parseAsHelm } from '../../../lib/review/objects';
 import type { RenderedCluster, RenderedRelease } from '../../../lib/review/rendered-cluster';
 import type { TreeUnit } from '../../../lib/review/tree';
 import type { SynthesizedCluster } from '../../../lib/testing';

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { definedApi, isCrd, parseObjects } from '../../../lib/review/objects';
+import { definedApi, isCrd } from '../../../lib/core/kubernetes';
+import { parseObjects } from '../../../lib/review/objects';
 import { dataPath } from './needs';
 import { renderer } from './render';
 
