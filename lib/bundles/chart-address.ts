@@ -1,5 +1,5 @@
-import type { GitChart, RepositoryChart } from '../core/chart-facts';
 import type { Reporter } from '../core/diagnostics';
+import type { GitChart, RepositoryChart } from '../core/helm/chart-facts';
 import type { ResolvedOptions } from './merge-options';
 
 const OCI = /^(oci:\/\/[^@]+)\/([^/:@]+)(?::([^/@]+))?\/?$/;

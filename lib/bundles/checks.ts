@@ -1,8 +1,8 @@
 import type { Reporter } from '../core/diagnostics';
-import { isVersionRange } from '../core/foreign-charts';
-import { isDnsSubdomain } from '../core/formats';
+import { isVersionRange } from '../core/helm/foreign-charts';
 import { valueAt } from '../core/json';
 import type { StringMap } from '../core/kubernetes';
+import { isDnsSubdomain } from '../core/schema/formats';
 import type { LabelSelector } from '../core/selectors';
 import { ROOT_ONLY } from './merge-options';
 import type { BundleOptions } from './option-props';

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
-import type { ChartSource } from '../core/chart-facts';
 import type { Reporter } from '../core/diagnostics';
+import type { ChartSource } from '../core/helm/chart-facts';
 import type { JsonObject } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
 import { labelOf } from '../core/names';

@@ -1,5 +1,5 @@
 import type { Reporter } from '../core/diagnostics';
-import { toExpression } from '../core/helm-ignore';
+import { toExpression } from '../core/helm/ignore';
 import { displayPath, readText } from '../core/user-files';
 
 export type IgnoreRule = (name: string, isFolder: boolean) => boolean;

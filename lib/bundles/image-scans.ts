@@ -3,7 +3,7 @@ import { environmentOf } from '../core/environment';
 import type { JsonObject } from '../core/json';
 import { FLUX_NAMESPACE } from '../core/kubernetes';
 import { labelOf } from '../core/names';
-import { requireSecret } from '../core/secrets';
+import { requireSecret } from '../core/secrets/secrets';
 import { Unit } from '../core/unit';
 import type { BundleJob } from './content';
 import type { ImageScan } from './props';

@@ -1,12 +1,12 @@
 import type { Construct } from 'constructs';
 import { isBuiltInGroup } from '../core/built-in-apis';
 import { environmentOf } from '../core/environment';
-import { isProvisioner } from '../core/foreign-charts';
+import { isProvisioner } from '../core/helm/foreign-charts';
 import { hostOf } from '../core/host';
 import { later, mapAt } from '../core/json';
 import { apiOf, describeObject, groupOf, type KubernetesObject } from '../core/kubernetes';
 import { labelOf } from '../core/names';
-import { RANCHER_FLEET_LABELS, RANCHER_WORKSPACE } from '../core/rancher-names';
+import { RANCHER_FLEET_LABELS, RANCHER_WORKSPACE } from '../core/rancher/names';
 import { addUserObjects, type UserObjectsOptions } from '../patches/user-objects';
 import { addRelease } from './bundle-release';
 import { type BundleJob, type Content, manifestPaths } from './content';

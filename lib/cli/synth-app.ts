@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { type Diagnostic, Reporter } from '../core/diagnostics';
 import { stringAt } from '../core/json';
-import { readYamlFile } from '../core/yaml-reader';
+import { readYamlFile } from '../core/yaml/reader';
 import { FLAGS_VARIABLE, type Flags } from '../delivery/fleet-app-props';
 import { conclude, EXIT } from './exit';
 

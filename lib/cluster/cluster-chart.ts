@@ -8,9 +8,9 @@ import { requireKubeconfigs } from '../core/driven';
 import { ConfigScope, reporterFor, setEnvironment } from '../core/environment';
 import type { KubernetesObject } from '../core/kubernetes';
 import { resolveCluster } from '../core/resolve-cluster';
+import { validateProps } from '../core/schema/validation';
 import type { Services } from '../core/services';
 import { flushDiagnostics } from '../core/stock-chart';
-import { validateProps } from '../core/validation';
 import { type Part, partsOf } from './parts';
 import type { ClusterChartProps } from './props';
 

@@ -38,7 +38,7 @@ interface AddonClass<Config> {
   new (scope: Construct, id: string, props: Config): Construct;
 }
 
-export function part<Config>(path: FieldPath, config: Config | undefined, addon: AddonClass<Config>): Part[] {
+function part<Config>(path: FieldPath, config: Config | undefined, addon: AddonClass<Config>): Part[] {
   if (config === undefined) return [];
   return [
     {

@@ -2,7 +2,7 @@ import type { BundleConfig, BundleContext } from '../bundles/props';
 import type { CommonProps } from '../core/common-props';
 import type { DrivenMembers } from '../core/driven';
 import type { StringMap } from '../core/kubernetes';
-import type { RancherClusterConfig } from '../core/rancher-props';
+import type { RancherClusterConfig } from '../core/rancher/props';
 import type { Services } from '../core/services';
 import type { AuthConfig } from '../modules/auth/props';
 import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';

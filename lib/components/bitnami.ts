@@ -1,5 +1,5 @@
-import type { ChartFacts } from '../core/chart-facts';
 import type { CommonProps } from '../core/common-props';
+import type { ChartFacts } from '../core/helm/chart-facts';
 import type { ChartImage } from '../core/images';
 import { nest, parseImage } from '../core/images';
 import { deepMerge, type JsonObject } from '../core/json';

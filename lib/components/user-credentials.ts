@@ -1,5 +1,5 @@
-import type { SecretReference } from '../core/secret-props';
-import { isSecretReference } from '../core/secrets';
+import type { SecretReference } from '../core/secrets/props';
+import { isSecretReference } from '../core/secrets/secrets';
 import type { UserCredentials } from './object-storage/props';
 
 type Account = UserCredentials | SecretReference | undefined;

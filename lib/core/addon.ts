@@ -4,12 +4,12 @@ import type { CommonProps } from './common-props';
 import { passes, type Reporter } from './diagnostics';
 import { ConfigScope, type Environment, environmentOf, reporterFor, setEnvironment } from './environment';
 import { NAMESPACES_UNIT } from './namespaces';
-import { NETWORK_POLICIES_UNIT } from './network-policies';
+import { NETWORK_POLICIES_UNIT } from './network/policies';
+import { validateProps } from './schema/validation';
 import type { Services } from './services';
 import { checkWhenWritten, flushDiagnostics } from './stock-chart';
 import { didYouMean } from './suggest';
 import { Unit } from './unit';
-import { validateProps } from './validation';
 
 /** What every module, plugin and bundle takes when it is used by itself. A `ClusterChart` fills these in. */
 export interface AddonProps {

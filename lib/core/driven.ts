@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { requireSecret } from './secrets';
+import { requireSecret } from './secrets/secrets';
 
 /** A Secret on the hub with a member's kubeconfig. */
 export interface KubeconfigRef {

@@ -8,7 +8,7 @@ import type { Entry, UnitInfo } from './model';
 import { Unit } from './unit';
 
 /** Holds the constructs that users add to a chart outside any unit. */
-export const CUSTOM_UNIT = 'custom';
+const CUSTOM_UNIT = 'custom';
 
 /** Every object of a chart, with its unit. */
 export function collectEntries(chart: Construct): Entry[] {

@@ -4,7 +4,7 @@ import type { CommonProps } from './common-props';
 import { formatPath, type Reporter, UNHEARD } from './diagnostics';
 import type { DrivenMembers } from './driven';
 import type { StringMap } from './kubernetes';
-import type { RancherClusterConfig } from './rancher-props';
+import type { RancherClusterConfig } from './rancher/props';
 import type { Services } from './services';
 
 /** What a construct knows of the cluster and of the config that it is made from. */

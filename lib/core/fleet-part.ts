@@ -1,9 +1,9 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import type { ChartOverride, ReleaseOverrides, RepositoryChart } from './chart-facts';
 import type { Reporter } from './diagnostics';
 import { environmentOf } from './environment';
-import { LONGEST_RELEASE_NAME } from './helm-names';
+import type { ChartOverride, ReleaseOverrides, RepositoryChart } from './helm/chart-facts';
+import { LONGEST_RELEASE_NAME } from './helm/names';
 import { type JsonObject, type JsonValue, valueAt } from './json';
 import { shorten } from './names';
 

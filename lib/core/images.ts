@@ -3,7 +3,7 @@ import { ChartState } from './chart-state';
 import type { CommonProps } from './common-props';
 import { environmentOf } from './environment';
 import { deepMerge, type JsonObject, type JsonValue } from './json';
-import { requireSecret } from './secrets';
+import { requireSecret } from './secrets/secrets';
 
 /** Where KFD keeps its own copies of images, under paths and tags of its own. */
 export const KFD_REGISTRY = 'registry.sighup.io/fury';

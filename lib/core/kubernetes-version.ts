@@ -1,12 +1,12 @@
 import type { Construct } from 'constructs';
-import type { LocalChart } from './chart-facts';
 import { UNHEARD } from './diagnostics';
 import { type Environment, environmentOf } from './environment';
+import type { LocalChart } from './helm/chart-facts';
 import { stringAt } from './json';
-import { parseYaml } from './yaml-reader';
+import { parseYaml } from './yaml/reader';
 
 /** The minor number of a version such as `v1.30.6`. KFD's versions follow those of Kubernetes. */
-export function minorOf(version: string | undefined): number | undefined {
+function minorOf(version: string | undefined): number | undefined {
   const minor = version === undefined ? undefined : /^v?1\.(\d+)/.exec(version)?.[1];
   return minor === undefined ? undefined : Number(minor);
 }

@@ -6,7 +6,7 @@ import type { KubernetesObject } from './kubernetes';
 import type { Guarded, ReleaseInfo } from './model';
 
 /** Outside `FleetApp`, the label that says which install step an object belongs to. */
-export const UNIT_LABEL = 'flotilla/unit';
+const UNIT_LABEL = 'flotilla/unit';
 
 export interface ManifestOptions {
   /**

@@ -1,10 +1,10 @@
-import type { ChartFacts } from './chart-facts';
 import type { Reporter } from './diagnostics';
 import type { DrivenMembers } from './driven';
+import type { ChartFacts } from './helm/chart-facts';
 import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
 import type { JsonObject } from './json';
 import type { KubernetesObject, StringMap } from './kubernetes';
-import type { RancherClusterConfig } from './rancher-props';
+import type { RancherClusterConfig } from './rancher/props';
 
 /** Content by relative path, with forward slashes. */
 export type FileSet = ReadonlyMap<string, string | Uint8Array>;

@@ -1,5 +1,5 @@
 import { nameConfig } from './environment';
-import { helmNamesOf } from './helm-names';
+import { helmNamesOf } from './helm/names';
 import { listAt, stringAt } from './json';
 import { apiOf, describeObject, HELM_RELEASE, identityOf, type KubernetesObject } from './kubernetes';
 import type { Entry } from './model';

@@ -1,4 +1,4 @@
-import type { ReleaseOverrides } from './chart-facts';
+import type { ReleaseOverrides } from './helm/chart-facts';
 import type { PlacementOverrides } from './placement';
 
 /** What a module's block for one Helm-backed package takes. */

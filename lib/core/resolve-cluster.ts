@@ -1,10 +1,8 @@
 import type { Chart } from 'cdk8s';
 import { ChartState } from './chart-state';
-import { checkDeclaredApis } from './declared-apis';
-import { divertSecrets } from './divert-secrets';
 import { collectEntries } from './entries';
 import { environmentOf } from './environment';
-import { helmNamesOf } from './helm-names';
+import { helmNamesOf } from './helm/names';
 import { mirrorsOf } from './images';
 import { type GuardRecord, INVENTORY_FORMAT, type ReleaseRecord } from './inventory';
 import { deepMerge, stringAt, valueAt } from './json';
@@ -12,11 +10,13 @@ import { apiOf, HELM_RELEASE, type KubernetesObject } from './kubernetes';
 import { kubernetesVersionOf } from './kubernetes-version';
 import type { ClusterModel, Entry, UnitInfo, UnitModel } from './model';
 import { NAMESPACES_UNIT } from './namespaces';
-import { orderUnits } from './ordering';
+import { checkDeclaredApis } from './order/declared-apis';
+import { orderUnits } from './order/ordering';
+import { traitsOf } from './order/unit-traits';
 import { checkOwners } from './ownership';
-import { checkSealedSecrets } from './sealed-secrets';
+import { divertSecrets } from './secrets/divert';
+import { checkSealedSecrets } from './secrets/sealed';
 import { compare, valuesByKey } from './sorting';
-import { traitsOf } from './unit-traits';
 
 /** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
 export function resolveCluster(chart: Chart): ClusterModel {

@@ -1,5 +1,5 @@
 import type { StringMap } from './kubernetes';
-import type { SecretReference } from './secret-props';
+import type { SecretReference } from './secrets/props';
 
 /**
  * What a cluster offers its modules. Each module describes its own part; set a part yourself to build on software that

@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
 import { ChartState } from './chart-state';
 import { environmentOf, nameConfig } from './environment';
-import { FORMATS, isDnsLabel } from './formats';
 import type { RuntimeObject } from './inventory';
 import type { JsonValue } from './json';
 import type { KubernetesObject } from './kubernetes';
 import { Manifest } from './manifest';
 import type { UnitInfo, UnitProps } from './model';
+import { FORMATS, isDnsLabel } from './schema/formats';
 
 /** Taken by Flux's own Kustomization, by our root one, and by a file in the same folder. */
 const RESERVED_NAMES = ['flux-system', 'flotilla', 'kustomization'];

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { helmNamesOf } from '../core/helm-names';
+import { KEEP_CRDS } from '../core/helm/keep-crds';
+import { helmNamesOf } from '../core/helm/names';
 import { isJsonObject, type JsonObject, listAt, mapAt, stringAt } from '../core/json';
-import { KEEP_CRDS } from '../core/keep-crds';
 import { groupOf, type KubernetesObject } from '../core/kubernetes';
 import type { ClusterModel, Entry, UnitModel } from '../core/model';
 import { shellCommand } from '../core/shell';
-import { toYaml, toYamlDocuments } from '../core/yaml-writer';
+import { toYaml, toYamlDocuments } from '../core/yaml/writer';
 
 const PREAMBLE = `#!/bin/sh
 # Installs the pod network on the cluster of the current kubectl context, so that Flux can run.

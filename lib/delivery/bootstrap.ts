@@ -3,7 +3,7 @@ import type { TreeSource } from '../core/host';
 import type { SecretRecord } from '../core/inventory';
 import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../core/kubernetes';
 import type { ClusterModel } from '../core/model';
-import { toYaml, toYamlDocuments } from '../core/yaml-writer';
+import { toYaml, toYamlDocuments } from '../core/yaml/writer';
 import { networkFiles, networkUnits } from './bootstrap-network';
 import type { DeliverySettings, RemoteSource } from './delivery';
 import { rootKustomization, SOPS_KEY_SECRET } from './flux-objects';

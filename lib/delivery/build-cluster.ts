@@ -6,7 +6,7 @@ import { environmentOf } from '../core/environment';
 import type { Explain } from '../core/host';
 import type { ClusterModel } from '../core/model';
 import { resolveCluster } from '../core/resolve-cluster';
-import { addSealedSecrets } from '../core/sealed-secrets';
+import { addSealedSecrets } from '../core/secrets/sealed';
 
 /** A cluster that an app knows of, and may not have built yet. */
 export interface PendingCluster {

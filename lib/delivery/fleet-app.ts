@@ -13,12 +13,12 @@ import {
   UNHEARD,
 } from '../core/diagnostics';
 import { ConfigScope } from '../core/environment';
-import { FORMATS, isDnsLabel } from '../core/formats';
 import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../core/host';
 import { formatOrigins } from '../core/origin';
-import { sealedFolder } from '../core/sealed-secrets';
+import { FORMATS, isDnsLabel } from '../core/schema/formats';
+import { validateProps } from '../core/schema/validation';
+import { sealedFolder } from '../core/secrets/sealed';
 import { didYouMean } from '../core/suggest';
-import { validateProps } from '../core/validation';
 import { type PendingCluster, topCharts } from './build-cluster';
 import type { Delivery, DeliverySettings, Sinks } from './delivery';
 import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';

@@ -1,7 +1,7 @@
 import { deepMerge } from '../core/json';
 import { apiOf, type KubernetesObject, NEVER_PRUNE } from '../core/kubernetes';
 import type { ClusterModel } from '../core/model';
-import { toYaml, toYamlDocuments } from '../core/yaml-writer';
+import { toYaml, toYamlDocuments } from '../core/yaml/writer';
 import { bootstrapFiles, bootstrapSecrets } from './bootstrap';
 import { type Delivery, type DeliverySettings, type FolderSink, inventoryText } from './delivery';
 import { kustomizationFile, unitKustomization } from './flux-objects';

@@ -3,7 +3,7 @@ import { pathInSource, type TreeSource } from '../core/host';
 import { deepMerge } from '../core/json';
 import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../core/kubernetes';
 import type { UnitModel } from '../core/model';
-import { toYaml } from '../core/yaml-writer';
+import { toYaml } from '../core/yaml/writer';
 
 /** The Secret in Flux's namespace that holds the cluster's age key. */
 export const SOPS_KEY_SECRET = 'sops-age';

@@ -1,6 +1,6 @@
 import type { Reporter } from '../core/diagnostics';
-import { FORMATS } from '../core/formats';
 import { FLUX_NAMESPACE } from '../core/kubernetes';
+import { FORMATS } from '../core/schema/formats';
 import type { DeliverySettings, RemoteSource } from './delivery';
 import type { FleetAppProps } from './fleet-app-props';
 

@@ -7,8 +7,8 @@ import { isError, type Reporter, UNHEARD } from '../core/diagnostics';
 import type { MemberGroup } from '../core/host';
 import type { StringMap } from '../core/kubernetes';
 import type { RolloutPlan } from '../core/rollout-plan';
+import { validateProps } from '../core/schema/validation';
 import { selects } from '../core/selectors';
-import { validateProps } from '../core/validation';
 import type { FleetCluster, FleetProps } from './props';
 
 /** The labels of each group that selects a cluster, by the group's name. */

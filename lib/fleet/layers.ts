@@ -2,10 +2,10 @@ import type { ClusterChartProps } from '../cluster/props';
 import { type FieldPath, formatPath, type Locator } from '../core/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, setKey, valueAt } from '../core/json';
 import type { Origin } from '../core/origin';
-import { fitsType } from '../core/schema';
-import { isSecretReference } from '../core/secrets';
+import { fitsType } from '../core/schema/schema';
+import { PROPS_SCHEMAS } from '../core/schema/validation';
+import { isSecretReference } from '../core/secrets/secrets';
 import { byKey } from '../core/sorting';
-import { PROPS_SCHEMAS } from '../core/validation';
 
 export interface NamedLayer {
   readonly name: string;

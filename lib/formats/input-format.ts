@@ -1,10 +1,10 @@
 import type { ClusterChartProps } from '../cluster/props';
 import type { Locator, Reporter } from '../core/diagnostics';
-import { isDnsLabel } from '../core/formats';
 import type { ClusterHost, FleetSettings } from '../core/host';
 import { stringAt } from '../core/json';
 import type { RolloutPlan } from '../core/rollout-plan';
-import type { YamlDocument } from '../core/yaml-reader';
+import { isDnsLabel } from '../core/schema/formats';
+import type { YamlDocument } from '../core/yaml/reader';
 
 /** What an input says about one cluster. */
 export interface ClusterInput {

@@ -5,7 +5,7 @@ import { deepMerge, type JsonObject, stringAt, valueAt } from '../core/json';
 import { byKey, compare } from '../core/sorting';
 import { didYouMean, isSlipFor } from '../core/suggest';
 import { displayPath } from '../core/user-files';
-import { readYamlFile, type YamlDocument } from '../core/yaml-reader';
+import { readYamlFile, type YamlDocument } from '../core/yaml/reader';
 import { FURYCTL_FORMAT } from './furyctl/format';
 import type { ClusterInput, InputFormat, InputOptions } from './input-format';
 import { KURATOR_FORMAT } from './kurator/format';

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { Reporter } from '../core/diagnostics';
 import { hostOf } from '../core/host';
-import { UNSET_SECRET } from '../core/secrets';
+import { UNSET_SECRET } from '../core/secrets/secrets';
 import { raise } from '../core/stock-chart';
 import { lookUp } from './furyctl/dynamic-values';
 

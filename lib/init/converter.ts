@@ -1,8 +1,8 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { type FieldPath, UNHEARD } from '../core/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../core/json';
-import { isSecretReference } from '../core/secrets';
-import { PROPS_SCHEMAS } from '../core/validation';
+import { PROPS_SCHEMAS } from '../core/schema/validation';
+import { isSecretReference } from '../core/secrets/secrets';
 import { withKfdConventions } from '../formats/furyctl/conventions';
 import { filePath, partsOf, type Reference } from '../formats/furyctl/dynamic-values';
 import { anchored } from '../formats/furyctl/strings';

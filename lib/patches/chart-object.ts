@@ -1,5 +1,5 @@
 import { builtInKind } from '../core/built-in-apis';
-import type { Alias } from '../core/chart-facts';
+import type { Alias } from '../core/helm/chart-facts';
 import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt } from '../core/json';
 import { groupOf, type KubernetesObject, type StringMap } from '../core/kubernetes';
 import { metadataRemovals } from './metadata-removals';

@@ -1,12 +1,12 @@
 import type { Construct } from 'constructs';
 import { Addon, type AddonRules } from '../core/addon';
 import { ChartState } from '../core/chart-state';
-import { recordSecret } from '../core/divert-secrets';
 import { mirroredImage } from '../core/images';
 import { isJsonObject } from '../core/json';
 import { describeObject, type KubernetesObject } from '../core/kubernetes';
 import type { Entry, UnitInfo } from '../core/model';
 import { ensureNamespace } from '../core/namespaces';
+import { recordSecret } from '../core/secrets/divert';
 import { Unit } from '../core/unit';
 import { hashConfigMapName } from './config-map-names';
 import { type Generated, generatorPatch, readGenerators } from './generated-objects';

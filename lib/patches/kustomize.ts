@@ -6,7 +6,7 @@ import type { Reporter } from '../core/diagnostics';
 import { digestOf } from '../core/file-digest';
 import type { KubernetesObject } from '../core/kubernetes';
 import { displayPath } from '../core/user-files';
-import { parseYamlValues, YAML_LIMITS } from '../core/yaml-reader';
+import { parseYamlValues, YAML_LIMITS } from '../core/yaml/reader';
 
 type Outcome = { readonly objects: readonly KubernetesObject[] } | { readonly problem: string; readonly fix: string };
 

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { KEEP_CRDS } from '../core/helm/keep-crds';
+import { WIDE_PATCH } from '../core/helm/post-renderers';
 import { deepMerge, type JsonObject, listAt, settle } from '../core/json';
-import { KEEP_CRDS } from '../core/keep-crds';
 import type { KubernetesObject } from '../core/kubernetes';
 import type { Entry } from '../core/model';
-import { WIDE_PATCH } from '../core/post-renderers';
-import { toYaml } from '../core/yaml-writer';
+import { toYaml } from '../core/yaml/writer';
 import { ChartObject, type RoutedPatch } from './chart-object';
 import type { ImageChange } from './images';
 import type { Patchable } from './patchable';

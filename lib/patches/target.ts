@@ -61,7 +61,7 @@ const REQUIREMENT =
   /^(?:(?<not>!)\s*)?(?<key>\w[\w./-]*)(?:\s*(?<sign>==?|!=|<|>)\s*(?<value>[\w.-]*)|\s+(?<word>in|notin)\s*\((?<list>[\w\s.,-]*)\))?$/;
 
 /** Tells whether labels fit a selector in `kubectl -l` syntax. Throws a `PatchError` for a malformed one. */
-export function selectorMatcher(selector: string): (labels: StringMap | undefined) => boolean {
+function selectorMatcher(selector: string): (labels: StringMap | undefined) => boolean {
   const requirements = selector.trim() === '' ? [] : selector.split(/,(?![^(]*\))/);
   const tests = requirements.map((requirement) => {
     const { not, key, sign, value = '', word, list } = REQUIREMENT.exec(requirement.trim())?.groups ?? {};

@@ -6,7 +6,7 @@ import { apiOf, describeObject, type KubernetesObject } from '../core/kubernetes
 import { labelOf } from '../core/names';
 import type { Unit } from '../core/unit';
 import { readBytes } from '../core/user-files';
-import { parseYamlValues } from '../core/yaml-reader';
+import { parseYamlValues } from '../core/yaml/reader';
 
 /** The ten characters that kustomize appends, in its own alphabet. */
 const NAME_HASH = /-[2456789bcdfghkmt]{10}$/;

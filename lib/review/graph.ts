@@ -1,6 +1,6 @@
 import { ConfigError } from '../core/diagnostics';
-import { nearestDependencies } from '../core/install-order';
 import type { Inventory, UnitRecord } from '../core/inventory';
+import { nearestDependencies } from '../core/order/nearest';
 import { didYouMean } from '../core/suggest';
 import { storedClusters } from './diff/stored-cluster';
 import { treeOnDisk } from './diff/stored-tree';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { BUILT_IN_CAPABILITIES } from '../core/built-in-apis';
 import type { JsonObject } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
-import { toYaml } from '../core/yaml-writer';
+import { toYaml } from '../core/yaml/writer';
 import type { LocalChart } from './chart-files';
 import type { ContentCache } from './content-cache';
 import { parseObjects } from './objects';

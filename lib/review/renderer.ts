@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isBuiltInClusterScoped } from '../core/built-in-apis';
-import { helmNamesOf } from '../core/helm-names';
+import { helmNamesOf } from '../core/helm/names';
 import { listAt, stringAt, valueAt } from '../core/json';
 import { apiOf, definedApi, HELM_RELEASE, isCrd, type KubernetesObject } from '../core/kubernetes';
 import { LocalChart } from './chart-files';

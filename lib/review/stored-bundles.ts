@@ -3,7 +3,7 @@ import type { ConfigError } from '../core/diagnostics';
 import type { Inventory, UnitRecord } from '../core/inventory';
 import { deepMerge, type JsonObject, type JsonValue, listAt, mapAt, stepsOfPointer, stringAt } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
-import { CLUSTER_LABEL, RANCHER_API } from '../core/rancher-names';
+import { CLUSTER_LABEL, RANCHER_API } from '../core/rancher/names';
 import { brokenTree } from './broken-tree';
 import type { StoredTree } from './diff/stored-tree';
 import { asFluxRelease } from './flux-release';

@@ -71,7 +71,7 @@ export function readInventory(directory: string): Inventory {
 }
 
 /** The objects of the files and folders that a folder's kustomization.yaml lists. */
-export function readKustomization(directory: string): TreeObject[] {
+function readKustomization(directory: string): TreeObject[] {
   const index = join(directory, 'kustomization.yaml');
   return listAt(parseAsHelm(textOf(index), displayPath(index))[0], 'resources').flatMap((resource) => {
     const path = join(directory, String(resource));

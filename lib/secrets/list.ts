@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { SecretRecord } from '../core/inventory';
-import { misfitOf, secretFileStem, secretId, secretKeys } from '../core/secret-folder';
+import { misfitOf, secretFileStem, secretId, secretKeys } from '../core/secrets/folder';
 import { shellCommand } from '../core/shell';
 import { canBeRandom } from './random';
 import type { ClusterSecrets, Workspace } from './workspace';

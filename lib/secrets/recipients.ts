@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Reporter } from '../core/diagnostics';
-import { reportAtFile } from '../core/secret-folder';
+import { reportAtFile } from '../core/secrets/folder';
 import { shellCommand } from '../core/shell';
 import { readText } from '../core/user-files';
 

@@ -2,7 +2,7 @@ import type { Reporter } from '../core/diagnostics';
 import type { SecretRecord } from '../core/inventory';
 import { mapAt } from '../core/json';
 import type { KubernetesObject } from '../core/kubernetes';
-import { misfitOf, reportAtFile, type SecretFile, secretId, secretKeys } from '../core/secret-folder';
+import { misfitOf, reportAtFile, type SecretFile, secretId, secretKeys } from '../core/secrets/folder';
 import { valuesOf } from './content';
 
 /** Whether a Secret in the clear is to be sealed; if not, it reports why. */

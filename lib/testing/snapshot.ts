@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { nearestDependencies } from '../core/install-order';
 import { isJsonObject, type JsonValue, mapAt } from '../core/json';
 import { describeObject, type KubernetesObject } from '../core/kubernetes';
 import type { ClusterModel, UnitModel } from '../core/model';
-import { toYaml, toYamlDocuments } from '../core/yaml-writer';
+import { nearestDependencies } from '../core/order/nearest';
+import { toYaml, toYamlDocuments } from '../core/yaml/writer';
 
 const LONGEST_TEXT = { lines: 12, characters: 600 };
 

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { parseYamlValues } from '../../lib/core/yaml-reader';
+import { parseYamlValues } from '../../lib/core/yaml/reader';
 import { folderWith } from '../support/folders';
 import { ROOT, runIn, succeeded } from '../support/installed';
 import { needs } from './support';

@@ -6,7 +6,7 @@ import Ajv from 'ajv/dist/2020';
 import { loadAll } from 'js-yaml';
 import { ClusterChart, Release, Unit } from '../../lib';
 import { selects } from '../../lib/core/selectors';
-import { toYamlDocuments } from '../../lib/core/yaml-writer';
+import { toYamlDocuments } from '../../lib/core/yaml/writer';
 import { clusterDirectories, readClusterTree } from '../../lib/review/tree';
 import { checkCluster } from '../../lib/review/verify';
 import { synthTo } from '../support/output';

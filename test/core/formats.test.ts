@@ -1,4 +1,4 @@
-import { FORMATS } from '../../lib/core/formats';
+import { FORMATS } from '../../lib/core/schema/formats';
 
 const SAMPLES: Record<keyof typeof FORMATS, [good: string[], bad: string[]]> = {
   'dns-label': [

@@ -1,6 +1,6 @@
 import { Testing } from 'cdk8s';
 import { Reporter } from '../../lib/core/diagnostics';
-import { type SecretFormat, type SecretUse, useSecret } from '../../lib/core/secrets';
+import { type SecretFormat, type SecretUse, useSecret } from '../../lib/core/secrets/secrets';
 import { Unit } from '../../lib/core/unit';
 import { synthCluster, synthConstruct } from '../../lib/testing';
 

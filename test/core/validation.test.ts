@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { type Diagnostic, Reporter } from '../../lib/core/diagnostics';
-import { formatNamed } from '../../lib/core/formats';
-import { SchemaSet } from '../../lib/core/schema';
-import { SchemaValidator } from '../../lib/core/schema-validator';
-import { PROPS_SCHEMAS } from '../../lib/core/validation';
+import { formatNamed } from '../../lib/core/schema/formats';
+import { SchemaSet } from '../../lib/core/schema/schema';
+import { PROPS_SCHEMAS } from '../../lib/core/schema/validation';
+import { SchemaValidator } from '../../lib/core/schema/validator';
 
 const script = `import { definitionsOf } from './scripts/props-schema.mjs';
 console.log(JSON.stringify((await definitionsOf(['test/core/fixtures/sample-props.ts'])).definitions));`;

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { type Diagnostic, formatDiagnostics, Reporter } from '../../lib/core/diagnostics';
-import { parseYaml, parseYamlValues, readYamlFile, YAML_LIMITS, type YamlOptions } from '../../lib/core/yaml-reader';
-import { toYaml } from '../../lib/core/yaml-writer';
+import { parseYaml, parseYamlValues, readYamlFile, YAML_LIMITS, type YamlOptions } from '../../lib/core/yaml/reader';
+import { toYaml } from '../../lib/core/yaml/writer';
 
 function read(text: string, options?: YamlOptions) {
   const found: Diagnostic[] = [];

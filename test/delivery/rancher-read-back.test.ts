@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
-import { KEEP_CRDS } from '../../lib/core/keep-crds';
+import { KEEP_CRDS } from '../../lib/core/helm/keep-crds';
 import { identityOf } from '../../lib/core/kubernetes';
 import { type ClusterTree, clusterDirectories, readClusterTree } from '../../lib/review/tree';
 import { folderWith } from '../support/folders';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { formatDiagnostics } from '../../lib/core/diagnostics';
-import { toYaml } from '../../lib/core/yaml-writer';
+import { toYaml } from '../../lib/core/yaml/writer';
 import { literal, pem, publicText } from '../support/edge';
 import { filesIn, folderWith } from '../support/folders';
 import { furyctl, saved, synthFile } from '../support/furyctl';

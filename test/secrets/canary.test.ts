@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { Fleet } from '../../lib';
-import { PROPS_SCHEMAS, secretFields } from '../../lib/core/validation';
+import { PROPS_SCHEMAS, secretFields } from '../../lib/core/schema/validation';
 import { FLAGS_VARIABLE } from '../../lib/delivery/fleet-app-props';
 import { filesIn, folderWith } from '../support/folders';
 import { furyctl, saved } from '../support/furyctl';

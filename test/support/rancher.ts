@@ -25,7 +25,7 @@ export function deliverByRancher(build: (app: FleetApp) => void, props: FleetApp
 }
 
 /** An object without the annotations by which each engine is told to keep it. */
-export function withoutKeep(object: any) {
+function withoutKeep(object: any) {
   const {
     'helm.sh/resource-policy': _helm,
     'kustomize.toolkit.fluxcd.io/prune': _flux,

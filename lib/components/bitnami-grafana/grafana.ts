@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
-import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import { isPinned } from '../../core/fleet-part';
+import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { deepMerge, type JsonObject, listAt, stringAt, valueAt } from '../../core/json';
 import { KEEP_ON_UNINSTALL } from '../../core/kubernetes';
 import { resolvePlacement } from '../../core/placement';
-import { Release } from '../../core/release';
-import type { SecretFormat, SecretHandle } from '../../core/secrets';
+import type { SecretFormat, SecretHandle } from '../../core/secrets/secrets';
 import { Unit } from '../../core/unit';
 import { BITNAMI_CHARTS, bitnamiAdvisory, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 

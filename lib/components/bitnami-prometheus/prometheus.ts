@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import { isPinned, keepingItems } from '../../core/fleet-part';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { deepMerge, type JsonObject, valueAt } from '../../core/json';
 import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
 import { perNode, resolvePlacement } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { bitnamiAdvisory, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 import { OBJSTORE_KEY } from '../thanos/object-store';

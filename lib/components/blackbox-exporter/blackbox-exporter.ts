@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import type { JsonObject } from '../../core/json';
 import { addMonitors } from '../../core/monitors';
-import { allowTraffic } from '../../core/network-policies';
+import { allowTraffic } from '../../core/network/policies';
+import { instance } from '../../core/network/traffic';
 import type { Placement } from '../../core/placement';
-import { Release } from '../../core/release';
-import { instance } from '../../core/traffic';
 import { Unit } from '../../core/unit';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { BLACKBOX, BLACKBOX_CHART, BLACKBOX_FACTS, blackboxTraffic } from './chart';

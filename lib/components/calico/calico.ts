@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { type KubernetesObject, kube } from '../../core/kubernetes';
 import { addMonitors } from '../../core/monitors';
 import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
 import { guardPodNetwork, POD_RANGE_CHANGE } from '../../core/pod-network';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
+import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
 import {
   CALICO_CRDS_CHART,
   CALICO_CRDS_FACTS,

@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 import type { ChartImage } from '../../core/images';
 
 export const TIGERA_NAMESPACE = 'tigera-operator';

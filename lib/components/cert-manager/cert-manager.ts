@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
-import { allowTraffic } from '../../core/network-policies';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
+import { allowTraffic } from '../../core/network/policies';
 import type { Placement } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { CERT_MANAGER_CHART, CERT_MANAGER_FACTS, CERT_MANAGER_NAMESPACE, certManagerTraffic } from './chart';
 import { type AcmeIssuer, addClusterIssuer } from './cluster-issuer';

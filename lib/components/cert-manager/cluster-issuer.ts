@@ -4,7 +4,7 @@ import { environmentOf } from '../../core/environment';
 import { deepMerge, isJsonObject, type JsonObject, type JsonValue, stringAt } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
 import type { Placement } from '../../core/placement';
-import { requireSecret } from '../../core/secrets';
+import { requireSecret } from '../../core/secrets/secrets';
 import { Unit } from '../../core/unit';
 import { CERT_MANAGER_NAMESPACE } from './chart';
 

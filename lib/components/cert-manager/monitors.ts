@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import type { Dashboard } from '../../core/dashboards';
 import { type Alert, addMonitors } from '../../core/monitors';
-import { instance } from '../../core/traffic';
+import { instance } from '../../core/network/traffic';
 import { CERT_MANAGER_NAMESPACE } from './chart';
 
 const ALERTS: readonly Alert[] = [

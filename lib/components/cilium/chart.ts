@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 import { type ChartImage, nest } from '../../core/images';
 
 export const CILIUM_NAMESPACE = 'kube-system';

@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { addMonitors, type Scrape } from '../../core/monitors';
+import { named } from '../../core/network/traffic';
 import { guardPodNetwork, POD_RANGE_CHANGE } from '../../core/pod-network';
-import { Release } from '../../core/release';
-import { named } from '../../core/traffic';
 import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
+import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
 import { CILIUM_CHART, CILIUM_FACTS, CILIUM_NAMESPACE } from './chart';
 import { type CiliumSettings, ciliumValues } from './values';
 

@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 
 export const DEX_NAMESPACE = 'kube-system';
 export const DEX_PORT = 5556;

@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import type { Reporter } from '../../core/diagnostics';
 import type { JsonObject } from '../../core/json';
-import type { SecretReference } from '../../core/secret-props';
-import { type SecretHandle, type SecretPart, useSecret } from '../../core/secrets';
+import type { SecretReference } from '../../core/secrets/props';
+import { type SecretHandle, type SecretPart, useSecret } from '../../core/secrets/secrets';
 import { DEX_NAMESPACE } from './chart';
 import { escapeDollars, isVariable } from './escape';
 import type { DexConnector, DexStaticClient } from './props';

@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
 import type { Reporter } from '../../core/diagnostics';
+import { Release } from '../../core/helm/release';
 import { addMonitors } from '../../core/monitors';
+import { named } from '../../core/network/traffic';
 import type { Placement } from '../../core/placement';
-import { Release } from '../../core/release';
-import { named } from '../../core/traffic';
-import { addTrustedCa } from '../../core/trusted-ca';
 import { Unit } from '../../core/unit';
-import { WebEndpoint } from '../../core/web-endpoint';
+import { addTrustedCa } from '../../core/web/trusted-ca';
+import { WebEndpoint } from '../../core/web/web-endpoint';
 import { DEX_CHART, DEX_FACTS, DEX_NAMESPACE, DEX_PORT } from './chart';
 import { DexCredentials } from './credentials';
 import type { DexConfig } from './props';

@@ -1,5 +1,5 @@
 import type { PackageProps } from '../../core/package-props';
-import type { SecretReference } from '../../core/secret-props';
+import type { SecretReference } from '../../core/secrets/props';
 
 /** A connector's settings, as Dex documents them. A referenced Secret holds a secret field under the field's name. */
 export interface DexConnectorSettings {

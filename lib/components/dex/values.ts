@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../core/json';
 import type { Placement } from '../../core/placement';
-import type { TrustedCa } from '../../core/trusted-ca';
+import type { TrustedCa } from '../../core/web/trusted-ca';
 import { DOLLAR_VARIABLE, escapeTemplates } from './escape';
 import type { DexExpiry } from './props';
 

@@ -1,6 +1,6 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 import type { JsonObject } from '../../core/json';
-import { named, type Traffic } from '../../core/traffic';
+import { named, type Traffic } from '../../core/network/traffic';
 
 export const FLAGGER_CHART: RepositoryChart = {
   repository: 'oci://ghcr.io/fluxcd/charts',

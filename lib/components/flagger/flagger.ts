@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import { type FleetPart, kuratorNaming } from '../../core/fleet-part';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { patching, podPatch } from '../../core/helm/post-renderers';
+import { Release } from '../../core/helm/release';
 import { valueAt } from '../../core/json';
-import { allowTraffic } from '../../core/network-policies';
+import { allowTraffic } from '../../core/network/policies';
 import { resolvePlacement } from '../../core/placement';
-import { patching, podPatch } from '../../core/post-renderers';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { LINUX_NODES } from '../../core/workloads';
 import {

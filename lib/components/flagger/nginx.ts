@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
 import { ChartState } from '../../core/chart-state';
 import { environmentOf } from '../../core/environment';
 import { type FleetPart, kuratorNaming } from '../../core/fleet-part';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { deepMerge } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
 import { resolvePlacement } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts } from '../ingress-nginx/chart';
 

@@ -1,5 +1,5 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import type { Traffic } from '../../core/traffic';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import type { Traffic } from '../../core/network/traffic';
 
 export const FORECASTLE_NAMESPACE = 'forecastle';
 

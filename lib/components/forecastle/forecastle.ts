@@ -1,10 +1,10 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
-import { allowTraffic } from '../../core/network-policies';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
+import { allowTraffic } from '../../core/network/policies';
 import type { Placement } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
+import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
 import { FORECASTLE_CHART, FORECASTLE_FACTS, FORECASTLE_NAMESPACE, forecastleTraffic } from './chart';
 
 export interface ForecastleOptions {

@@ -1,5 +1,5 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import { instance, type Traffic } from '../../core/traffic';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import { instance, type Traffic } from '../../core/network/traffic';
 import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
 
 export const POLICY_MANAGER = 'gatekeeper-policy-manager';

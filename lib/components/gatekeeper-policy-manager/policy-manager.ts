@@ -1,10 +1,10 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
-import { allowTraffic } from '../../core/network-policies';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
+import { allowTraffic } from '../../core/network/policies';
 import type { Placement } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
+import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
 import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
 import { POLICY_MANAGER, POLICY_MANAGER_CHART, POLICY_MANAGER_FACTS, policyManagerTraffic } from './chart';
 

@@ -1,7 +1,7 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import { type ControllerRole, withRole } from '../../core/ingress-controller';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 import { type JsonObject, valueAt } from '../../core/json';
-import { instance, openOn, scrapedOn, type Traffic } from '../../core/traffic';
+import { instance, openOn, scrapedOn, type Traffic } from '../../core/network/traffic';
+import { type ControllerRole, withRole } from '../../core/web/ingress-controller';
 
 export const HAPROXY_NAMESPACE = 'ingress-haproxy';
 

@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
-import { guardControllerLayout, type IngressControllerOptions } from '../../core/ingress-controller';
-import { allowTraffic } from '../../core/network-policies';
-import { Release } from '../../core/release';
+import { Release } from '../../core/helm/release';
+import { allowTraffic } from '../../core/network/policies';
 import { Unit } from '../../core/unit';
+import { guardControllerLayout, type IngressControllerOptions } from '../../core/web/ingress-controller';
 import { HAPROXY_APIS, HAPROXY_CHART, HAPROXY_NAMESPACE, haproxyFacts, haproxyName, haproxyTraffic } from './chart';
 import { haproxyValues } from './values';
 

@@ -1,5 +1,5 @@
-import type { IngressControllerOptions } from '../../core/ingress-controller';
 import type { JsonObject } from '../../core/json';
+import type { IngressControllerOptions } from '../../core/web/ingress-controller';
 import { haproxyClass, haproxyName } from './chart';
 
 const NODE_PORTS = {

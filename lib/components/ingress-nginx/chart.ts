@@ -1,8 +1,8 @@
-import type { Alias, ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { Alias, ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 import { type ChartImage, nest } from '../../core/images';
-import { type ControllerRole, withRole } from '../../core/ingress-controller';
 import { type JsonObject, valueAt } from '../../core/json';
-import { instance, openOn, type Traffic } from '../../core/traffic';
+import { instance, openOn, type Traffic } from '../../core/network/traffic';
+import { type ControllerRole, withRole } from '../../core/web/ingress-controller';
 
 export const NGINX_NAMESPACE = 'ingress-nginx';
 

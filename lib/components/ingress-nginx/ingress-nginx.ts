@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
-import { guardControllerLayout, type IngressControllerOptions, withRole } from '../../core/ingress-controller';
-import { allowTraffic } from '../../core/network-policies';
-import { Release } from '../../core/release';
+import { Release } from '../../core/helm/release';
+import { allowTraffic } from '../../core/network/policies';
 import { Unit } from '../../core/unit';
+import { guardControllerLayout, type IngressControllerOptions, withRole } from '../../core/web/ingress-controller';
 import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts, nginxTraffic } from './chart';
 import { nginxValues } from './values';
 

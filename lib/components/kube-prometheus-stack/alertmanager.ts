@@ -1,11 +1,11 @@
 import type { Construct } from 'constructs';
 import { environmentOf } from '../../core/environment';
-import { FORMATS } from '../../core/formats';
 import { type JsonObject, later } from '../../core/json';
 import { systemNamespaces } from '../../core/namespaces';
 import type { Placement } from '../../core/placement';
-import type { SecretReference } from '../../core/secret-props';
-import { type SecretHandle, useSecret } from '../../core/secrets';
+import { FORMATS } from '../../core/schema/formats';
+import type { SecretReference } from '../../core/secrets/props';
+import { type SecretHandle, useSecret } from '../../core/secrets/secrets';
 import { MONITORING_NAMESPACE } from './chart';
 
 /** The chart's alert that always fires. */

@@ -1,4 +1,4 @@
-import type { Alias, ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { Alias, ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 import type { ChartImage } from '../../core/images';
 
 export const MONITORING_NAMESPACE = 'monitoring';

@@ -1,9 +1,9 @@
-import { shieldFromTpl } from '../../core/helm-text';
+import { shieldFromTpl } from '../../core/helm/text';
 import type { JsonObject } from '../../core/json';
 import type { StringMap } from '../../core/kubernetes';
 import type { Placement } from '../../core/placement';
-import type { SecretFormat, SecretHandle } from '../../core/secrets';
-import type { TrustedCa } from '../../core/trusted-ca';
+import type { SecretFormat, SecretHandle } from '../../core/secrets/secrets';
+import type { TrustedCa } from '../../core/web/trusted-ca';
 import { GRAFANA_PORT } from './chart';
 
 const DASHBOARD_LABEL = 'grafana-sighup-dashboard';

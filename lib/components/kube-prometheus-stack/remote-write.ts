@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import type { Reporter } from '../../core/diagnostics';
 import type { JsonObject } from '../../core/json';
-import { requireNamedSecrets } from '../../core/named-secrets';
-import { useSecret } from '../../core/secrets';
+import { requireNamedSecrets } from '../../core/secrets/named';
+import { useSecret } from '../../core/secrets/secrets';
 import { MONITORING_NAMESPACE } from './chart';
 
 const BEARER_TOKEN = {

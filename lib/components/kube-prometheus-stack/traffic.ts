@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../core/json';
-import { instance, named, openOn, scrapedOn, type Traffic } from '../../core/traffic';
+import { instance, named, openOn, scrapedOn, type Traffic } from '../../core/network/traffic';
 import {
   ALERTMANAGER,
   ALERTMANAGER_PORT,

@@ -1,5 +1,5 @@
 import type { Resources } from '../../core/common-props';
-import { shieldFromTpl } from '../../core/helm-text';
+import { shieldFromTpl } from '../../core/helm/text';
 import type { JsonObject } from '../../core/json';
 import type { Placement } from '../../core/placement';
 import { quantityValue, resolveResources } from '../../core/resources';

@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
-import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import { type FleetPart, isPinned, kuratorNaming } from '../../core/fleet-part';
+import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { deepMerge } from '../../core/json';
 import { ensureNamespace } from '../../core/namespaces';
 import { resolvePlacement } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { bitnamiImages } from '../bitnami';
 

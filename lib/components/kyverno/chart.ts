@@ -1,5 +1,5 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import { openOn, scrapedOn, type Traffic } from '../../core/traffic';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import { openOn, scrapedOn, type Traffic } from '../../core/network/traffic';
 
 export const KYVERNO_NAMESPACE = 'kyverno';
 

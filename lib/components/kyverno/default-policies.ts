@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
+import { Release } from '../../core/helm/release';
 import { exemptNamespaces } from '../../core/namespaces';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { KYVERNO_NAMESPACE, POLICIES_CHART } from './chart';
 import type { KyvernoOptions } from './kyverno';

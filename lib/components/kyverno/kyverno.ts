@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import { isPinned } from '../../core/fleet-part';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { exemptNamespaces } from '../../core/namespaces';
-import { allowTraffic } from '../../core/network-policies';
+import { allowTraffic } from '../../core/network/policies';
 import type { Placement } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, kyvernoTraffic } from './chart';
 import { addKyvernoMonitors } from './monitors';

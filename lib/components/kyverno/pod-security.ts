@@ -1,10 +1,10 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { patching } from '../../core/helm/post-renderers';
+import { Release } from '../../core/helm/release';
 import { exemptNamespaces } from '../../core/namespaces';
-import { patching } from '../../core/post-renderers';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
-import { toYaml } from '../../core/yaml-writer';
+import { toYaml } from '../../core/yaml/writer';
 import { KYVERNO_NAMESPACE, POLICIES_CHART } from './chart';
 import { OLD_KYVERNO_CHART } from './old-chart';
 

@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 
 export const LOGGING_NAMESPACE = 'logging';
 

@@ -3,7 +3,7 @@ import { environmentOf } from '../../core/environment';
 import { type JsonObject, later } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
 import { systemNamespaces } from '../../core/namespaces';
-import { named } from '../../core/traffic';
+import { named } from '../../core/network/traffic';
 import { LOGGING_API, LOGGING_NAMESPACE } from './chart';
 import { DEDOT, HAPROXY_LINES, JSON_LINES, NGINX_LINES } from './parsers';
 

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { type Dashboard, rateOf } from '../../core/dashboards';
 import { addMonitors, type Scrape } from '../../core/monitors';
-import { instance } from '../../core/traffic';
+import { instance } from '../../core/network/traffic';
 import { LOGGING } from './agents';
 import { LOGGING_NAMESPACE, OPERATOR } from './chart';
 

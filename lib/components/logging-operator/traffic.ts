@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../core/json';
-import { instance, named, scrapedOn, type Traffic } from '../../core/traffic';
+import { instance, named, scrapedOn, type Traffic } from '../../core/network/traffic';
 import { LOGGING } from './agents';
 import { LOGGING_NAMESPACE, OPERATOR } from './chart';
 

@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 
 export const LOKI = 'loki-distributed';

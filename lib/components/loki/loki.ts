@@ -1,10 +1,10 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import type { JsonObject } from '../../core/json';
 import type { Guarded } from '../../core/model';
-import { allowTraffic } from '../../core/network-policies';
-import { Release } from '../../core/release';
+import { allowTraffic } from '../../core/network/policies';
 import { Unit } from '../../core/unit';
 import { CLAIMS_ARE_FIXED } from '../../core/workloads';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';

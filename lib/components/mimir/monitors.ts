@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { addMonitors } from '../../core/monitors';
-import { instance } from '../../core/traffic';
+import { instance } from '../../core/network/traffic';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { MIMIR, STATEFUL_PARTS, STATELESS_PARTS } from './chart';
 

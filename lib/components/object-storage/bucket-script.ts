@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../core/json';
-import { toYaml } from '../../core/yaml-writer';
+import { toYaml } from '../../core/yaml/writer';
 import type { MinioBucket } from './values';
 
 const CONNECT = `set -eu

@@ -1,5 +1,5 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import { scrapedOn, type Traffic } from '../../core/traffic';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import { scrapedOn, type Traffic } from '../../core/network/traffic';
 
 export const MINIO_CHART: RepositoryChart = { repository: 'https://charts.min.io', name: 'minio', version: '5.4.0' };
 

@@ -1,5 +1,5 @@
 import type { PackageProps } from '../../core/package-props';
-import type { SecretReference } from '../../core/secret-props';
+import type { SecretReference } from '../../core/secrets/props';
 
 /** An S3-compatible bucket that you run or rent. The bucket must exist. */
 export interface ExternalEndpoint {

@@ -1,5 +1,5 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import { instance, named, type Traffic } from '../../core/traffic';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import { instance, named, type Traffic } from '../../core/network/traffic';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 
 const REPOSITORY = 'https://opensearch-project.github.io/helm-charts';

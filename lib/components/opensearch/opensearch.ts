@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import type { JsonObject } from '../../core/json';
-import { allowTraffic } from '../../core/network-policies';
-import { Release } from '../../core/release';
+import { allowTraffic } from '../../core/network/policies';
 import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web-endpoint';
+import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
 import { CLAIMS_ARE_FIXED } from '../../core/workloads';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 import type { LogFlow } from '../logging-operator/flows';

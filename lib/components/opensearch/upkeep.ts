@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import { useImage, usePullSecrets } from '../../core/images';
 import { type KubernetesObject, kube, type StringMap } from '../../core/kubernetes';
+import { named } from '../../core/network/traffic';
 import type { Placement } from '../../core/placement';
-import { named } from '../../core/traffic';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 import { DASHBOARDS_URL, INDEX_PATTERNS_JOB, OPENSEARCH_IMAGE, OPENSEARCH_URL, RETENTION_JOB } from './chart';
 

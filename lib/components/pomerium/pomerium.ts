@@ -7,13 +7,13 @@ import { type JsonObject, later, settle } from '../../core/json';
 import type { KubernetesObject, StringMap } from '../../core/kubernetes';
 import { addMonitors } from '../../core/monitors';
 import { ensureNamespace } from '../../core/namespaces';
-import { allowTraffic } from '../../core/network-policies';
+import { allowTraffic } from '../../core/network/policies';
+import { openOn, scrapedOn } from '../../core/network/traffic';
 import type { Placement } from '../../core/placement';
-import { useSecret } from '../../core/secrets';
-import { openOn, scrapedOn } from '../../core/traffic';
+import { useSecret } from '../../core/secrets/secrets';
 import { Unit } from '../../core/unit';
-import { ssoRoutes, WebEndpoint } from '../../core/web-endpoint';
-import { toYaml } from '../../core/yaml-writer';
+import { ssoRoutes, WebEndpoint } from '../../core/web/web-endpoint';
+import { toYaml } from '../../core/yaml/writer';
 import {
   HTTP_PORT,
   METRICS_PORT,

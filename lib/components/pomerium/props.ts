@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../core/json';
 import type { PlacementOverrides } from '../../core/placement';
-import type { SecretReference } from '../../core/secret-props';
+import type { SecretReference } from '../../core/secrets/props';
 
 export interface PomeriumSecrets {
   /** 32 random bytes in base64, which encrypt the session cookie. */

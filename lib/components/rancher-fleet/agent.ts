@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
 import type { Reporter } from '../../core/diagnostics';
 import { environmentOf } from '../../core/environment';
+import { patching, podPatch } from '../../core/helm/post-renderers';
+import { Release } from '../../core/helm/release';
 import { resolvePlacement } from '../../core/placement';
-import { patching, podPatch } from '../../core/post-renderers';
-import { Release } from '../../core/release';
-import { secretValues } from '../../core/secret-values';
-import type { SecretFormat } from '../../core/secrets';
+import { secretValues } from '../../core/secrets/as-values';
+import type { SecretFormat } from '../../core/secrets/secrets';
 import { Unit } from '../../core/unit';
 import { AGENT_CHART, AGENT_FACTS, FLEET_NAMESPACE } from './chart';
 import type { FleetAgentConfig } from './props';

@@ -1,6 +1,6 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 import type { ChartImage } from '../../core/images';
-import { RANCHER_API } from '../../core/rancher-names';
+import { RANCHER_API } from '../../core/rancher/names';
 
 /** The agent's chart refuses any other. */
 export const FLEET_NAMESPACE = 'cattle-fleet-system';

@@ -1,13 +1,13 @@
 import { Construct } from 'constructs';
 import { environmentOf } from '../../core/environment';
+import { patching, podPatch } from '../../core/helm/post-renderers';
+import { Release } from '../../core/helm/release';
 import { deepMerge } from '../../core/json';
 import { NEVER_PRUNE } from '../../core/kubernetes';
 import { resolvePlacement } from '../../core/placement';
-import { patching, podPatch } from '../../core/post-renderers';
-import { RANCHER_API } from '../../core/rancher-names';
-import { Release } from '../../core/release';
+import { RANCHER_API } from '../../core/rancher/names';
 import { Unit } from '../../core/unit';
-import { toYaml } from '../../core/yaml-writer';
+import { toYaml } from '../../core/yaml/writer';
 import { CONTROLLER_CHART, CRD_CHART, CRD_FACTS, controllerFacts, FLEET_NAMESPACE } from './chart';
 import type { FleetControllerConfig } from './props';
 import { controllerValues } from './values';

@@ -1,7 +1,7 @@
-import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
 import type { StringMap } from '../../core/kubernetes';
 import type { PlacementOverrides } from '../../core/placement';
-import type { SecretReference } from '../../core/secret-props';
+import type { SecretReference } from '../../core/secrets/props';
 
 /**
  * @asType integer

@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
 import { nest } from '../../core/images';
 
 export const ROOK_NAMESPACE = 'rook-ceph';

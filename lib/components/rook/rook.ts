@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import { type FleetPart, kuratorNaming } from '../../core/fleet-part';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { mergePatch, patching } from '../../core/helm/post-renderers';
+import { Release } from '../../core/helm/release';
 import { KEEP_ON_UNINSTALL } from '../../core/kubernetes';
 import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
 import { resolvePlacement } from '../../core/placement';
-import { mergePatch, patching } from '../../core/post-renderers';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { CLUSTER_CHART, CLUSTER_FACTS, OPERATOR_CHART, OPERATOR_FACTS, ROOK_NAMESPACE } from './chart';
 import type { CephStorage } from './props';

@@ -1,9 +1,9 @@
 import { Construct } from 'constructs';
-import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/chart-facts';
+import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { addMonitors } from '../../core/monitors';
+import { named } from '../../core/network/traffic';
 import type { Placement } from '../../core/placement';
-import { Release } from '../../core/release';
-import { named } from '../../core/traffic';
 import { Unit } from '../../core/unit';
 
 const NAME = 'snapshot-controller';

@@ -1,13 +1,13 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import { clusterNameOf, type FleetPart, kuratorNaming } from '../../core/fleet-part';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { mergePatch, patching, podPatch } from '../../core/helm/post-renderers';
+import { Release } from '../../core/helm/release';
 import { usePullSecrets } from '../../core/images';
 import type { JsonObject } from '../../core/json';
 import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
 import { resolvePlacement } from '../../core/placement';
-import { mergePatch, patching, podPatch } from '../../core/post-renderers';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { BROKER, BROKER_CHART, BROKER_CLIENT, BROKER_FACTS, OPERATOR, OPERATOR_CHART, operatorFacts } from './chart';
 

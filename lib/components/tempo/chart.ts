@@ -1,5 +1,5 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import { component, openOn, type Traffic } from '../../core/traffic';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import { component, openOn, type Traffic } from '../../core/network/traffic';
 import type { Bucket } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
 

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
 import { addMonitors } from '../../core/monitors';
-import { instance } from '../../core/traffic';
+import { instance } from '../../core/network/traffic';
 import { TEMPO, TEMPO_PARTS, TRACING_NAMESPACE } from './chart';
 
 const DASHBOARD: Dashboard = {

@@ -1,5 +1,5 @@
 import type { Reporter } from '../../core/diagnostics';
-import { isGoDuration, isPrometheusDuration } from '../../core/durations';
+import { isGoDuration, isPrometheusDuration } from '../../core/schema/durations';
 
 const HOURS: Readonly<Record<string, number>> = { y: 365 * 24, w: 7 * 24, d: 24, h: 1 };
 

@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
-import { allowTraffic } from '../../core/network-policies';
-import { Release } from '../../core/release';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
+import { allowTraffic } from '../../core/network/policies';
 import { Unit } from '../../core/unit';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { TEMPO, TEMPO_CHART, TEMPO_FACTS, TRACING_NAMESPACE, tempoTraffic } from './chart';

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import type { Reporter } from '../../core/diagnostics';
-import type { ExternalSecretRef } from '../../core/secret-props';
-import { type SecretFormat, useSecret } from '../../core/secrets';
+import type { ExternalSecretRef } from '../../core/secrets/props';
+import { type SecretFormat, useSecret } from '../../core/secrets/secrets';
 
 export const OBJSTORE_KEY = 'objstore.yml';
 

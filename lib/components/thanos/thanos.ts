@@ -1,10 +1,10 @@
 import { Construct } from 'constructs';
-import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/chart-facts';
 import { environmentOf } from '../../core/environment';
 import { isPinned } from '../../core/fleet-part';
+import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { deepMerge, stringAt } from '../../core/json';
 import { resolvePlacement } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { BITNAMI_CHARTS, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 import { THANOS_IMAGE } from './image';

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import type { Dashboard } from '../../core/dashboards';
 import { type Alert, addMonitors } from '../../core/monitors';
-import { named } from '../../core/traffic';
+import { named } from '../../core/network/traffic';
 
 const ALERTS: readonly Alert[] = [
   {

@@ -1,10 +1,10 @@
 import { Construct } from 'constructs';
-import type { ChartFacts, ReleaseOverrides } from '../../core/chart-facts';
+import type { ChartFacts, ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import { useImage } from '../../core/images';
 import { deepMerge, type JsonObject } from '../../core/json';
 import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
 import type { Placement } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { CURRENT_VELERO, PLUGIN_IMAGES, VELERO_OBJECTS, type VeleroLine, veleroFacts } from './chart';
 import { addVeleroMonitors } from './monitors';

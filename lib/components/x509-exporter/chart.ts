@@ -1,5 +1,5 @@
-import type { ChartFacts, RepositoryChart } from '../../core/chart-facts';
-import { instance, scrapedOn, type Traffic } from '../../core/traffic';
+import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import { instance, scrapedOn, type Traffic } from '../../core/network/traffic';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 
 export const X509 = 'x509-certificate-exporter';

@@ -1,9 +1,9 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
+import { Release } from '../../core/helm/release';
 import type { JsonObject } from '../../core/json';
-import { allowTraffic } from '../../core/network-policies';
+import { allowTraffic } from '../../core/network/policies';
 import { type Placement, perNode } from '../../core/placement';
-import { Release } from '../../core/release';
 import { Unit } from '../../core/unit';
 import { LINUX_NODES, ON_CONTROL_PLANE, TOLERATE_ALL } from '../../core/workloads';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';

@@ -1,6 +1,6 @@
 import type { GuardRecord, ReleaseRecord, SecretRecord } from '../../core/inventory';
 import type { ClusterModel, UnitModel } from '../../core/model';
-import { secretId } from '../../core/secret-folder';
+import { secretId } from '../../core/secrets/folder';
 import { valuesByKey } from '../../core/sorting';
 import { type Driven, unitOnHub } from './member-units';
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { mapAt, stringAt } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
 import type { ClusterModel, FileSet } from '../../core/model';
@@ -61,11 +60,4 @@ function localChart(path: string, { localCharts }: ClusterModel, refuse: Refuse)
   // A fleet.yaml would make the chart's folder a bundle of its own.
   const files = new Map([...(all ?? [])].filter(([file]) => !/(^|\/)fleet\.ya?ml$/.test(file)));
   return { helm: { chart: `charts/${name}` }, files };
-}
-
-/** Tells apart local charts that have the same name on two clusters. */
-export function digestOf(files: FileSet): string {
-  const hash = createHash('sha256');
-  for (const [path, content] of files) hash.update(`${path}\0${content.length}\0`).update(content);
-  return hash.digest('hex');
 }

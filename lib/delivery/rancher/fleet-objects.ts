@@ -1,13 +1,13 @@
 import type { Reporter } from '../../core/diagnostics';
-import { isDnsSubdomain } from '../../core/formats';
 import type { MemberGroup } from '../../core/host';
 import type { KubernetesObject } from '../../core/kubernetes';
 import type { ClusterModel, FileSet } from '../../core/model';
-import { CLUSTER_LABEL, RANCHER_WORKSPACE } from '../../core/rancher-names';
-import { checkGitSettings, rancherCluster, rancherGitRepo, rancherGroup } from '../../core/rancher-objects';
-import type { RancherGroupConfig } from '../../core/rancher-props';
+import { CLUSTER_LABEL, RANCHER_WORKSPACE } from '../../core/rancher/names';
+import { checkGitSettings, rancherCluster, rancherGitRepo, rancherGroup } from '../../core/rancher/objects';
+import type { RancherGroupConfig } from '../../core/rancher/props';
+import { isDnsSubdomain } from '../../core/schema/formats';
 import { compare } from '../../core/sorting';
-import { toYamlDocuments } from '../../core/yaml-writer';
+import { toYamlDocuments } from '../../core/yaml/writer';
 import type { DeliverySettings } from '../delivery';
 import { type ChartLogin, loginSettings } from './chart-logins';
 import type { RancherDeliveryProps } from './props';

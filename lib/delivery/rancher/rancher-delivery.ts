@@ -5,7 +5,7 @@ import { stringAt } from '../../core/json';
 import { describeObject } from '../../core/kubernetes';
 import type { ClusterModel } from '../../core/model';
 import { shorten } from '../../core/names';
-import { toYaml, toYamlDocuments } from '../../core/yaml-writer';
+import { toYaml, toYamlDocuments } from '../../core/yaml/writer';
 import { type Delivery, type DeliverySettings, type FolderSink, inventoryText } from '../delivery';
 import { bundleFilesOf } from './bundle-files';
 import { Dependencies } from './dependencies';

@@ -1,4 +1,4 @@
-import { LONGEST_RELEASE_NAME } from '../../core/helm-names';
+import { LONGEST_RELEASE_NAME } from '../../core/helm/names';
 import { deepMerge, type JsonObject, listAt, mapAt, settle, stringAt } from '../../core/json';
 import {
   apiOf,

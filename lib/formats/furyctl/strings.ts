@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { FieldPath, Reporter } from '../../core/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue } from '../../core/json';
-import { UNSET_SECRET } from '../../core/secrets';
-import { PROPS_SCHEMAS } from '../../core/validation';
+import { PROPS_SCHEMAS } from '../../core/schema/validation';
+import { UNSET_SECRET } from '../../core/secrets/secrets';
 import { splitFileSource } from '../../patches/generators';
 import { isInlinePatch } from '../../patches/inline-patch';
 import { type DynamicContext, expand, referencesIn } from './dynamic-values';

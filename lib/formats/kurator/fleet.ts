@@ -1,8 +1,8 @@
 import { type Locator, passes, type Reporter } from '../../core/diagnostics';
 import type { KubeconfigRef } from '../../core/driven';
 import { isJsonObject, type JsonObject, stringAt } from '../../core/json';
-import { validateProps } from '../../core/validation';
-import type { YamlDocument } from '../../core/yaml-reader';
+import { validateProps } from '../../core/schema/validation';
+import type { YamlDocument } from '../../core/yaml/reader';
 import { checkPlugins, type FleetPlugins, type Membership, sharesOf } from '../../fleet/plugins';
 import { type ClusterInput, type InputOptions, toClusterName } from '../input-format';
 import type { KuratorFleet } from './documents';

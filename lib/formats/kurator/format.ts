@@ -1,8 +1,8 @@
 import { Reporter } from '../../core/diagnostics';
 import type { KubeconfigRef } from '../../core/driven';
 import { nameConfig } from '../../core/environment';
-import { validateProps } from '../../core/validation';
-import type { YamlDocument } from '../../core/yaml-reader';
+import { validateProps } from '../../core/schema/validation';
+import type { YamlDocument } from '../../core/yaml/reader';
 import { DEFAULT_HUB, sharesOf } from '../../fleet/plugins';
 import type { ClusterInput, InputFormat } from '../input-format';
 import { kindOf } from '../input-format';

@@ -6,7 +6,7 @@ import type { BundleConfig } from '../../bundles/props';
 import { type Diagnostic, formatPath, isError, type Locator, passes, type Reporter } from '../../core/diagnostics';
 import { stringAt } from '../../core/json';
 import { displayPath } from '../../core/user-files';
-import { readYamlFile } from '../../core/yaml-reader';
+import { readYamlFile } from '../../core/yaml/reader';
 import { type Decoded, decode } from './decode';
 import type { Tree } from './discovery';
 import type { RancherFleetYaml } from './documents';

@@ -7,7 +7,7 @@ import { Reporter, UNHEARD } from '../../core/diagnostics';
 import { nameConfig } from '../../core/environment';
 import { listAt, stringAt } from '../../core/json';
 import { displayPath } from '../../core/user-files';
-import { readYamlFile, type YamlDocument } from '../../core/yaml-reader';
+import { readYamlFile, type YamlDocument } from '../../core/yaml/reader';
 import type { ClusterInput, FormatSources, InputFormat, InputOptions } from '../input-format';
 import { kindOf } from '../input-format';
 import { type FoundBundle, readBundle } from './bundle-files';

@@ -4,7 +4,7 @@ import { FLEET_FILES, realPath } from '../../bundles/folder';
 import type { BundleConfig, TargetCustomization } from '../../bundles/props';
 import { definedOf } from '../../core/addon';
 import type { Reporter } from '../../core/diagnostics';
-import { RANCHER_FLEET_LABELS } from '../../core/rancher-names';
+import { RANCHER_FLEET_LABELS } from '../../core/rancher/names';
 import { displayPath } from '../../core/user-files';
 import { type BundlePlace, type FoundBundle, readBundle } from './bundle-files';
 import type { Decoded } from './decode';

@@ -7,7 +7,7 @@ import { useClientSecret } from '../../components/pomerium/secrets';
 import { Addon, type AddonRules } from '../../core/addon';
 import { resolvePlacement } from '../../core/placement';
 import type { AuthService } from '../../core/services';
-import { noteLogin } from '../../core/unseen-login';
+import { noteLogin } from '../../core/web/unseen-login';
 import { checkAuth } from './checks';
 import type { AuthConfig, AuthModuleProps } from './props';
 

@@ -6,7 +6,7 @@ import { CREDENTIALS_FILE } from '../../components/velero/credentials';
 import { type BackupStore, bucketStore, gcsStore } from '../../components/velero/store';
 import type { Reporter } from '../../core/diagnostics';
 import type { PlacementOverrides } from '../../core/placement';
-import { useSecret } from '../../core/secrets';
+import { useSecret } from '../../core/secrets/secrets';
 import type { BackupBucketUse, VeleroConfig } from './props';
 
 export const DR_NAMESPACE = 'kube-system';

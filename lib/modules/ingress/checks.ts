@@ -1,5 +1,5 @@
 import type { Reporter } from '../../core/diagnostics';
-import { FORMATS, isDnsSubdomain } from '../../core/formats';
+import { FORMATS, isDnsSubdomain } from '../../core/schema/formats';
 import { didYouMean } from '../../core/suggest';
 import { FAMILIES, installedFamilies } from './families';
 import { challengeGateway, gatewaysOf } from './gateways';

@@ -7,7 +7,7 @@ import type { Reporter } from '../../core/diagnostics';
 import { deepMerge } from '../../core/json';
 import type { PackageProps } from '../../core/package-props';
 import { type Placement, resolvePlacement } from '../../core/placement';
-import { useSecret } from '../../core/secrets';
+import { useSecret } from '../../core/secrets/secrets';
 import { checkIngress } from './checks';
 import { DEFAULT_CERTIFICATE } from './default-certificate';
 import { type InstalledFamily, installedFamilies } from './families';

@@ -3,9 +3,9 @@ import type { JsonObject } from '../../core/json';
 import type { StringMap } from '../../core/kubernetes';
 import type { PackageProps } from '../../core/package-props';
 import type { PlacementOverrides } from '../../core/placement';
-import type { SecretReference } from '../../core/secret-props';
+import type { SecretReference } from '../../core/secrets/props';
 import type { IngressController } from '../../core/services';
-import type { IngressOverride } from '../../core/web-endpoint';
+import type { IngressOverride } from '../../core/web/web-endpoint';
 
 /** A certificate as PEM text, not base64. */
 export interface TlsCertificate {

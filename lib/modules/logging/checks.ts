@@ -2,8 +2,8 @@ import { checkOutputSpec } from '../../components/logging-operator/custom-output
 import { checkObjectStorage } from '../../components/object-storage/external-bucket';
 import { checkMinio } from '../../components/object-storage/minio';
 import type { Reporter } from '../../core/diagnostics';
-import { checkIngressKeys } from '../../core/ingress-keys';
 import { checkResources } from '../../core/resources';
+import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { LoggingConfig } from './props';
 
 export function checkLogging(config: LoggingConfig, report: Reporter): void {

@@ -15,8 +15,8 @@ import { OpenSearch, openSearchOutput } from '../../components/opensearch/opense
 import { Addon, type AddonRules } from '../../core/addon';
 import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
-import { requireNamedSecrets } from '../../core/named-secrets';
 import { type Placement, type PlacementOverrides, resolvePlacement } from '../../core/placement';
+import { requireNamedSecrets } from '../../core/secrets/named';
 import { checkLogging } from './checks';
 import type { CustomOutputs, LoggingConfig, LoggingModuleProps, LokiConfig, OpenSearchConfig } from './props';
 

@@ -2,8 +2,8 @@ import { checkRemoteWrite } from '../../components/kube-prometheus-stack/remote-
 import { PROMETHEUS_STORAGE_SIZE } from '../../components/kube-prometheus-stack/values';
 import { checkBucket } from '../../components/object-storage/storage';
 import type { Reporter } from '../../core/diagnostics';
-import { checkIngressKeys } from '../../core/ingress-keys';
 import { checkResources, quantityValue } from '../../core/resources';
+import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { MonitoringConfig, PrometheusConfig } from './props';
 
 const INGRESS_KEYS = ['prometheus', 'alertmanager', 'grafana', 'grafanaBasicAuth', 'minio'];

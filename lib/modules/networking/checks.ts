@@ -1,6 +1,6 @@
 import { DEFAULT_BLOCK_SIZE } from '../../components/calico/values';
 import type { Reporter } from '../../core/diagnostics';
-import { checkIngressKeys } from '../../core/ingress-keys';
+import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { CiliumConfig, NetworkingConfig, TigeraOperatorConfig } from './props';
 
 /** The operator's limits for an IPv4 block. */

@@ -1,8 +1,8 @@
 import type { AddonProps } from '../../core/addon';
-import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
 import type { PackageProps } from '../../core/package-props';
 import type { PlacementOverrides } from '../../core/placement';
-import type { IngressOverride } from '../../core/web-endpoint';
+import type { IngressOverride } from '../../core/web/web-endpoint';
 
 export interface TigeraOperatorConfig extends PackageProps {
   /**

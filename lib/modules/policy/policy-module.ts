@@ -4,8 +4,8 @@ import { GatekeeperPolicyManager } from '../../components/gatekeeper-policy-mana
 import { KyvernoDefaultPolicies } from '../../components/kyverno/default-policies';
 import { Kyverno } from '../../components/kyverno/kyverno';
 import { Addon, type AddonRules } from '../../core/addon';
-import { checkIngressKeys } from '../../core/ingress-keys';
 import { resolvePlacement } from '../../core/placement';
+import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { PolicyConfig, PolicyModuleProps } from './props';
 
 /** Gatekeeper or Kyverno, with a default set of policies from which all that Flotilla installs is exempt. */

@@ -1,7 +1,7 @@
 import type { AddonProps } from '../../core/addon';
-import type { ReleaseOverrides } from '../../core/chart-facts';
+import type { ReleaseOverrides } from '../../core/helm/chart-facts';
 import type { PlacementOverrides } from '../../core/placement';
-import type { IngressOverride } from '../../core/web-endpoint';
+import type { IngressOverride } from '../../core/web/web-endpoint';
 
 /** @format dns-label */
 export type NamespaceName = string;

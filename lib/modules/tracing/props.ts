@@ -2,7 +2,7 @@ import type { MinioConfig, ObjectStorageChoice } from '../../components/object-s
 import type { AddonProps } from '../../core/addon';
 import type { PackageProps } from '../../core/package-props';
 import type { PlacementOverrides } from '../../core/placement';
-import type { IngressOverride } from '../../core/web-endpoint';
+import type { IngressOverride } from '../../core/web/web-endpoint';
 
 export interface TempoConfig extends ObjectStorageChoice, PackageProps {
   /**

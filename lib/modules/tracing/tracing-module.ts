@@ -4,8 +4,8 @@ import { TEMPO_URL, TRACING_NAMESPACE } from '../../components/tempo/chart';
 import { checkTempoRetention } from '../../components/tempo/retention';
 import { Tempo } from '../../components/tempo/tempo';
 import { Addon, type AddonRules } from '../../core/addon';
-import { checkIngressKeys } from '../../core/ingress-keys';
 import { resolvePlacement } from '../../core/placement';
+import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { TracingConfig, TracingModuleProps } from './props';
 
 /** Tempo, on a MinIO in the cluster or on your own S3. */

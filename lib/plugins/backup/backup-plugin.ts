@@ -3,7 +3,7 @@ import { Velero } from '../../components/velero/velero';
 import { Addon, type AddonRules } from '../../core/addon';
 import { clusterNameOf, keepingItems, kuratorNaming, overridesOf, refuseSecretValues } from '../../core/fleet-part';
 import { resolvePlacement } from '../../core/placement';
-import { isSecretReference } from '../../core/secrets';
+import { isSecretReference } from '../../core/secrets/secrets';
 import { BACKUP_NAMESPACE, useCredentials } from './credentials';
 import { checkLocation, locationOf, pluginOf, veleroLineOf } from './location';
 import type { BackupPart, BackupPluginProps } from './props';

@@ -3,8 +3,8 @@ import type { VeleroPlugin } from '../../components/velero/chart';
 import { AWS_KEY, awsCredentialsFile, CREDENTIALS_FILE } from '../../components/velero/credentials';
 import { environmentOf } from '../../core/environment';
 import type { JsonObject } from '../../core/json';
-import { secretValues } from '../../core/secret-values';
-import { type SecretFormat, useSecret } from '../../core/secrets';
+import { secretValues } from '../../core/secrets/as-values';
+import { type SecretFormat, useSecret } from '../../core/secrets/secrets';
 import type { BackupStorage } from './props';
 
 export const BACKUP_NAMESPACE = 'velero';

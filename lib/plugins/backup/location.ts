@@ -2,8 +2,8 @@ import { FALLBACK_REGION } from '../../components/object-storage/bucket';
 import { CURRENT_VELERO, KURATOR_VELERO, type VeleroLine, type VeleroPlugin } from '../../components/velero/chart';
 import { type BackupLocation, s3Config } from '../../components/velero/values';
 import type { Reporter } from '../../core/diagnostics';
-import { FORMATS } from '../../core/formats';
-import { majorOf } from '../../core/release';
+import { majorOf } from '../../core/helm/release';
+import { FORMATS } from '../../core/schema/formats';
 import { didYouMean } from '../../core/suggest';
 import type { BackupConfig, BackupStorageLocation } from './props';
 

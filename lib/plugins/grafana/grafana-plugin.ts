@@ -4,9 +4,9 @@ import { Addon, type AddonRules } from '../../core/addon';
 import { ChartState } from '../../core/chart-state';
 import { HUB_NAMESPACE, kuratorReleaseName, overridesOf, refuseSecretValues } from '../../core/fleet-part';
 import { listAt, stringAt, valueAt } from '../../core/json';
-import type { SecretRef } from '../../core/secret-props';
-import { useSecret } from '../../core/secrets';
-import { WebEndpoint } from '../../core/web-endpoint';
+import type { SecretRef } from '../../core/secrets/props';
+import { useSecret } from '../../core/secrets/secrets';
+import { WebEndpoint } from '../../core/web/web-endpoint';
 import type { GrafanaPart, GrafanaPluginProps } from './props';
 
 /** Grafana on a fleet's hub. */

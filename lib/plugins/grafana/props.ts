@@ -1,8 +1,8 @@
 import type { AddonProps } from '../../core/addon';
 import type { FleetPart, PluginChart } from '../../core/fleet-part';
 import type { JsonValue } from '../../core/json';
-import type { SecretReference } from '../../core/secret-props';
-import type { IngressOverride } from '../../core/web-endpoint';
+import type { SecretReference } from '../../core/secrets/props';
+import type { IngressOverride } from '../../core/web/web-endpoint';
 
 export type HubGrafanaValues = {
   readonly admin?: {

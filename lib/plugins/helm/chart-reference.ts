@@ -1,5 +1,5 @@
-import type { ChartSource } from '../../core/chart-facts';
 import type { Reporter } from '../../core/diagnostics';
+import type { ChartSource } from '../../core/helm/chart-facts';
 import { didYouMean } from '../../core/suggest';
 import { readLocalChart } from './local-chart';
 import type { HelmReleaseConfig, HelmRepositoryConfig } from './props';

@@ -1,14 +1,14 @@
 import { Construct } from 'constructs';
 import { Addon, type AddonRules } from '../../core/addon';
-import type { ChartSource } from '../../core/chart-facts';
 import type { Reporter } from '../../core/diagnostics';
 import { environmentOf, setEnvironment } from '../../core/environment';
-import { imageMoves, isProvisioner, isVersionRange } from '../../core/foreign-charts';
+import type { ChartSource } from '../../core/helm/chart-facts';
+import { imageMoves, isProvisioner, isVersionRange } from '../../core/helm/foreign-charts';
+import { Release } from '../../core/helm/release';
 import type { JsonObject } from '../../core/json';
 import type { UnitProps } from '../../core/model';
 import { labelOf } from '../../core/names';
-import { Release } from '../../core/release';
-import { requireSecret } from '../../core/secrets';
+import { requireSecret } from '../../core/secrets/secrets';
 import { freeId, Unit } from '../../core/unit';
 import { earlierPlugins } from '../plugin-order';
 import { chartOf } from './chart-reference';

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import type { LocalChart } from '../../core/chart-facts';
 import { passes, type Reporter } from '../../core/diagnostics';
-import { helmIgnores } from '../../core/helm-ignore';
+import type { LocalChart } from '../../core/helm/chart-facts';
+import { helmIgnores } from '../../core/helm/ignore';
 import { labelOf } from '../../core/names';
 import { displayPath, readBytes, readText } from '../../core/user-files';
 

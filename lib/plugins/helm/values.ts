@@ -1,7 +1,7 @@
 import type { Reporter } from '../../core/diagnostics';
 import { deepMerge, isJsonObject, type JsonObject, stringAt } from '../../core/json';
 import { displayPath } from '../../core/user-files';
-import { readYamlFile } from '../../core/yaml-reader';
+import { readYamlFile } from '../../core/yaml/reader';
 import type { HelmReleaseConfig } from './props';
 import { applySetValues } from './set-values';
 

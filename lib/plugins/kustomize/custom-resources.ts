@@ -4,7 +4,7 @@ import { Addon, type AddonRules } from '../../core/addon';
 import type { Reporter } from '../../core/diagnostics';
 import { type JsonValue, listAt, stringAt } from '../../core/json';
 import type { KubernetesObject } from '../../core/kubernetes';
-import { readYamlFile } from '../../core/yaml-reader';
+import { readYamlFile } from '../../core/yaml/reader';
 import { CUSTOM_RESOURCES_UNIT } from '../../patches/custom-patches';
 import { buildKustomizeFolder } from '../../patches/kustomize';
 import { addUserObjects } from '../../patches/user-objects';

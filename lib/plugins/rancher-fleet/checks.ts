@@ -1,8 +1,8 @@
 import type { Reporter } from '../../core/diagnostics';
 import { refuseSecretValues } from '../../core/fleet-part';
-import { checkGitSettings } from '../../core/rancher-objects';
+import { checkGitSettings } from '../../core/rancher/objects';
 import { checkResources } from '../../core/resources';
-import { typeScalar } from '../../core/yaml-reader-scalars';
+import { typeScalar } from '../../core/yaml/scalars';
 import type { RancherFleetConfig } from './props';
 
 const FOR_ANY_TYPE = ['type', 'agent', 'services', 'common', 'units', 'allowLiteralSecrets'];

@@ -1,7 +1,7 @@
 import type { AddonProps } from '../../core/addon';
 import type { FleetPart, PluginChart } from '../../core/fleet-part';
 import type { JsonValue } from '../../core/json';
-import type { SecretReference } from '../../core/secret-props';
+import type { SecretReference } from '../../core/secrets/props';
 
 /** @format ipv4-cidr */
 export type Ipv4Range = string;

@@ -6,8 +6,8 @@ import { Addon, type AddonRules } from '../../core/addon';
 import type { Reporter } from '../../core/diagnostics';
 import { clusterNameOf } from '../../core/fleet-part';
 import type { JsonObject } from '../../core/json';
-import { secretValues } from '../../core/secret-values';
-import { typeScalar } from '../../core/yaml-reader-scalars';
+import { secretValues } from '../../core/secrets/as-values';
+import { typeScalar } from '../../core/yaml/scalars';
 import type { SubmarinerPart, SubmarinerPluginProps } from './props';
 import { checkRanges } from './ranges';
 

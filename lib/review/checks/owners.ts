@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../core/diagnostics';
-import { helmNamesOf } from '../../core/helm-names';
+import { helmNamesOf } from '../../core/helm/names';
 import { identityOf } from '../../core/kubernetes';
 import { finding, type Installed, ownerOf, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
 

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../core/diagnostics';
+import { WIDE_PATCH } from '../../core/helm/post-renderers';
 import { type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../../core/json';
-import { WIDE_PATCH } from '../../core/post-renderers';
 import type { PostRendered } from '../post-render';
 import { finding, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
 

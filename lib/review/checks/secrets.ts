@@ -1,6 +1,6 @@
 import { type Diagnostic, formatPath } from '../../core/diagnostics';
 import { apiOf } from '../../core/kubernetes';
-import { secretKeys } from '../../core/secret-folder';
+import { secretKeys } from '../../core/secrets/folder';
 import { didYouMean } from '../../core/suggest';
 import { finding, mayBeUnseen, oncePerOwner, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime } from '../run-time';

@@ -77,6 +77,6 @@ function readFluxCluster(tree: StoredTree, folder: string): StoredCluster {
 }
 
 /** Splits without parsing, so that only documents that differ are ever parsed. */
-export function documentsOf(text: string): string[] {
+function documentsOf(text: string): string[] {
   return text.split(/^---\r?\n/m);
 }

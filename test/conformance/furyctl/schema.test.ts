@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { ConfigError } from '../../../lib/core/diagnostics';
-import { PROPS_SCHEMAS } from '../../../lib/core/validation';
-import { toYaml } from '../../../lib/core/yaml-writer';
+import { PROPS_SCHEMAS } from '../../../lib/core/schema/validation';
+import { toYaml } from '../../../lib/core/yaml/writer';
 import { saved, synthFile } from '../../support/furyctl';
 import { dataPath, needs } from '../support';
 import { FILES, SETTINGS, samplesFor, withLeaf } from './settings';

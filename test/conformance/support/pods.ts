@@ -46,11 +46,6 @@ export function placementProblems(
   return [...problems, ...unknown.map((name) => `there is no workload ${name}`)];
 }
 
-export function expectPlaced(rendered: Rendered, placement: Placement, exceptions?: PlacementExceptions): void {
-  expect(podsOf(rendered)).not.toEqual([]);
-  expect(placementProblems(rendered, placement, exceptions)).toEqual([]);
-}
-
 /** The pods that get the pull Secret neither themselves nor through their ServiceAccount. */
 export function pullSecretProblems(rendered: Rendered, secret: string): string[] {
   return podsOf(rendered).flatMap(({ owner, spec }) => {
