@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import type { ReleaseOverrides } from '../../core/helm/chart-facts';
 import { Release } from '../../core/helm/release';
-import { type KubernetesObject, kube } from '../../core/kubernetes';
+import type { KubernetesObject } from '../../core/kubernetes';
 import { addMonitors } from '../../core/monitors';
 import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
 import { guardPodNetwork, POD_RANGE_CHANGE } from '../../core/pod-network';
@@ -90,14 +90,17 @@ export class Calico extends Construct {
     });
     // The operator gives Felix's metrics neither a Service nor a named port.
     unit?.add(
-      kube().KubeService.manifest({
+      // Not through kube(): on many clusters this would be the only reason to load it.
+      {
+        apiVersion: 'v1',
+        kind: 'Service',
         metadata: { name: FELIX_METRICS, namespace, labels },
         spec: {
-          clusterIp: 'None',
+          clusterIP: 'None',
           selector: { 'k8s-app': 'calico-node' },
           ports: [{ name: 'metrics', port: FELIX_METRICS_PORT }],
         },
-      }),
+      },
     );
   }
 }

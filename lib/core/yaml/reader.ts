@@ -53,7 +53,8 @@ export class YamlDocument {
   private walk(path: FieldPath): Place[] {
     const places = [this.place];
     for (const step of path) {
-      const next = places.at(-1)?.children?.get(step);
+      const { children, keys } = places.at(-1) ?? this.place;
+      const next = children?.[keys ? keys.indexOf(String(step)) : Number(step)];
       if (!next) break;
       places.push(next);
     }

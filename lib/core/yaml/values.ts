@@ -24,7 +24,9 @@ export interface Place {
   readonly offset: number;
   /** The text of an unquoted scalar that was not read as a string. */
   readonly text?: string;
-  readonly children?: ReadonlyMap<string | number, Place>;
+  /** A list's items, or a map's values in the order of `keys`. Not a Map, which is large, and a run keeps every file's. */
+  readonly children?: readonly Place[];
+  readonly keys?: readonly string[];
 }
 
 export interface Placed {
@@ -118,18 +120,13 @@ export class ValueBuilder {
   }
 
   private list(node: YAMLSeq.Parsed, offset: number): Placed {
-    const children = new Map<number, Place>();
-    const value = node.items.map((item, index) => {
-      const child = this.child(index, item, item.range[0]);
-      children.set(index, child.place);
-      return child.value;
-    });
-    return { value, place: { offset, children } };
+    const items = node.items.map((item, index) => this.child(index, item, item.range[0]));
+    return { value: items.map(({ value }) => value), place: { offset, children: items.map(({ place }) => place) } };
   }
 
   private map(node: YAMLMap.Parsed, offset: number): Placed {
     const value: Record<string, JsonValue> = {};
-    const children = new Map<string | number, Place>();
+    const children = new Map<string, Place>();
     const own = new Set<string>();
     for (const pair of node.items) {
       const keyOffset = pair.key?.range[0] ?? offset;
@@ -165,7 +162,7 @@ export class ValueBuilder {
       children.set(key, child.place);
       own.add(key);
     }
-    return { value, place: { offset, children } };
+    return { value, place: { offset, children: [...children.values()], keys: [...children.keys()] } };
   }
 
   /** What a merge key brings. Of several maps, the first that has a key gives it. */
@@ -176,8 +173,8 @@ export class ValueBuilder {
         this.report(place.offset, 'has a merge key "<<" whose value is not a map or a list of maps');
         continue;
       }
-      for (const [key, child] of place.children ?? []) {
-        if (!keys.has(String(key))) keys.set(String(key), { value: value[key] ?? null, place: child });
+      for (const [index, key] of (place.keys ?? []).entries()) {
+        if (!keys.has(key)) keys.set(key, { value: value[key] ?? null, place: place.children?.[index] ?? place });
       }
     }
     return keys;
@@ -215,5 +212,5 @@ export class ValueBuilder {
 
 function mergeSources({ value, place }: Placed): Placed[] {
   if (!Array.isArray(value)) return [{ value, place }];
-  return value.map((item: JsonValue, index) => ({ value: item, place: place.children?.get(index) ?? place }));
+  return value.map((item: JsonValue, index) => ({ value: item, place: place.children?.[index] ?? place }));
 }
