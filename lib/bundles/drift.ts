@@ -1,5 +1,5 @@
 import type { Reporter } from '../core/diagnostics';
-import { type JsonObject, valueAt } from '../core/json';
+import { type JsonObject, stepsOfPointer, valueAt } from '../core/json';
 import { describeObject, groupOf, type KubernetesObject } from '../core/kubernetes';
 import { reportingPatchErrors } from '../patches/patch-error';
 import { literally, type PatchTarget, targetMatcher } from '../patches/target';
@@ -57,10 +57,7 @@ function warnOfManifests(
 ): void {
   const matches = reportingPatchErrors(report, () => targetMatcher(target));
   for (const object of manifests.filter((one) => matches?.(one))) {
-    const set = paths.filter((pointer) => {
-      const steps = pointer.split('/').map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-      return valueAt(object, ...steps.slice(1)) !== undefined;
-    });
+    const set = paths.filter((pointer) => valueAt(object, ...stepsOfPointer(pointer)) !== undefined);
     if (set.length === 0) continue;
     report.warn(
       `Flux undoes changes to ${set.map((path) => path || 'all').join(', ')} of ${describeObject(object)}, which its manifest sets`,
