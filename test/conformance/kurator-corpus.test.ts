@@ -17,7 +17,10 @@ async function synth(file: string, ...flags: string[]) {
 }
 
 const written = (...documents: object[]) =>
-  join(folderWith({ 'fleet.yaml': documents.map((one) => stringify(one)).join('---\n') }), 'fleet.yaml');
+  join(
+    folderWith({ 'fleet.yaml': documents.map((one) => stringify(one, { version: '1.1' })).join('---\n') }),
+    'fleet.yaml',
+  );
 
 function fleetOf(plugin: object, clusters: object[] = [{ name: 'cluster1', kind: 'AttachedCluster' }]) {
   return {

@@ -136,3 +136,10 @@ test('a file gives the same tree however it was saved', async () => {
   expect(actual.releases('hub')).toEqual(['kyverno-a', 'kyverno-b']);
   expect(actual.files).toEqual(expected.files);
 });
+
+test("a refused Fleet's cluster is not also called missing, and an unknown one is", async () => {
+  const refused = await synth([fleet('grafana: yes')], '--cluster', 'a');
+  expect(refused.stderr).toContain('spec.plugin.grafana');
+  expect(refused.stderr).not.toContain('there is no cluster');
+  expect((await synth([fleet(POLICY)], '--cluster', 'c')).stderr).toContain('there is no cluster "c"');
+});
