@@ -131,7 +131,7 @@ needs({ programs: ['npm', 'git'] }).describe('the package', () => {
       run(folder, join(cache, 'node_modules/.bin/flotilla'), 'init');
       run(folder, 'npm', 'install');
       run(folder, 'npm', 'run', 'synth', '--', '--strict');
-      run(folder, 'npm', 'test', '--', '--ci=false');
+      run(folder, 'npm', 'test');
       expect(readFileSync(join(folder, '__snapshots__/clusters.test.ts.snap'), 'utf8')).toContain('unit cert-manager');
     },
     TIMEOUT,

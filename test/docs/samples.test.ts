@@ -56,7 +56,7 @@ function runTypeScript(page: Page, sample: Sample) {
   if (compiled === 'main.js' && !existsSync(join(cwd, 'cdk8s.yaml')))
     save(join(cwd, 'cdk8s.yaml'), 'app: node main.js\n');
   if (/^(test|describe)\b/m.test(sample.text)) {
-    succeeded(shell(cwd, `jest --ci=false --config '{"transform":{},"testRegex":"${compiled}$"}'`));
+    succeeded(shell(cwd, `jest --config '{"transform":{},"testRegex":"${compiled}$"}'`));
   } else {
     const ran = shell(cwd, `node ${compiled}`, {
       CDK8S_OUTDIR: `../line-${sample.line}-${page.path.replace(/\W/g, '-')}`,

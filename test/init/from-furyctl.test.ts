@@ -104,7 +104,7 @@ describe('a file with variables, files, paths and secrets', () => {
   });
 
   test('without the secrets, the check and the test pass, and synth names each that is missing', () => {
-    succeeded(shell(project, 'rm ../old/password.txt && flotilla synth --check && jest --ci=false', { STAGE: 'live' }));
+    succeeded(shell(project, 'rm ../old/password.txt && flotilla synth --check && jest', { STAGE: 'live' }));
     const before = filesIn(join(project, 'dist.secrets'));
     const { status, stderr } = shell(project, 'flotilla synth', { STAGE: 'live' });
     expect(status).toBe(1);

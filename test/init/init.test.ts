@@ -20,7 +20,7 @@ describe('a new repository', () => {
 
   test('synthesizes with no warning, and its workflow passes', () => {
     succeeded(shell(folder, 'flotilla init gitops'));
-    succeeded(shell(cwd, 'git init --quiet && flotilla synth --strict && jest --ci=false'));
+    succeeded(shell(cwd, 'git init --quiet && flotilla synth --strict && jest'));
     succeeded(shell(cwd, 'git add . && git commit --quiet -m First && git update-ref refs/remotes/origin/main HEAD'));
     const tracked = succeeded(shell(cwd, 'git ls-files'));
     expect(tracked).toContain('dist/prod/flux/kustomization.yaml');
@@ -75,7 +75,7 @@ describe('a new repository', () => {
 
   test('works in a package of ES modules', () => {
     succeeded(shell(folder, `mkdir esm && cd esm && echo '{"type":"module"}' >package.json && flotilla init`));
-    succeeded(shell(join(folder, 'esm'), 'flotilla synth && jest --ci=false && test -f dist/dev/inventory.json'));
+    succeeded(shell(join(folder, 'esm'), 'flotilla synth && jest && test -f dist/dev/inventory.json'));
   });
 });
 

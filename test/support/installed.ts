@@ -12,16 +12,22 @@ export interface Ran {
   stderr: string;
 }
 
-/** Runs a program as in a user's terminal, with none of the variables that npm and jest set for this repository. */
+/** Runs a program as on a user's machine, with none of the variables that npm and jest set for this repository. */
 export function runIn(cwd: string, command: string, args: string[], more: Record<string, string> = {}): Ran {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(?!config_)|JEST_|GIT_|NODE_ENV$)/.test(name),
+    ([name]) => !/^(npm_(?!config_)|JEST_|GIT_|NODE_ENV$|FORCE_COLOR$)/.test(name),
   );
   const identity = ['AUTHOR', 'COMMITTER'].flatMap((role) => [
     [`GIT_${role}_NAME`, 'Test'],
     [`GIT_${role}_EMAIL`, 'test@example.com'],
   ]);
-  const env = { ...Object.fromEntries([...inherited, ...identity]), CDK8S_CHECK_UPGRADE: 'false', ...more };
+  // Jest writes no snapshot on a CI server. `CI=false` also overrides each vendor's own variable, such as GITHUB_ACTIONS.
+  const env = {
+    ...Object.fromEntries([...inherited, ...identity]),
+    CI: 'false',
+    CDK8S_CHECK_UPGRADE: 'false',
+    ...more,
+  };
   const { status, stdout, stderr, error } = spawnSync(command, args, { cwd, env, encoding: 'utf8' });
   if (error) throw error;
   return { status, stdout, stderr };
