@@ -5,20 +5,12 @@ import { PROPS_SCHEMAS } from '../../../lib/core/schema/validation';
 import { toYaml } from '../../../lib/core/yaml/writer';
 import { saved, synthFile } from '../../support/furyctl';
 import { dataPath, needs } from '../support';
+import { documentedFields, rowOf } from './field-tables';
 import { FILES, SETTINGS, samplesFor, withLeaf } from './settings';
 import { leavesOf, nameOf, upstreamValidator } from './upstream-schema';
 
-/** As docs/migrating-from-furyctl.md lists them. */
-const NO_EFFECT = [
-  /^\.(apiVersion|kind|flags)$/,
-  /\.kubeconfig$/,
-  /\.common\.(provider\.type|relativeVendorPath)$/,
-  /\.logging\.cerebro\./,
-  /\.dr\.overrides\.ingresses\./,
-  /\.ingresses\.gangplank\./,
-  /\.disableValidationOnInstall$/,
-  /\.secretGenerator\[\]\.options\.disableNameSuffixHash$/,
-];
+/** They only say what the file is. */
+const HEADER = /^\.(apiVersion|kind)$/;
 
 /** Every other value of these is refused: the issuer's one type, and the name by which a release finds its repository. */
 const ONE_VALUE = /\.(clusterIssuer\.type|repositories\[\]\.name)$/;
@@ -74,6 +66,7 @@ needs({ data: true, programs: ['kustomize'] }).describe("upstream's schemas", ()
   }
 
   const leaves = new Map([...leavesOf('v1.30.1'), ...leavesOf('v1.35.1')].map((leaf) => [nameOf(leaf.path), leaf]));
+  const rows = documentedFields();
 
   test('the walk finds the published leaves', () => {
     const published = readFileSync(dataPath('upstream/schemas/kfd-v1.30.1/leaf-paths.txt'), 'utf8').trim().split('\n');
@@ -85,7 +78,13 @@ needs({ data: true, programs: ['kustomize'] }).describe("upstream's schemas", ()
     expect(leavesOf('v1.35.1')).toHaveLength(399);
   });
 
-  test('every leaf changes the output, but for the documented ones', async () => {
+  test('the migration page names every leaf, and nothing else', () => {
+    const names = [...leaves.keys()];
+    expect(names.filter((name) => !rowOf(rows, name))).toEqual([]);
+    expect(rows.filter(({ pattern }) => !names.some((name) => pattern.test(name))).map(({ name }) => name)).toEqual([]);
+  });
+
+  test('every leaf changes the output, unless that page says that it has no effect', async () => {
     const wrong: string[] = [];
     for (const [name, leaf] of leaves) {
       let [accepted, changes] = [false, false];
@@ -98,7 +97,7 @@ needs({ data: true, programs: ['kustomize'] }).describe("upstream's schemas", ()
         changes = seen.size > 1;
         if (changes) break;
       }
-      const idle = NO_EFFECT.some((pattern) => pattern.test(name));
+      const idle = HEADER.test(name) || /^No effect/.test(rowOf(rows, name)?.verdict ?? '');
       if (!accepted || changes === idle)
         wrong.push(`${name}: ${accepted ? (changes ? 'has an effect' : 'has no effect') : 'is refused'}`);
     }
