@@ -8,7 +8,7 @@ import { distribution, furyctlFile, variants } from './workload.mjs';
 
 const require = createRequire(import.meta.url);
 const { ClusterChart } = require('../build/lib');
-const { toYamlDocuments } = require('../build/lib/core/yaml/writer');
+const { toYamlDocuments } = require('../build/lib/base/yaml/writer');
 const { synthOne } = require('../build/lib/testing');
 
 function put(path, text) {

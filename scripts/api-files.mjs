@@ -11,14 +11,14 @@ import { referencePages } from './reference.mjs';
 /** api.txt and docs/reference/, from the declarations that the package ships. */
 export const apiFiles = {
   name: 'api-files',
-  inputs: () => ['tsconfig.json', 'lib/index.ts', 'lib/testing/index.ts', 'lib/core/schema/formats.ts'],
+  inputs: () => ['tsconfig.json', 'lib/index.ts', 'lib/testing/index.ts', 'lib/base/schema/formats.ts'],
   owns: () => filesUnder('docs/reference', /\.md$/),
   async run() {
     const folder = mkdtempSync(join(tmpdir(), 'flotilla-api-'));
     try {
       execFileSync(process.execPath, [TSC, '--noCheck', '--outDir', folder], { stdio: 'inherit' });
       const api = await readPublicApi(folder);
-      const { FORMATS } = createRequire(import.meta.url)(join(folder, 'lib/core/schema/formats.js'));
+      const { FORMATS } = createRequire(import.meta.url)(join(folder, 'lib/base/schema/formats.js'));
       return {
         files: { 'api.txt': apiReport(api), ...referencePages(api, FORMATS) },
         alsoRead: api.declarations.map(({ file }) => `lib/${file.replace(/\.d\.ts$/, '.ts')}`),

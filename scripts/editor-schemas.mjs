@@ -1,7 +1,7 @@
 // schemas/: what an editor needs for users' files, cut from the schema that validates them.
 import { filesUnder, jsonText, textOf } from './files.mjs';
 
-const SOURCE = 'lib/core/props.schema.json';
+const SOURCE = 'lib/props.schema.json';
 const PREFIX = '#/definitions/';
 const DYNAMIC_VALUE = { type: 'string', pattern: '\\{(env|file|path|https?)://' };
 

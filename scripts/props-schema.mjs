@@ -48,13 +48,13 @@ export async function definitionsOf(paths) {
   return { definitions: Object.fromEntries(entries), read: [...read] };
 }
 
-/** lib/core/props.schema.json, from the props interfaces. */
+/** lib/props.schema.json, from the props interfaces. */
 export const propsSchema = {
   name: 'props-schema',
   inputs: sources,
   async run() {
     const { definitions, read } = await definitionsOf(sources());
     const schema = { $schema: 'http://json-schema.org/draft-07/schema#', definitions };
-    return { files: { 'lib/core/props.schema.json': jsonText(schema) }, alsoRead: read };
+    return { files: { 'lib/props.schema.json': jsonText(schema) }, alsoRead: read };
   },
 };

@@ -1,6 +1,4 @@
-import type { Reporter } from '../core/diagnostics';
-import type { RolloutPlan } from '../core/rollout-plan';
-import { didYouMean } from '../core/suggest';
+import { didYouMean, type Reporter, type RolloutPlan } from '../addon';
 import type { BundleSpec } from './props';
 import { planRollout, type RolloutTarget } from './rollout';
 import { allTargetsOf, customizationsFor, DISPLAY_NAME_LABEL, matches } from './targeting';

@@ -1,14 +1,17 @@
 import { ApiObject } from 'cdk8s';
-import { environmentOf } from '../core/environment';
-import type { ChartSource } from '../core/helm/chart-facts';
-import { imageMoves } from '../core/helm/foreign-charts';
-import { KEEP_CRDS } from '../core/helm/keep-crds';
-import { Release } from '../core/helm/release';
-import { hostOf } from '../core/host';
-import { deepMerge, type JsonObject } from '../core/json';
-import { requireSecret } from '../core/secrets/secrets';
-import type { Unit } from '../core/unit';
-import { toYaml } from '../core/yaml/writer';
+import {
+  type ChartSource,
+  deepMerge,
+  environmentOf,
+  hostOf,
+  imageMoves,
+  type JsonObject,
+  KEEP_CRDS,
+  Release,
+  requireSecret,
+  toYaml,
+  type Unit,
+} from '../addon';
 import { intoNamespace } from './chart-kustomization';
 import type { BundleJob } from './content';
 import { fleetName } from './names';

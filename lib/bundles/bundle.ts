@@ -1,9 +1,6 @@
 import { App, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules } from '../core/addon';
-import type { Reporter } from '../core/diagnostics';
-import { hostOf } from '../core/host';
-import type { KubernetesObject } from '../core/kubernetes';
+import { Addon, type AddonRules, hostOf, type KubernetesObject, type Reporter } from '../addon';
 import { checkBundle } from './checks';
 import { type BundleJob, contentOf } from './content';
 import { clusterOf } from './context';

@@ -1,5 +1,4 @@
-import type { Reporter } from '../core/diagnostics';
-import type { GitChart, RepositoryChart } from '../core/helm/chart-facts';
+import type { GitChart, Reporter, RepositoryChart } from '../addon';
 import type { ResolvedOptions } from './merge-options';
 
 const OCI = /^(oci:\/\/[^@]+)\/([^/:@]+)(?::([^/@]+))?\/?$/;

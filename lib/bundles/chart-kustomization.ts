@@ -1,10 +1,19 @@
 import { posix } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import { mergePatch } from '../core/helm/post-renderers';
-import { isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt, valueAt } from '../core/json';
-import { groupOf, type KubernetesObject } from '../core/kubernetes';
-import { parseYaml } from '../core/yaml/reader';
-import { toYaml } from '../core/yaml/writer';
+import {
+  groupOf,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  type KubernetesObject,
+  listAt,
+  mapAt,
+  mergePatch,
+  parseYaml,
+  type Reporter,
+  stringAt,
+  toYaml,
+  valueAt,
+} from '../addon';
 import { reportingPatchErrors } from '../patches/patch-error';
 import { literally, type PatchTarget, targetMatcher } from '../patches/target';
 import { withoutNameHashes } from '../patches/user-secrets';

@@ -1,9 +1,4 @@
-import type { Reporter } from '../core/diagnostics';
-import { isVersionRange } from '../core/helm/foreign-charts';
-import { valueAt } from '../core/json';
-import type { StringMap } from '../core/kubernetes';
-import { isDnsSubdomain } from '../core/schema/formats';
-import type { LabelSelector } from '../core/selectors';
+import { isDnsSubdomain, isVersionRange, type LabelSelector, type Reporter, type StringMap, valueAt } from '../addon';
 import { ROOT_ONLY } from './merge-options';
 import type { BundleOptions } from './option-props';
 import type { BundleConfig, RolloutSize, RolloutStrategy } from './props';

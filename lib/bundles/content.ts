@@ -1,9 +1,5 @@
 import { join, posix } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import type { ChartSource } from '../core/helm/chart-facts';
-import type { JsonObject } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
-import { labelOf } from '../core/names';
+import { type ChartSource, type JsonObject, type KubernetesObject, labelOf, type Reporter } from '../addon';
 import { isRemote, remoteChart } from './chart-address';
 import { splitKustomization } from './chart-kustomization';
 import { type BundleFolder, FLEET_FILES } from './folder';

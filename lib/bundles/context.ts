@@ -1,8 +1,6 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { definedOf } from '../core/addon';
-import { ChartState } from '../core/chart-state';
-import { environmentOf } from '../core/environment';
+import { ChartState, definedOf, environmentOf } from '../addon';
 import type { BundleCluster, BundleContext } from './props';
 
 export function setBundleContext(chart: Construct, context: BundleContext | undefined): void {

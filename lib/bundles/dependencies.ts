@@ -1,9 +1,5 @@
 import type { Construct } from 'constructs';
-import { ChartState } from '../core/chart-state';
-import type { Reporter } from '../core/diagnostics';
-import type { StringMap } from '../core/kubernetes';
-import { selects } from '../core/selectors';
-import { didYouMean } from '../core/suggest';
+import { ChartState, didYouMean, type Reporter, type StringMap, selects } from '../addon';
 import type { BundleDependency } from './props';
 
 /** A bundle that a cluster gets. */

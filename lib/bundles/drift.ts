@@ -1,6 +1,12 @@
-import type { Reporter } from '../core/diagnostics';
-import { type JsonObject, stepsOfPointer, valueAt } from '../core/json';
-import { describeObject, groupOf, type KubernetesObject } from '../core/kubernetes';
+import {
+  describeObject,
+  groupOf,
+  type JsonObject,
+  type KubernetesObject,
+  type Reporter,
+  stepsOfPointer,
+  valueAt,
+} from '../addon';
 import { reportingPatchErrors } from '../patches/patch-error';
 import { literally, type PatchTarget, targetMatcher } from '../patches/target';
 import type { ResolvedOptions } from './merge-options';

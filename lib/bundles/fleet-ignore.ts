@@ -1,6 +1,4 @@
-import type { Reporter } from '../core/diagnostics';
-import { toExpression } from '../core/helm/ignore';
-import { displayPath, readText } from '../core/user-files';
+import { displayPath, type Reporter, readText, toExpression } from '../addon';
 
 export type IgnoreRule = (name: string, isFolder: boolean) => boolean;
 

@@ -1,5 +1,4 @@
-import type { FieldPath } from '../core/diagnostics';
-import { type JsonObject, valueAt } from '../core/json';
+import { type FieldPath, type JsonObject, valueAt } from '../addon';
 import type { BundleJob } from './content';
 
 /** What a bundle consists of on one cluster. */

@@ -1,8 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import { displayPath, readBytes } from '../core/user-files';
-import { readYamlFile, type YamlDocument } from '../core/yaml/reader';
+import { displayPath, type Reporter, readBytes, readYamlFile, type YamlDocument } from '../addon';
 import { type IgnoreRule, readIgnoreRules } from './fleet-ignore';
 import type { BundleConfig } from './props';
 

@@ -1,10 +1,5 @@
 import type { Construct } from 'constructs';
-import { environmentOf } from '../core/environment';
-import type { JsonObject } from '../core/json';
-import { FLUX_NAMESPACE } from '../core/kubernetes';
-import { labelOf } from '../core/names';
-import { requireSecret } from '../core/secrets/secrets';
-import { Unit } from '../core/unit';
+import { environmentOf, FLUX_NAMESPACE, type JsonObject, labelOf, requireSecret, Unit } from '../addon';
 import type { BundleJob } from './content';
 import type { ImageScan } from './props';
 

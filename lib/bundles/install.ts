@@ -1,13 +1,19 @@
 import type { Construct } from 'constructs';
-import { isBuiltInGroup } from '../core/built-in-apis';
-import { environmentOf } from '../core/environment';
-import { isProvisioner } from '../core/helm/foreign-charts';
-import { hostOf } from '../core/host';
-import { later, mapAt } from '../core/json';
-import { apiOf, describeObject, groupOf, type KubernetesObject } from '../core/kubernetes';
-import { labelOf } from '../core/names';
-import { RANCHER_FLEET_LABELS, RANCHER_WORKSPACE } from '../core/rancher/names';
+import {
+  apiOf,
+  describeObject,
+  environmentOf,
+  groupOf,
+  hostOf,
+  isBuiltInGroup,
+  isProvisioner,
+  type KubernetesObject,
+  labelOf,
+  later,
+  mapAt,
+} from '../addon';
 import { addUserObjects, type UserObjectsOptions } from '../patches/user-objects';
+import { RANCHER_FLEET_LABELS, RANCHER_WORKSPACE } from '../rancher/names';
 import { addRelease } from './bundle-release';
 import { type BundleJob, type Content, manifestPaths } from './content';
 import { BundleGraph, type PlacedBundle } from './dependencies';

@@ -1,9 +1,17 @@
 import { posix } from 'node:path';
-import { passes, type Reporter, UNHEARD } from '../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, listAt, stringAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
-import { parseYaml } from '../core/yaml/reader';
-import { toYaml } from '../core/yaml/writer';
+import {
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  type KubernetesObject,
+  listAt,
+  parseYaml,
+  passes,
+  type Reporter,
+  stringAt,
+  toYaml,
+  UNHEARD,
+} from '../addon';
 import { buildKustomizeFiles, KUSTOMIZATION_FILES } from '../patches/kustomize';
 import { AS_GO, type BundleFolder } from './folder';
 

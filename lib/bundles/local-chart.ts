@@ -1,12 +1,16 @@
 import { posix } from 'node:path';
-import { type Reporter, UNHEARD } from '../core/diagnostics';
-import type { LocalChart } from '../core/helm/chart-facts';
-import { helmIgnores } from '../core/helm/ignore';
-import { listAt, stringAt } from '../core/json';
-import { definedApi } from '../core/kubernetes';
-import { displayPath } from '../core/user-files';
-import { parseYaml } from '../core/yaml/reader';
-import { toYaml } from '../core/yaml/writer';
+import {
+  definedApi,
+  displayPath,
+  helmIgnores,
+  type LocalChart,
+  listAt,
+  parseYaml,
+  type Reporter,
+  stringAt,
+  toYaml,
+  UNHEARD,
+} from '../addon';
 import { KUSTOMIZATION_FILES } from '../patches/kustomize';
 import { type BundleFolder, FLEET_FILES } from './folder';
 import { Kustomization } from './kustomization';

@@ -1,5 +1,4 @@
-import type { FieldPath, Reporter } from '../core/diagnostics';
-import { valueAt } from '../core/json';
+import { type FieldPath, type Reporter, valueAt } from '../addon';
 import type { BundleHelmOptions, BundleOptions, BundleValuesFrom } from './option-props';
 
 /** The bundle's own options or those of a customization, and where they are written. */

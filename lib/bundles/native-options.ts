@@ -1,4 +1,4 @@
-import { type JsonObject, settle } from '../core/json';
+import { type JsonObject, settle } from '../addon';
 import type { BundleJob } from './content';
 import { fleetName } from './names';
 

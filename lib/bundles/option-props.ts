@@ -1,5 +1,4 @@
-import type { JsonObject, JsonValue } from '../core/json';
-import type { StringMap } from '../core/kubernetes';
+import type { JsonObject, JsonValue, StringMap } from '../addon';
 
 /** A key that holds a YAML document of values. */
 export interface ValuesKeyRef {

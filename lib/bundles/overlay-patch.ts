@@ -1,6 +1,13 @@
-import { isBuiltInGroup } from '../core/built-in-apis';
-import { isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../core/json';
-import { groupOf, type KubernetesObject } from '../core/kubernetes';
+import {
+  groupOf,
+  isBuiltInGroup,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  type KubernetesObject,
+  stringAt,
+  valueAt,
+} from '../addon';
 import { applyJsonPatch, toJsonPatch } from '../patches/json-patch';
 import { type MergeRules, mergeRulesOf } from '../patches/merge-keys';
 import { PatchError } from '../patches/patch-error';

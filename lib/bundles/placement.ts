@@ -1,17 +1,18 @@
 import type { Construct } from 'constructs';
-import { isBuiltInClusterScoped } from '../core/built-in-apis';
-import { deepMerge, stringAt } from '../core/json';
 import {
   apiOf,
   BUILT_IN_NAMESPACES,
+  deepMerge,
   definedApi,
   describeObject,
+  ensureNamespace,
   FLUX_NAMESPACE,
+  isBuiltInClusterScoped,
   KEEP_ON_UNINSTALL,
   type KubernetesObject,
   NEVER_PRUNE,
-} from '../core/kubernetes';
-import { ensureNamespace } from '../core/namespaces';
+  stringAt,
+} from '../addon';
 import type { ResolvedOptions } from './merge-options';
 
 /** Custom kinds with no namespace that bundles often hold. Any other gets one, which an API server drops if need be. */

@@ -1,8 +1,5 @@
 import type { Construct } from 'constructs';
-import type { AddonProps } from '../core/addon';
-import type { JsonObject } from '../core/json';
-import type { StringMap } from '../core/kubernetes';
-import type { LabelSelector } from '../core/selectors';
+import type { AddonProps, JsonObject, LabelSelector, StringMap } from '../addon';
 import type { BundleOptions } from './option-props';
 
 /** Chooses clusters. All the tests that are given must pass, and a target with none matches no cluster. */

@@ -1,9 +1,14 @@
 import { posix } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import { isJsonObject, type JsonValue, listAt, stringAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
-import { byKey } from '../core/sorting';
-import { didYouMean } from '../core/suggest';
+import {
+  byKey,
+  didYouMean,
+  isJsonObject,
+  type JsonValue,
+  type KubernetesObject,
+  listAt,
+  type Reporter,
+  stringAt,
+} from '../addon';
 import { reportingPatchErrors } from '../patches/patch-error';
 import { type BundleFolder, FLEET_FILES } from './folder';
 import { applyOverlayPatch } from './overlay-patch';

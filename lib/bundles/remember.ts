@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import type { Diagnostic, Reporter } from '../core/diagnostics';
+import type { Diagnostic, Reporter } from '../addon';
 
 const memories = new WeakMap<Construct, Map<string, { value: unknown; diagnostics: Diagnostic[] }>>();
 

@@ -1,6 +1,4 @@
-import type { Reporter } from '../core/diagnostics';
-import type { RolloutPlan } from '../core/rollout-plan';
-import { compare } from '../core/sorting';
+import { compare, type Reporter, type RolloutPlan } from '../addon';
 import type { BundleCluster, RolloutSize, RolloutStrategy } from './props';
 import { matches } from './targeting';
 

@@ -1,5 +1,4 @@
-import type { FieldPath } from '../core/diagnostics';
-import { selects } from '../core/selectors';
+import { type FieldPath, selects } from '../addon';
 import type { BundleCluster, BundleSpec, BundleTarget, TargetCustomization } from './props';
 
 export const DISPLAY_NAME_LABEL = 'management.cattle.io/cluster-display-name';

@@ -1,7 +1,15 @@
-import type { FieldPath, Reporter } from '../core/diagnostics';
-import { deepMerge, isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../core/json';
-import type { StringMap } from '../core/kubernetes';
-import { RANCHER_WORKSPACE } from '../core/rancher/names';
+import {
+  deepMerge,
+  type FieldPath,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  type Reporter,
+  type StringMap,
+  stringAt,
+  valueAt,
+} from '../addon';
+import { RANCHER_WORKSPACE } from '../rancher/names';
 import type { BundleJob } from './content';
 import type { OptionLayer } from './merge-options';
 import type { BundleCluster } from './props';

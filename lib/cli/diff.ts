@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Diagnostic, isError, Reporter } from '../core/diagnostics';
+import { type Diagnostic, isError, Reporter } from '../base/diagnostics';
 import type { Allowance } from '../review/diff/diff';
 import { DIFF_FORMATS, type DiffFormat, renderDiff } from '../review/diff/render';
 import { treeInGit, treeOnDisk } from '../review/diff/stored-tree';

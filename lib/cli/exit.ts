@@ -1,4 +1,4 @@
-import { type Diagnostic, formatDiagnostics, isError } from '../core/diagnostics';
+import { type Diagnostic, formatDiagnostics, isError } from '../base/diagnostics';
 
 export const EXIT = { done: 0, failed: 1, badUsage: 2, destructive: 3 } as const;
 

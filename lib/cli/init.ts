@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { shellCommand } from '../core/shell';
+import { shellCommand } from '../base/shell';
 import type { NewProject } from '../init/init';
 import { conclude, type Exit } from './exit';
 

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { ConfigError } from '../core/diagnostics';
+import { ConfigError } from '../base/diagnostics';
 import { ownPackage } from '../init/own-package';
 import { diffCommand } from './diff';
 import { conclude, EXIT, type Exit } from './exit';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type Diagnostic, isError, Reporter } from '../core/diagnostics';
+import { type Diagnostic, isError, Reporter } from '../base/diagnostics';
 import type { Workspace } from '../secrets/workspace';
 import { conclude, type Exit } from './exit';
 import { repeatable } from './options';

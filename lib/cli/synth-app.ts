@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { type Diagnostic, Reporter } from '../core/diagnostics';
-import { stringAt } from '../core/json';
-import { readYamlFile } from '../core/yaml/reader';
+import { type Diagnostic, Reporter } from '../base/diagnostics';
+import { stringAt } from '../base/json';
+import { readYamlFile } from '../base/yaml/reader';
 import { FLAGS_VARIABLE, type Flags } from '../delivery/fleet-app-props';
 import { conclude, EXIT } from './exit';
 

@@ -1,5 +1,5 @@
+import { type Diagnostic, isError } from '../base/diagnostics';
 import { ClusterChart } from '../cluster/cluster-chart';
-import { type Diagnostic, isError } from '../core/diagnostics';
 import { FleetApp } from '../delivery/fleet-app';
 import type { FleetAppProps } from '../delivery/fleet-app-props';
 import { secretsFolderOf, writeTree } from '../delivery/write-tree';

@@ -1,16 +1,16 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { type FieldPath, isError, type Reporter } from '../base/diagnostics';
 import { setBundleContext } from '../bundles/context';
-import { definedOf } from '../core/addon';
-import { ChartState } from '../core/chart-state';
-import { type FieldPath, isError, type Reporter } from '../core/diagnostics';
-import { requireKubeconfigs } from '../core/driven';
-import { ConfigScope, reporterFor, setEnvironment } from '../core/environment';
-import type { KubernetesObject } from '../core/kubernetes';
-import { resolveCluster } from '../core/resolve-cluster';
-import { validateProps } from '../core/schema/validation';
-import type { Services } from '../core/services';
-import { flushDiagnostics } from '../core/stock-chart';
+import { definedOf } from '../kernel/addon';
+import { ChartState } from '../kernel/chart-state';
+import { requireKubeconfigs } from '../kernel/driven';
+import { ConfigScope, reporterFor, setEnvironment } from '../kernel/environment';
+import type { KubernetesObject } from '../kernel/kubernetes';
+import { resolveCluster } from '../kernel/resolve-cluster';
+import type { Services } from '../kernel/services';
+import { flushDiagnostics } from '../kernel/stock-chart';
+import { validateProps } from '../kernel/validation';
 import { type Part, partsOf } from './parts';
 import type { ClusterChartProps } from './props';
 

@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
+import type { FieldPath, Reporter } from '../base/diagnostics';
 import { Bundle } from '../bundles/bundle';
-import type { AddonRules } from '../core/addon';
-import type { FieldPath, Reporter } from '../core/diagnostics';
-import type { Services } from '../core/services';
+import type { AddonRules } from '../kernel/addon';
+import type { Services } from '../kernel/services';
 import { AuthModule } from '../modules/auth/auth-module';
 import { DisasterRecoveryModule } from '../modules/disaster-recovery/disaster-recovery-module';
 import { IngressModule } from '../modules/ingress/ingress-module';

@@ -1,9 +1,8 @@
 import type { BundleConfig, BundleContext } from '../bundles/props';
-import type { CommonProps } from '../core/common-props';
-import type { DrivenMembers } from '../core/driven';
-import type { StringMap } from '../core/kubernetes';
-import type { RancherClusterConfig } from '../core/rancher/props';
-import type { Services } from '../core/services';
+import type { CommonProps } from '../kernel/common-props';
+import type { DrivenMembers } from '../kernel/driven';
+import type { StringMap } from '../kernel/kubernetes';
+import type { Services } from '../kernel/services';
 import type { AuthConfig } from '../modules/auth/props';
 import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';
 import type { IngressConfig } from '../modules/ingress/props';
@@ -23,6 +22,7 @@ import type { MetricPart } from '../plugins/metric/props';
 import type { PolicyPart } from '../plugins/policy/props';
 import type { RancherFleetConfig } from '../plugins/rancher-fleet/props';
 import type { SubmarinerPart } from '../plugins/submariner/props';
+import type { RancherClusterConfig } from '../rancher/props';
 
 /** The KFD modules. One that is left out is off. */
 export interface ClusterModules {

@@ -1,8 +1,12 @@
-import type { CommonProps } from '../core/common-props';
-import type { ChartFacts } from '../core/helm/chart-facts';
-import type { ChartImage } from '../core/images';
-import { nest, parseImage } from '../core/images';
-import { deepMerge, type JsonObject } from '../core/json';
+import {
+  type ChartFacts,
+  type ChartImage,
+  type CommonProps,
+  deepMerge,
+  type JsonObject,
+  nest,
+  parseImage,
+} from '../addon';
 
 export const BITNAMI_CHARTS = 'oci://registry-1.docker.io/bitnamicharts';
 

@@ -1,5 +1,4 @@
-import type { SecretReference } from '../core/secrets/props';
-import { isSecretReference } from '../core/secrets/secrets';
+import { isSecretReference, type SecretReference } from '../addon';
 import type { UserCredentials } from './object-storage/props';
 
 type Account = UserCredentials | SecretReference | undefined;

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { KEEP_CRDS } from '../core/helm/keep-crds';
-import { helmNamesOf } from '../core/helm/names';
-import { isJsonObject, type JsonObject, listAt, mapAt, stringAt } from '../core/json';
-import { groupOf, type KubernetesObject } from '../core/kubernetes';
-import type { ClusterModel, Entry, UnitModel } from '../core/model';
-import { shellCommand } from '../core/shell';
-import { toYaml, toYamlDocuments } from '../core/yaml/writer';
+import { isJsonObject, type JsonObject, listAt, mapAt, stringAt } from '../base/json';
+import { shellCommand } from '../base/shell';
+import { toYaml, toYamlDocuments } from '../base/yaml/writer';
+import { KEEP_CRDS } from '../kernel/helm/keep-crds';
+import { helmNamesOf } from '../kernel/helm/names';
+import { groupOf, type KubernetesObject } from '../kernel/kubernetes';
+import type { ClusterModel, Entry, UnitModel } from '../kernel/model';
 
 const PREAMBLE = `#!/bin/sh
 # Installs the pod network on the cluster of the current kubectl context, so that Flux can run.

@@ -1,9 +1,9 @@
 import { GitRepository, OciRepository } from '../../imports/source.toolkit.fluxcd.io';
-import type { TreeSource } from '../core/host';
-import type { SecretRecord } from '../core/inventory';
-import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../core/kubernetes';
-import type { ClusterModel } from '../core/model';
-import { toYaml, toYamlDocuments } from '../core/yaml/writer';
+import { toYaml, toYamlDocuments } from '../base/yaml/writer';
+import type { TreeSource } from '../kernel/host';
+import type { SecretRecord } from '../kernel/inventory';
+import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../kernel/kubernetes';
+import type { ClusterModel } from '../kernel/model';
 import { networkFiles, networkUnits } from './bootstrap-network';
 import type { DeliverySettings, RemoteSource } from './delivery';
 import { rootKustomization, SOPS_KEY_SECRET } from './flux-objects';

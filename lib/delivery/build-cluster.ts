@@ -1,12 +1,12 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { ChartState } from '../core/chart-state';
-import { ConfigError, type Diagnostic, isError } from '../core/diagnostics';
-import { environmentOf } from '../core/environment';
-import type { Explain } from '../core/host';
-import type { ClusterModel } from '../core/model';
-import { resolveCluster } from '../core/resolve-cluster';
-import { addSealedSecrets } from '../core/secrets/sealed';
+import { ConfigError, type Diagnostic, isError } from '../base/diagnostics';
+import { ChartState } from '../kernel/chart-state';
+import { environmentOf } from '../kernel/environment';
+import type { Explain } from '../kernel/host';
+import type { ClusterModel } from '../kernel/model';
+import { resolveCluster } from '../kernel/resolve-cluster';
+import { addSealedSecrets } from '../kernel/secrets/sealed';
 
 /** A cluster that an app knows of, and may not have built yet. */
 export interface PendingCluster {

@@ -1,6 +1,6 @@
-import type { TreeSource } from '../core/host';
-import type { Inventory } from '../core/inventory';
-import type { ClusterModel, FileSet } from '../core/model';
+import type { TreeSource } from '../kernel/host';
+import type { Inventory } from '../kernel/inventory';
+import type { ClusterModel, FileSet } from '../kernel/model';
 
 /** Takes a whole top-level folder of the output at a time. */
 export interface FolderSink {

@@ -1,4 +1,4 @@
-import type { FleetSettings } from '../core/host';
+import type { FleetSettings } from '../kernel/host';
 import type { RancherDeliveryProps } from './rancher/props';
 
 /**

@@ -1,8 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { App } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { definedOf } from '../core/addon';
-import type { CommonProps } from '../core/common-props';
 import {
   type Diagnostic,
   formatDiagnostics,
@@ -11,14 +9,16 @@ import {
   type Locator,
   Reporter,
   UNHEARD,
-} from '../core/diagnostics';
-import { ConfigScope } from '../core/environment';
-import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../core/host';
-import { formatOrigins } from '../core/origin';
-import { FORMATS, isDnsLabel } from '../core/schema/formats';
-import { validateProps } from '../core/schema/validation';
-import { sealedFolder } from '../core/secrets/sealed';
-import { didYouMean } from '../core/suggest';
+} from '../base/diagnostics';
+import { formatOrigins } from '../base/origin';
+import { FORMATS, isDnsLabel } from '../base/schema/formats';
+import { didYouMean } from '../base/suggest';
+import { definedOf } from '../kernel/addon';
+import type { CommonProps } from '../kernel/common-props';
+import { ConfigScope } from '../kernel/environment';
+import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../kernel/host';
+import { sealedFolder } from '../kernel/secrets/sealed';
+import { validateProps } from '../kernel/validation';
 import { type PendingCluster, topCharts } from './build-cluster';
 import type { Delivery, DeliverySettings, Sinks } from './delivery';
 import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';

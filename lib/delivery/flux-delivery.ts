@@ -1,7 +1,7 @@
-import { deepMerge } from '../core/json';
-import { apiOf, type KubernetesObject, NEVER_PRUNE } from '../core/kubernetes';
-import type { ClusterModel } from '../core/model';
-import { toYaml, toYamlDocuments } from '../core/yaml/writer';
+import { deepMerge } from '../base/json';
+import { toYaml, toYamlDocuments } from '../base/yaml/writer';
+import { apiOf, type KubernetesObject, NEVER_PRUNE } from '../kernel/kubernetes';
+import type { ClusterModel } from '../kernel/model';
 import { bootstrapFiles, bootstrapSecrets } from './bootstrap';
 import { type Delivery, type DeliverySettings, type FolderSink, inventoryText } from './delivery';
 import { kustomizationFile, unitKustomization } from './flux-objects';

@@ -1,9 +1,9 @@
 import { Kustomization } from '../../imports/kustomize.toolkit.fluxcd.io';
-import { pathInSource, type TreeSource } from '../core/host';
-import { deepMerge } from '../core/json';
-import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../core/kubernetes';
-import type { UnitModel } from '../core/model';
-import { toYaml } from '../core/yaml/writer';
+import { deepMerge } from '../base/json';
+import { toYaml } from '../base/yaml/writer';
+import { pathInSource, type TreeSource } from '../kernel/host';
+import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../kernel/kubernetes';
+import type { UnitModel } from '../kernel/model';
 
 /** The Secret in Flux's namespace that holds the cluster's age key. */
 export const SOPS_KEY_SECRET = 'sops-age';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FileSet } from '../core/model';
+import type { FileSet } from '../kernel/model';
 import type { FolderSink } from './delivery';
 import { isInside, SWAP_FOLDER, Swap } from './swap';
 

@@ -1,6 +1,6 @@
-import type { ClusterModel, FileSet } from '../core/model';
-import { secretFileStem } from '../core/secrets/folder';
-import { toYaml, toYamlDocuments } from '../core/yaml/writer';
+import { toYaml, toYamlDocuments } from '../base/yaml/writer';
+import type { ClusterModel, FileSet } from '../kernel/model';
+import { secretFileStem } from '../kernel/secrets/folder';
 import { namespacesNamed } from './bootstrap';
 
 /** A cluster's folder of literal Secrets. `kubectl apply -f` takes files by name, so the Namespaces sort first. */

@@ -1,6 +1,6 @@
-import type { Reporter } from '../core/diagnostics';
-import { FLUX_NAMESPACE } from '../core/kubernetes';
-import { FORMATS } from '../core/schema/formats';
+import type { Reporter } from '../base/diagnostics';
+import { FORMATS } from '../base/schema/formats';
+import { FLUX_NAMESPACE } from '../kernel/kubernetes';
 import type { DeliverySettings, RemoteSource } from './delivery';
 import type { FleetAppProps } from './fleet-app-props';
 

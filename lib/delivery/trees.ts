@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../core/diagnostics';
-import type { TreeSource } from '../core/host';
-import type { ClusterModel } from '../core/model';
+import type { Diagnostic } from '../base/diagnostics';
+import type { TreeSource } from '../kernel/host';
+import type { ClusterModel } from '../kernel/model';
 import { type BuiltCluster, buildCluster, type PendingCluster } from './build-cluster';
 import { driveFromHub } from './hub/drive';
 

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
-import { type Diagnostic, isError } from '../core/diagnostics';
+import { type Diagnostic, isError } from '../base/diagnostics';
 import type { FolderSink, Sinks } from './delivery';
 import type { FleetAppProps } from './fleet-app-props';
 import { OutputFolder } from './output-folder';

@@ -1,14 +1,14 @@
+import { isError, type Reporter, UNHEARD } from '../base/diagnostics';
 import { surveyBundle } from '../bundles/across-clusters';
 import { checkBundle } from '../bundles/checks';
 import type { RolloutTarget } from '../bundles/rollout';
 import { customizationsFor } from '../bundles/targeting';
 import type { ClusterChartProps } from '../cluster/props';
-import { isError, type Reporter, UNHEARD } from '../core/diagnostics';
-import type { MemberGroup } from '../core/host';
-import type { StringMap } from '../core/kubernetes';
-import type { RolloutPlan } from '../core/rollout-plan';
-import { validateProps } from '../core/schema/validation';
-import { selects } from '../core/selectors';
+import type { MemberGroup } from '../kernel/host';
+import type { StringMap } from '../kernel/kubernetes';
+import type { RolloutPlan } from '../kernel/rollout-plan';
+import { selects } from '../kernel/selectors';
+import { validateProps } from '../kernel/validation';
 import type { FleetCluster, FleetProps } from './props';
 
 /** The labels of each group that selects a cluster, by the group's name. */

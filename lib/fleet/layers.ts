@@ -1,11 +1,11 @@
+import { type FieldPath, formatPath, type Locator } from '../base/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, setKey, valueAt } from '../base/json';
+import type { Origin } from '../base/origin';
+import { fitsType } from '../base/schema/schema';
+import { byKey } from '../base/sorting';
 import type { ClusterChartProps } from '../cluster/props';
-import { type FieldPath, formatPath, type Locator } from '../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, setKey, valueAt } from '../core/json';
-import type { Origin } from '../core/origin';
-import { fitsType } from '../core/schema/schema';
-import { PROPS_SCHEMAS } from '../core/schema/validation';
-import { isSecretReference } from '../core/secrets/secrets';
-import { byKey } from '../core/sorting';
+import { isSecretReference } from '../kernel/secrets/secrets';
+import { PROPS_SCHEMAS } from '../kernel/validation';
 
 export interface NamedLayer {
   readonly name: string;

@@ -1,9 +1,9 @@
+import type { Reporter } from '../base/diagnostics';
+import { didYouMean } from '../base/suggest';
 import type { ClusterChartProps } from '../cluster/props';
-import type { Reporter } from '../core/diagnostics';
-import type { KubeconfigRef } from '../core/driven';
-import { HUB_NAMESPACE } from '../core/fleet-part';
-import type { FleetSettings } from '../core/host';
-import { didYouMean } from '../core/suggest';
+import { HUB_NAMESPACE } from '../components/kurator/fleet-part';
+import type { KubeconfigRef } from '../kernel/driven';
+import type { FleetSettings } from '../kernel/host';
 import type { BackupConfig } from '../plugins/backup/props';
 import type { DistributedStorageConfig } from '../plugins/distributed-storage/props';
 import type { FlaggerConfig } from '../plugins/flagger/props';

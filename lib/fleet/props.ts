@@ -1,11 +1,11 @@
+import type { JsonValue } from '../base/json';
 import type { BundleConfig, BundleConstructs } from '../bundles/props';
 import type { ClusterChart } from '../cluster/cluster-chart';
 import type { ClusterChartProps } from '../cluster/props';
-import type { KubeconfigRef } from '../core/driven';
-import type { FleetSettings } from '../core/host';
-import type { JsonValue } from '../core/json';
-import type { StringMap } from '../core/kubernetes';
-import type { LabelSelector } from '../core/selectors';
+import type { KubeconfigRef } from '../kernel/driven';
+import type { FleetSettings } from '../kernel/host';
+import type { StringMap } from '../kernel/kubernetes';
+import type { LabelSelector } from '../kernel/selectors';
 import type { FleetPlugins } from './plugins';
 
 /** Every field optional at every depth, and `null` to take away what an earlier layer set. Lists stay whole. */

@@ -1,10 +1,10 @@
+import type { Locator, Reporter } from '../base/diagnostics';
+import { stringAt } from '../base/json';
+import { isDnsLabel } from '../base/schema/formats';
+import type { YamlDocument } from '../base/yaml/reader';
 import type { ClusterChartProps } from '../cluster/props';
-import type { Locator, Reporter } from '../core/diagnostics';
-import type { ClusterHost, FleetSettings } from '../core/host';
-import { stringAt } from '../core/json';
-import type { RolloutPlan } from '../core/rollout-plan';
-import { isDnsLabel } from '../core/schema/formats';
-import type { YamlDocument } from '../core/yaml/reader';
+import type { ClusterHost, FleetSettings } from '../kernel/host';
+import type { RolloutPlan } from '../kernel/rollout-plan';
 
 /** What an input says about one cluster. */
 export interface ClusterInput {

@@ -1,11 +1,11 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { FieldPath, Reporter } from '../core/diagnostics';
-import { deepMerge, type JsonObject, stringAt, valueAt } from '../core/json';
-import { byKey, compare } from '../core/sorting';
-import { didYouMean, isSlipFor } from '../core/suggest';
-import { displayPath } from '../core/user-files';
-import { readYamlFile, type YamlDocument } from '../core/yaml/reader';
+import type { FieldPath, Reporter } from '../base/diagnostics';
+import { deepMerge, type JsonObject, stringAt, valueAt } from '../base/json';
+import { byKey, compare } from '../base/sorting';
+import { didYouMean, isSlipFor } from '../base/suggest';
+import { displayPath } from '../base/user-files';
+import { readYamlFile, type YamlDocument } from '../base/yaml/reader';
 import { FURYCTL_FORMAT } from './furyctl/format';
 import type { ClusterInput, InputFormat, InputOptions } from './input-format';
 import { KURATOR_FORMAT } from './kurator/format';

@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
-import { Reporter } from '../core/diagnostics';
-import { hostOf } from '../core/host';
-import { UNSET_SECRET } from '../core/secrets/secrets';
-import { raise } from '../core/stock-chart';
+import { Reporter } from '../base/diagnostics';
+import { hostOf } from '../kernel/host';
+import { UNSET_SECRET } from '../kernel/secrets/secrets';
+import { raise } from '../kernel/stock-chart';
 import { lookUp } from './furyctl/dynamic-values';
 
 /** Values from outside the program. Line ends at a value's end are removed, and a missing or empty variable is an error. */

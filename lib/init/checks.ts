@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import { displayPath } from '../core/user-files';
+import type { Reporter } from '../base/diagnostics';
+import { displayPath } from '../base/user-files';
 
 /** Says what is wrong with a .gitignore that was there already. */
 export function checkIgnored(path: string, wanted: readonly string[], report: Reporter): void {

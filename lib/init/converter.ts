@@ -1,12 +1,12 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { type FieldPath, UNHEARD } from '../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../core/json';
-import { PROPS_SCHEMAS } from '../core/schema/validation';
-import { isSecretReference } from '../core/secrets/secrets';
+import { type FieldPath, UNHEARD } from '../base/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../base/json';
 import { withKfdConventions } from '../formats/furyctl/conventions';
 import { filePath, partsOf, type Reference } from '../formats/furyctl/dynamic-values';
 import { anchored } from '../formats/furyctl/strings';
 import type { ClusterInput } from '../formats/input-format';
+import { isSecretReference } from '../kernel/secrets/secrets';
+import { PROPS_SCHEMAS } from '../kernel/validation';
 import { splitFileSource } from '../patches/generators';
 import { type Code, call, type Expression, joined } from './source-text';
 

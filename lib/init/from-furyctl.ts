@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
+import { ConfigError, type Diagnostic, isError, Reporter } from '../base/diagnostics';
+import { readYamlFile, type YamlDocument } from '../base/yaml/reader';
 import { ClusterChart } from '../cluster/cluster-chart';
-import { ConfigError, type Diagnostic, isError, Reporter } from '../core/diagnostics';
-import { readYamlFile, type YamlDocument } from '../core/yaml/reader';
 import { FleetApp } from '../delivery/fleet-app';
 import { FURYCTL_FORMAT } from '../formats/furyctl/format';
 import { propsAsWritten } from '../formats/furyctl/reader';

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { ConfigError, type Diagnostic, Reporter } from '../core/diagnostics';
-import type { StringMap } from '../core/kubernetes';
-import { displayPath } from '../core/user-files';
+import { ConfigError, type Diagnostic, Reporter } from '../base/diagnostics';
+import { displayPath } from '../base/user-files';
+import type { StringMap } from '../kernel/kubernetes';
 import { checkIgnored, checkSource } from './checks';
 import type { NewVariable } from './converter';
 import { fromFuryctl } from './from-furyctl';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { StringMap } from '../core/kubernetes';
+import type { StringMap } from '../kernel/kubernetes';
 
 /** A copy of this package on disk. */
 export interface OwnPackage {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { mapAt, stringAt } from '../core/json';
-import type { StringMap } from '../core/kubernetes';
+import { mapAt, stringAt } from '../base/json';
+import type { StringMap } from '../kernel/kubernetes';
 import type { OwnPackage } from './own-package';
 
 const TOOLS = ['@swc/core', '@swc/jest', '@types/jest', '@types/node', 'cdk8s', 'constructs', 'jest', 'typescript'];

@@ -1,4 +1,4 @@
-import type { JsonValue } from '../core/json';
+import type { JsonValue } from '../base/json';
 
 const WIDTH = 120;
 const ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };

@@ -1,7 +1,7 @@
-import { builtInKind } from '../core/built-in-apis';
-import type { Alias } from '../core/helm/chart-facts';
-import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt } from '../core/json';
-import { groupOf, type KubernetesObject, type StringMap } from '../core/kubernetes';
+import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt } from '../base/json';
+import { builtInKind } from '../kernel/built-in-apis';
+import type { Alias } from '../kernel/helm/chart-facts';
+import { groupOf, type KubernetesObject, type StringMap } from '../kernel/kubernetes';
 import { metadataRemovals } from './metadata-removals';
 import { PatchError } from './patch-error';
 import type { Identity, Patchable } from './patchable';

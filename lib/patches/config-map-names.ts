@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonValue } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
+import { isJsonObject, type JsonValue } from '../base/json';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import { hashedName } from './generators';
 import type { PatchedEntry } from './patched-entry';
 import type { PatchBody } from './read-patches';

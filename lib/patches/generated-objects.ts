@@ -1,6 +1,6 @@
-import type { Reporter } from '../core/diagnostics';
-import { deepMerge } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
+import type { Reporter } from '../base/diagnostics';
+import { deepMerge } from '../base/json';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import { configMapData, readGeneratorData } from './generators';
 import type { CustomPatchesConfig, SecretGeneratorEntry } from './props';
 

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import { settle } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
-import { displayPath, readBytes, readText } from '../core/user-files';
+import type { Reporter } from '../base/diagnostics';
+import { settle } from '../base/json';
+import { displayPath, readBytes, readText } from '../base/user-files';
+import type { KubernetesObject } from '../kernel/kubernetes';
 
 /** Where a generated ConfigMap or Secret takes its keys from. */
 export interface GeneratorSources {

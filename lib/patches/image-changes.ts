@@ -1,9 +1,9 @@
 import type { Construct } from 'constructs';
-import { ChartState } from '../core/chart-state';
-import type { Reporter } from '../core/diagnostics';
-import { type ImageName, KFD_REGISTRY, mirroredImage, parseImage, spellingsOf } from '../core/images';
-import type { ImageRecord } from '../core/inventory';
-import { nearest } from '../core/suggest';
+import type { Reporter } from '../base/diagnostics';
+import { nearest } from '../base/suggest';
+import { ChartState } from '../kernel/chart-state';
+import { type ImageName, KFD_REGISTRY, mirroredImage, parseImage, spellingsOf } from '../kernel/images';
+import type { ImageRecord } from '../kernel/inventory';
 import { changeImage, type ImageChange, imageName, mapImages } from './images';
 import type { PatchedEntry } from './patched-entry';
 

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonValue, stringAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
+import { isJsonObject, type JsonValue, stringAt } from '../base/json';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import type { JsonPatchOperation } from './json-patch';
 
 /** Changes the image of every container that runs the named one. */

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonValue, settle, stepsOfPointer, stringAt, toPointer, valueAt } from '../core/json';
+import { isJsonObject, type JsonValue, settle, stepsOfPointer, stringAt, toPointer, valueAt } from '../base/json';
 import { PatchError } from './patch-error';
 
 // Not a library's RFC 6902: files written for kustomize rely on its departures from it. `replace` adds a missing

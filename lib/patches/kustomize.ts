@@ -2,11 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import { digestOf } from '../core/file-digest';
-import type { KubernetesObject } from '../core/kubernetes';
-import { displayPath } from '../core/user-files';
-import { parseYamlValues, YAML_LIMITS } from '../core/yaml/reader';
+import type { Reporter } from '../base/diagnostics';
+import { displayPath } from '../base/user-files';
+import { parseYamlValues, YAML_LIMITS } from '../base/yaml/reader';
+import { digestOf } from '../kernel/file-digest';
+import type { KubernetesObject } from '../kernel/kubernetes';
 
 type Outcome = { readonly objects: readonly KubernetesObject[] } | { readonly problem: string; readonly fix: string };
 

@@ -1,4 +1,4 @@
-import { groupOf } from '../core/kubernetes';
+import { groupOf } from '../kernel/kubernetes';
 
 /** Which lists of a kind merge item by item. Lists that are not named here are replaced. */
 export interface MergeRules {

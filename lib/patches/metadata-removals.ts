@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, type JsonValue, mapAt, toPointer } from '../core/json';
+import { isJsonObject, type JsonObject, type JsonValue, mapAt, toPointer } from '../base/json';
 import type { JsonPatchOperation } from './json-patch';
 
 const MAPS = ['labels', 'annotations'] as const;

@@ -1,4 +1,4 @@
-import type { Reporter } from '../core/diagnostics';
+import type { Reporter } from '../base/diagnostics';
 
 /** A patch that cannot be applied. The message names fields, never their values, which may be secret. */
 export class PatchError extends Error {

@@ -1,4 +1,4 @@
-import type { KubernetesObject } from '../core/kubernetes';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import type { Patch } from './read-patches';
 import type { PatchTarget } from './target';
 

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { KEEP_CRDS } from '../core/helm/keep-crds';
-import { WIDE_PATCH } from '../core/helm/post-renderers';
-import { deepMerge, type JsonObject, listAt, settle } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
-import type { Entry } from '../core/model';
-import { toYaml } from '../core/yaml/writer';
+import { deepMerge, type JsonObject, listAt, settle } from '../base/json';
+import { toYaml } from '../base/yaml/writer';
+import { KEEP_CRDS } from '../kernel/helm/keep-crds';
+import { WIDE_PATCH } from '../kernel/helm/post-renderers';
+import type { KubernetesObject } from '../kernel/kubernetes';
+import type { Entry } from '../kernel/model';
 import { ChartObject, type RoutedPatch } from './chart-object';
 import type { ImageChange } from './images';
 import type { Patchable } from './patchable';

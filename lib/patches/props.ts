@@ -1,5 +1,5 @@
-import type { JsonObject } from '../core/json';
-import type { StringMap } from '../core/kubernetes';
+import type { JsonObject } from '../base/json';
+import type { StringMap } from '../kernel/kubernetes';
 import type { ImageChange } from './images';
 import type { PatchOptions } from './strategic-merge';
 import type { PatchTarget } from './target';

@@ -1,7 +1,7 @@
-import type { Reporter } from '../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, stringAt } from '../core/json';
-import { displayPath, readText } from '../core/user-files';
-import { parseYaml } from '../core/yaml/reader';
+import type { Reporter } from '../base/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, stringAt } from '../base/json';
+import { displayPath, readText } from '../base/user-files';
+import { parseYaml } from '../base/yaml/reader';
 import { isInlinePatch } from './inline-patch';
 import { type JsonPatchOperation, toJsonPatch } from './json-patch';
 import { PatchError, reportingPatchErrors } from './patch-error';

@@ -1,5 +1,5 @@
-import type { KubernetesObject } from '../core/kubernetes';
-import { nearest } from '../core/suggest';
+import { nearest } from '../base/suggest';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import { reportingPatchErrors } from './patch-error';
 import { describeIdentity, type Identity, type Patchable } from './patchable';
 import type { Patch } from './read-patches';

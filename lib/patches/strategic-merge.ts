@@ -1,6 +1,6 @@
-import { type FieldPath, formatPath } from '../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, mapAt, setKey, stringAt, valueAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
+import { type FieldPath, formatPath } from '../base/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, mapAt, setKey, stringAt, valueAt } from '../base/json';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import { type MergeRules, mergeRulesOf } from './merge-keys';
 import { PatchError } from './patch-error';
 

@@ -1,5 +1,5 @@
-import { stringAt } from '../core/json';
-import { groupOf, type KubernetesObject, type StringMap } from '../core/kubernetes';
+import { stringAt } from '../base/json';
+import { groupOf, type KubernetesObject, type StringMap } from '../kernel/kubernetes';
 import { PatchError } from './patch-error';
 
 /** Selects objects. All given fields must match; the first five are regular expressions for the whole value. */

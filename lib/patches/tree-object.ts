@@ -1,6 +1,6 @@
-import { type FieldPath, formatPath } from '../core/diagnostics';
-import { isJsonObject, type JsonValue, stringAt, toPointer, valueAt } from '../core/json';
-import { apiOf, groupOf, type KubernetesObject } from '../core/kubernetes';
+import { type FieldPath, formatPath } from '../base/diagnostics';
+import { isJsonObject, type JsonValue, stringAt, toPointer, valueAt } from '../base/json';
+import { apiOf, groupOf, type KubernetesObject } from '../kernel/kubernetes';
 import { applyJsonPatch } from './json-patch';
 import { PatchError } from './patch-error';
 import type { Identity, Patchable } from './patchable';

@@ -1,12 +1,12 @@
 import type { Construct } from 'constructs';
-import { builtInKind, isBuiltInGroup } from '../core/built-in-apis';
-import { mirroredImage } from '../core/images';
-import { stringAt } from '../core/json';
-import { apiOf, definedApi, groupOf, type KubernetesObject } from '../core/kubernetes';
-import type { UnitProps } from '../core/model';
-import { labelOf } from '../core/names';
-import { ensureNamespace } from '../core/namespaces';
-import { Unit } from '../core/unit';
+import { stringAt } from '../base/json';
+import { labelOf } from '../base/names';
+import { builtInKind, isBuiltInGroup } from '../kernel/built-in-apis';
+import { mirroredImage } from '../kernel/images';
+import { apiOf, definedApi, groupOf, type KubernetesObject } from '../kernel/kubernetes';
+import type { UnitProps } from '../kernel/model';
+import { ensureNamespace } from '../kernel/namespaces';
+import { Unit } from '../kernel/unit';
 import { mapImages } from './images';
 import { addSopsFiles, withoutNameHashes } from './user-secrets';
 

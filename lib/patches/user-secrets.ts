@@ -1,12 +1,12 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, type JsonValue, stringAt } from '../core/json';
-import { apiOf, describeObject, type KubernetesObject } from '../core/kubernetes';
-import { labelOf } from '../core/names';
-import type { Unit } from '../core/unit';
-import { readBytes } from '../core/user-files';
-import { parseYamlValues } from '../core/yaml/reader';
+import { isJsonObject, type JsonValue, stringAt } from '../base/json';
+import { labelOf } from '../base/names';
+import { readBytes } from '../base/user-files';
+import { parseYamlValues } from '../base/yaml/reader';
+import { apiOf, describeObject, type KubernetesObject } from '../kernel/kubernetes';
+import type { Unit } from '../kernel/unit';
 
 /** The ten characters that kustomize appends, in its own alphabet. */
 const NAME_HASH = /-[2456789bcdfghkmt]{10}$/;

@@ -1,7 +1,5 @@
 import type { Construct } from 'constructs';
-import { builtInKind, isBuiltInGroup } from '../core/built-in-apis';
-import { ChartState } from '../core/chart-state';
-import { groupOf, type KubernetesObject } from '../core/kubernetes';
+import { builtInKind, ChartState, groupOf, isBuiltInGroup, type KubernetesObject } from '../addon';
 
 /** A Helm release or a Kustomize folder, in the order in which the chart was given them. */
 export interface EarlierPlugin {

@@ -1,4 +1,4 @@
-import { ConfigError } from '../core/diagnostics';
+import { ConfigError } from '../base/diagnostics';
 
 export const RESYNTHESIZE = 'synthesize the tree again';
 

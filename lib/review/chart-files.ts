@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Parser, type ReadEntry } from 'tar';
-import { digestOf } from '../core/file-digest';
-import { byKey } from '../core/sorting';
+import { byKey } from '../base/sorting';
+import { digestOf } from '../kernel/file-digest';
 
 /** A chart's files by their path inside it, with packed subcharts opened. */
 export type ChartFiles = ReadonlyMap<string, Buffer>;

@@ -1,4 +1,4 @@
-import { deepMerge, isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../core/json';
+import { deepMerge, isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../base/json';
 import type { ChartFiles } from './chart-files';
 import { parseAsHelm } from './objects';
 

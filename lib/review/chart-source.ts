@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
-import { type JsonObject, mapAt, stringAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
+import { type JsonObject, mapAt, stringAt } from '../base/json';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import type { ClusterTree } from './tree';
 
 /** Where a release's chart comes from. `name` and `version` are how a chart folder would hold it. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { type JsonObject, type JsonValue, listAt, mapAt, settle } from '../core/json';
-import type { KubernetesObject, ObjectMetadata } from '../core/kubernetes';
+import { type JsonObject, type JsonValue, listAt, mapAt, settle } from '../base/json';
+import type { KubernetesObject, ObjectMetadata } from '../kernel/kubernetes';
 
 /** A chart as a delivered bundle has it. */
 export interface BundleChart {

@@ -1,7 +1,7 @@
-import { ConfigError } from '../core/diagnostics';
-import type { Inventory, UnitRecord } from '../core/inventory';
-import { nearestDependencies } from '../core/order/nearest';
-import { didYouMean } from '../core/suggest';
+import { ConfigError } from '../base/diagnostics';
+import { didYouMean } from '../base/suggest';
+import type { Inventory, UnitRecord } from '../kernel/inventory';
+import { nearestDependencies } from '../kernel/order/nearest';
 import { storedClusters } from './diff/stored-cluster';
 import { treeOnDisk } from './diff/stored-tree';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { BUILT_IN_CAPABILITIES } from '../core/built-in-apis';
-import type { JsonObject } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
-import { toYaml } from '../core/yaml/writer';
+import type { JsonObject } from '../base/json';
+import { toYaml } from '../base/yaml/writer';
+import { BUILT_IN_CAPABILITIES } from '../kernel/built-in-apis';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import type { LocalChart } from './chart-files';
 import type { ContentCache } from './content-cache';
 import { parseObjects } from './objects';

@@ -1,6 +1,6 @@
-import type { FieldPath } from '../core/diagnostics';
-import { isJsonObject, type JsonObject, stringAt } from '../core/json';
-import { groupOf, isCrd, type KubernetesObject } from '../core/kubernetes';
+import type { FieldPath } from '../base/diagnostics';
+import { isJsonObject, type JsonObject, stringAt } from '../base/json';
+import { groupOf, isCrd, type KubernetesObject } from '../kernel/kubernetes';
 import { readable, walk } from './objects';
 
 export interface ImageReference {

@@ -1,4 +1,4 @@
-import { valuesByKey } from '../core/sorting';
+import { valuesByKey } from '../base/sorting';
 import { clusterDirectories, readInventory } from './tree';
 
 export interface MirroredImage {

@@ -1,7 +1,7 @@
-import type { FieldPath } from '../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../core/json';
-import { apiOf, type KubernetesObject, podTemplateOf } from '../core/kubernetes';
-import { parseYamlValues } from '../core/yaml/reader';
+import type { FieldPath } from '../base/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../base/json';
+import { parseYamlValues } from '../base/yaml/reader';
+import { apiOf, type KubernetesObject, podTemplateOf } from '../kernel/kubernetes';
 
 /** YAML as Helm and kubectl read it. */
 export function parseAsHelm(text: string, file: string): JsonValue[] {

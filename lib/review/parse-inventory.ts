@@ -1,6 +1,6 @@
-import type { ConfigError } from '../core/diagnostics';
-import { INVENTORY_FORMAT, type Inventory } from '../core/inventory';
-import { isJsonObject } from '../core/json';
+import type { ConfigError } from '../base/diagnostics';
+import { isJsonObject } from '../base/json';
+import { INVENTORY_FORMAT, type Inventory } from '../kernel/inventory';
 import { brokenTree } from './broken-tree';
 
 const LISTS = ['units', 'releases', 'secrets', 'images', 'endpoints', 'guards', 'runtimeObjects'] as const;

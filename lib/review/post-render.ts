@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { KEEP_CRDS } from '../core/helm/keep-crds';
-import { deepMerge, type JsonObject, type JsonValue, listAt, settle, stringAt } from '../core/json';
-import { isCrd, KEEP_ON_UNINSTALL, type KubernetesObject } from '../core/kubernetes';
-import { toYaml, toYamlDocuments } from '../core/yaml/writer';
+import { deepMerge, type JsonObject, type JsonValue, listAt, settle, stringAt } from '../base/json';
+import { toYaml, toYamlDocuments } from '../base/yaml/writer';
+import { KEEP_CRDS } from '../kernel/helm/keep-crds';
+import { isCrd, KEEP_ON_UNINSTALL, type KubernetesObject } from '../kernel/kubernetes';
 import type { ContentCache } from './content-cache';
 import { parseObjects } from './objects';
 import { run } from './programs';

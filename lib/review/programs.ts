@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import { ConfigError } from '../core/diagnostics';
+import { ConfigError } from '../base/diagnostics';
 
 const limit = pLimit(availableParallelism());
 const TIMEOUT_MS = 10 * 60_000;

@@ -1,5 +1,5 @@
-import { deepMerge, isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
+import { deepMerge, isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../base/json';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import { parseAsHelm, textsOf } from './objects';
 import type { ClusterTree } from './tree';
 

@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../core/diagnostics';
-import type { JsonObject } from '../core/json';
-import { describeObject, type KubernetesObject } from '../core/kubernetes';
+import type { Diagnostic } from '../base/diagnostics';
+import type { JsonObject } from '../base/json';
+import { describeObject, type KubernetesObject } from '../kernel/kubernetes';
 import type { ChartSource } from './chart-source';
 import type { RenderRequest } from './helm';
 import type { PostRendered } from './post-render';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isBuiltInClusterScoped } from '../core/built-in-apis';
-import { helmNamesOf } from '../core/helm/names';
-import { listAt, stringAt, valueAt } from '../core/json';
-import { apiOf, definedApi, HELM_RELEASE, isCrd, type KubernetesObject } from '../core/kubernetes';
+import { listAt, stringAt, valueAt } from '../base/json';
+import { isBuiltInClusterScoped } from '../kernel/built-in-apis';
+import { helmNamesOf } from '../kernel/helm/names';
+import { apiOf, definedApi, HELM_RELEASE, isCrd, type KubernetesObject } from '../kernel/kubernetes';
 import { LocalChart } from './chart-files';
 import { type ChartSource, chartSourceOf } from './chart-source';
 import { ChartStore, type ChartStoreOptions } from './chart-store';

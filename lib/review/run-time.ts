@@ -1,6 +1,6 @@
-import type { RuntimeObject } from '../core/inventory';
-import { listAt, stringAt } from '../core/json';
-import { apiOf, definedApi, isCrd, type KubernetesObject } from '../core/kubernetes';
+import { listAt, stringAt } from '../base/json';
+import type { RuntimeObject } from '../kernel/inventory';
+import { apiOf, definedApi, isCrd, type KubernetesObject } from '../kernel/kubernetes';
 import { coversApi, podSpecsOf } from './objects';
 import type { Installed, RenderedCluster } from './rendered-cluster';
 

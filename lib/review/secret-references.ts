@@ -1,6 +1,6 @@
-import type { FieldPath } from '../core/diagnostics';
-import { type JsonValue, stringAt, valueAt } from '../core/json';
-import { apiOf, groupOf, HELM_RELEASE, isCrd, type KubernetesObject } from '../core/kubernetes';
+import type { FieldPath } from '../base/diagnostics';
+import { type JsonValue, stringAt, valueAt } from '../base/json';
+import { apiOf, groupOf, HELM_RELEASE, isCrd, type KubernetesObject } from '../kernel/kubernetes';
 import { walk } from './objects';
 
 export interface SecretReference {

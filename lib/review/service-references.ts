@@ -1,6 +1,6 @@
-import type { FieldPath } from '../core/diagnostics';
-import { isJsonObject, type JsonValue, mapAt, stringAt, valueAt } from '../core/json';
-import { apiOf, groupOf, isCrd, type KubernetesObject } from '../core/kubernetes';
+import type { FieldPath } from '../base/diagnostics';
+import { isJsonObject, type JsonValue, mapAt, stringAt, valueAt } from '../base/json';
+import { apiOf, groupOf, isCrd, type KubernetesObject } from '../kernel/kubernetes';
 import { readable, walk } from './objects';
 
 export interface ServiceReference {

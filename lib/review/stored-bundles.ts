@@ -1,9 +1,9 @@
 import { CORE_SCHEMA, load } from 'js-yaml';
-import type { ConfigError } from '../core/diagnostics';
-import type { Inventory, UnitRecord } from '../core/inventory';
-import { deepMerge, type JsonObject, type JsonValue, listAt, mapAt, stepsOfPointer, stringAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
-import { CLUSTER_LABEL, RANCHER_API } from '../core/rancher/names';
+import type { ConfigError } from '../base/diagnostics';
+import { deepMerge, type JsonObject, type JsonValue, listAt, mapAt, stepsOfPointer, stringAt } from '../base/json';
+import type { Inventory, UnitRecord } from '../kernel/inventory';
+import type { KubernetesObject } from '../kernel/kubernetes';
+import { CLUSTER_LABEL, RANCHER_API } from '../rancher/names';
 import { brokenTree } from './broken-tree';
 import type { StoredTree } from './diff/stored-tree';
 import { asFluxRelease } from './flux-release';

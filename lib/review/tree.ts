@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { ConfigError, Reporter } from '../core/diagnostics';
-import type { Inventory } from '../core/inventory';
-import { listAt, stringAt } from '../core/json';
-import { apiOf, type KubernetesObject } from '../core/kubernetes';
-import { displayPath, readText } from '../core/user-files';
+import { ConfigError, Reporter } from '../base/diagnostics';
+import { listAt, stringAt } from '../base/json';
+import { displayPath, readText } from '../base/user-files';
+import type { Inventory } from '../kernel/inventory';
+import { apiOf, type KubernetesObject } from '../kernel/kubernetes';
 import { brokenTree, RESYNTHESIZE } from './broken-tree';
 import { treeOnDisk } from './diff/stored-tree';
 import { parseAsHelm, parseObjects } from './objects';

@@ -1,5 +1,5 @@
-import { mapAt, settle } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
+import { mapAt, settle } from '../base/json';
+import type { KubernetesObject } from '../kernel/kubernetes';
 
 /** kubectl repeats the whole Secret in it, and annotations are not encrypted. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import type { SecretRecord } from '../core/inventory';
-import type { KubernetesObject } from '../core/kubernetes';
-import { secretFileStem, secretId } from '../core/secrets/folder';
-import { secretObject } from '../core/secrets/secrets';
-import { toYaml } from '../core/yaml/writer';
+import type { Reporter } from '../base/diagnostics';
+import { toYaml } from '../base/yaml/writer';
+import type { SecretRecord } from '../kernel/inventory';
+import type { KubernetesObject } from '../kernel/kubernetes';
+import { secretFileStem, secretId } from '../kernel/secrets/folder';
+import { secretObject } from '../kernel/secrets/secrets';
 import { valuesOf } from './content';
 import { makePrivateFolder, writePrivate } from './private-files';
 import { canBeRandom, GENERATORS } from './random';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { SecretRecord } from '../core/inventory';
-import { misfitOf, secretFileStem, secretId, secretKeys } from '../core/secrets/folder';
-import { shellCommand } from '../core/shell';
+import { shellCommand } from '../base/shell';
+import type { SecretRecord } from '../kernel/inventory';
+import { misfitOf, secretFileStem, secretId, secretKeys } from '../kernel/secrets/folder';
 import { canBeRandom } from './random';
 import type { ClusterSecrets, Workspace } from './workspace';
 

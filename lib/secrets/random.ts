@@ -1,5 +1,5 @@
 import { generateKeyPairSync, randomBytes, randomInt } from 'node:crypto';
-import type { SecretGenerator, SecretRecord } from '../core/inventory';
+import type { SecretGenerator, SecretRecord } from '../kernel/inventory';
 
 const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
 const LENGTH = 40;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stringAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
+import { stringAt } from '../base/json';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import { writePrivate } from './private-files';
 
 /** What a Secret and its sealed file were when they last agreed. */

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import { reportAtFile } from '../core/secrets/folder';
-import { shellCommand } from '../core/shell';
-import { readText } from '../core/user-files';
+import type { Reporter } from '../base/diagnostics';
+import { shellCommand } from '../base/shell';
+import { readText } from '../base/user-files';
+import { reportAtFile } from '../kernel/secrets/folder';
 
 const FILE = 'recipients.txt';
 

@@ -1,8 +1,8 @@
-import type { Reporter } from '../core/diagnostics';
-import type { SecretRecord } from '../core/inventory';
-import { mapAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
-import { misfitOf, reportAtFile, type SecretFile, secretId, secretKeys } from '../core/secrets/folder';
+import type { Reporter } from '../base/diagnostics';
+import { mapAt } from '../base/json';
+import type { SecretRecord } from '../kernel/inventory';
+import type { KubernetesObject } from '../kernel/kubernetes';
+import { misfitOf, reportAtFile, type SecretFile, secretId, secretKeys } from '../kernel/secrets/folder';
 import { valuesOf } from './content';
 
 /** Whether a Secret in the clear is to be sealed; if not, it reports why. */

@@ -1,10 +1,10 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Reporter } from '../core/diagnostics';
-import type { KubernetesObject } from '../core/kubernetes';
-import { reportAtFile, type SecretFile, secretFileStem } from '../core/secrets/folder';
-import { parseYamlValues } from '../core/yaml/reader';
+import type { Reporter } from '../base/diagnostics';
+import { parseYamlValues } from '../base/yaml/reader';
+import type { KubernetesObject } from '../kernel/kubernetes';
+import { reportAtFile, type SecretFile, secretFileStem } from '../kernel/secrets/folder';
 import { essenceOf } from './content';
 import { Receipts } from './receipts';
 import { readRecipients } from './recipients';

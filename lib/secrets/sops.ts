@@ -1,9 +1,9 @@
 import { devNull } from 'node:os';
-import { listAt, stringAt } from '../core/json';
-import type { KubernetesObject } from '../core/kubernetes';
-import type { SecretFile } from '../core/secrets/folder';
-import { parseYamlValues } from '../core/yaml/reader';
-import { toYaml } from '../core/yaml/writer';
+import { listAt, stringAt } from '../base/json';
+import { parseYamlValues } from '../base/yaml/reader';
+import { toYaml } from '../base/yaml/writer';
+import type { KubernetesObject } from '../kernel/kubernetes';
+import type { SecretFile } from '../kernel/secrets/folder';
 import { orRefusal, ProgramError, run } from '../review/programs';
 
 /** The Secret comes on standard input, so it is never on disk. No .sops.yaml has a say: its rules are for other files. */

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Reporter } from '../core/diagnostics';
-import type { SecretRecord } from '../core/inventory';
-import { readSealedFolder, readSecretFolder, type SecretFile } from '../core/secrets/folder';
-import { sealedFolder } from '../core/secrets/sealed';
-import { didYouMean } from '../core/suggest';
-import { displayPath } from '../core/user-files';
+import type { Reporter } from '../base/diagnostics';
+import { didYouMean } from '../base/suggest';
+import { displayPath } from '../base/user-files';
 import { secretsFolderOf } from '../delivery/write-tree';
+import type { SecretRecord } from '../kernel/inventory';
+import { readSealedFolder, readSecretFolder, type SecretFile } from '../kernel/secrets/folder';
+import { sealedFolder } from '../kernel/secrets/sealed';
 import { clusterDirectories, readInventory } from '../review/tree';
 
 export interface WorkspaceOptions {

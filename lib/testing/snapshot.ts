@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { isJsonObject, type JsonValue, mapAt } from '../core/json';
-import { describeObject, type KubernetesObject } from '../core/kubernetes';
-import type { ClusterModel, UnitModel } from '../core/model';
-import { nearestDependencies } from '../core/order/nearest';
-import { toYaml, toYamlDocuments } from '../core/yaml/writer';
+import { isJsonObject, type JsonValue, mapAt } from '../base/json';
+import { toYaml, toYamlDocuments } from '../base/yaml/writer';
+import { describeObject, type KubernetesObject } from '../kernel/kubernetes';
+import type { ClusterModel, UnitModel } from '../kernel/model';
+import { nearestDependencies } from '../kernel/order/nearest';
 
 const LONGEST_TEXT = { lines: 12, characters: 600 };
 

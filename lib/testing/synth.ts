@@ -1,10 +1,10 @@
 import type { Construct } from 'constructs';
+import { ConfigError, isError } from '../base/diagnostics';
 import { ClusterChart } from '../cluster/cluster-chart';
 import type { ClusterChartProps } from '../cluster/props';
-import { ConfigError, isError } from '../core/diagnostics';
-import type { ClusterModel } from '../core/model';
 import { FleetApp } from '../delivery/fleet-app';
 import type { FleetAppProps } from '../delivery/fleet-app-props';
+import type { ClusterModel } from '../kernel/model';
 import { SynthesizedCluster } from './synthesized-cluster';
 
 /** Synthesizes in memory the clusters that `build` adds to an app. Bad input throws a `ConfigError`. */

@@ -1,9 +1,9 @@
-import type { Diagnostic } from '../core/diagnostics';
-import type { Inventory } from '../core/inventory';
-import { type JsonObject, mapAt } from '../core/json';
-import { describeObject, type KubernetesObject } from '../core/kubernetes';
-import type { ClusterModel, FileSet } from '../core/model';
-import { nearest } from '../core/suggest';
+import type { Diagnostic } from '../base/diagnostics';
+import { type JsonObject, mapAt } from '../base/json';
+import { nearest } from '../base/suggest';
+import type { Inventory } from '../kernel/inventory';
+import { describeObject, type KubernetesObject } from '../kernel/kubernetes';
+import type { ClusterModel, FileSet } from '../kernel/model';
 import { detailOf, outlineOf } from './snapshot';
 
 /** One cluster, synthesized in memory. */

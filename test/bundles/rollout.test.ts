@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { Fleet } from '../../lib';
+import { UNHEARD } from '../../lib/base/diagnostics';
 import { limitOf, planRollout } from '../../lib/bundles/rollout';
-import { UNHEARD } from '../../lib/core/diagnostics';
 import { synthApp } from '../../lib/testing';
 import { A_AND_B, CHART, savedObjects, synthBundle, synthFolder, treeWith, warningsOf } from '../support/bundles';
 import { filesIn, folderWith } from '../support/folders';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ApiObject, Testing } from 'cdk8s';
 import { Bundle } from '../../lib';
-import { toYamlDocuments } from '../../lib/core/yaml/writer';
+import { toYamlDocuments } from '../../lib/base/yaml/writer';
 import {
   A_AND_B,
   CHART,

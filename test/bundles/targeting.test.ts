@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Fleet } from '../../lib';
 import { customizationsFor, matches } from '../../lib/bundles/targeting';
-import { selects } from '../../lib/core/selectors';
+import { selects } from '../../lib/kernel/selectors';
 import { synthApp } from '../../lib/testing';
 import {
   bundlesOf,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'yaml';
+import { UNHEARD } from '../../lib/base/diagnostics';
 import { mergeOptions, ResolvedOptions } from '../../lib/bundles/merge-options';
-import { UNHEARD } from '../../lib/core/diagnostics';
 import { A_AND_B, CHART, clusterObject, releaseOf, synthBundle, synthFolder, warningsOf } from '../support/bundles';
 import { refusal } from '../support/output';
 

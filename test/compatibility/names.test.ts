@@ -2,7 +2,7 @@
 // change or go. They are not jest snapshots, so that --updateSnapshot cannot bless a rename.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseYamlValues } from '../../lib/core/yaml/reader';
+import { parseYamlValues } from '../../lib/base/yaml/reader';
 import { synthApp } from '../../lib/testing';
 import { ROOT } from '../support/installed';
 import { CONFIGURATIONS, WITHOUT_NETWORK } from './configurations';

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { parseYamlValues } from '../../lib/core/yaml/reader';
+import { parseYamlValues } from '../../lib/base/yaml/reader';
 import { editorSchema } from '../support/editor-schema';
 import { dataPath, needs } from './support';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { formatDiagnostics } from '../../lib/core/diagnostics';
+import { formatDiagnostics } from '../../lib/base/diagnostics';
 import { clusterDirectories, readClusterTree } from '../../lib/review/tree';
 import { checkCluster } from '../../lib/review/verify';
 import { API_SERVER, FLUX_FLOOR, install, needs, withApiServer } from './support';

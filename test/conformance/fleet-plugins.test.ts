@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { deepMerge } from '../../lib/core/json';
+import { deepMerge } from '../../lib/base/json';
 import { synthCluster } from '../../lib/testing';
 import { ALL_PLUGINS, AZURE, backup, CEPH, fleetWith, GCP, METRIC, SUBMARINER } from '../support/plugins';
 import { chartsOf, conforms, expectVerified, needs, render, verifyFindings } from './support';

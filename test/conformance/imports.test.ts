@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { definedApi } from '../../lib/core/kubernetes';
+import { definedApi } from '../../lib/kernel/kubernetes';
 import { parseObjects } from '../../lib/review/objects';
 import { needs, realCrd } from './support';
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, parseAllDocuments, stringify } from 'yaml';
-import { deepMerge, mapAt } from '../../lib/core/json';
+import { deepMerge, mapAt } from '../../lib/base/json';
 import { filesIn, folderWith } from '../support/folders';
 import { flotilla } from '../support/output';
 import { dataPath, needs } from './support';

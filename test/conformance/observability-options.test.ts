@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
 import { CLUSTER_ALERTS } from '../../lib/components/kube-prometheus-stack/alertmanager';
 import { OUTPUT_PLUGINS } from '../../lib/components/logging-operator/custom-outputs';
-import { selects } from '../../lib/core/selectors';
+import { selects } from '../../lib/kernel/selectors';
 import { AWKWARD_PASSWORD, INFRA, INGRESS, onS3, SSO, withModules } from '../support/observability';
 import { chartsOf, needs, podsOf, type Rendered, realCrd, render } from './support';
 

@@ -1,5 +1,5 @@
 import { Minio } from '../../lib/components/object-storage/minio';
-import { environmentOf } from '../../lib/core/environment';
+import { environmentOf } from '../../lib/kernel/environment';
 import { BOTH_CONTROLLERS, DISCARD_ALL, INGRESS, onS3 } from '../support/observability';
 import { conforms } from './support';
 

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { parseYamlValues } from '../../lib/core/yaml/reader';
+import { parseYamlValues } from '../../lib/base/yaml/reader';
 import { folderWith } from '../support/folders';
 import { ROOT, runIn, succeeded } from '../support/installed';
 import { needs } from './support';
@@ -100,7 +100,7 @@ needs({ programs: ['npm', 'git'] }).describe('the package', () => {
         expect(Object.keys(manifest.peerDependencies)).toContain(peer);
         expect(run(folder, 'npm', 'ls', '--all', '--parseable', peer).trim().split('\n')).toHaveLength(1);
       }
-      const { stderr } = runIn(folder, 'node', ['-e', 'require("cdk8s-flotilla/build/lib/core/json.js")']);
+      const { stderr } = runIn(folder, 'node', ['-e', 'require("cdk8s-flotilla/build/lib/base/json.js")']);
       expect(stderr).toContain('ERR_PACKAGE_PATH_NOT_EXPORTED');
     });
 

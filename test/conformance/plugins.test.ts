@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseYamlValues } from '../../lib/core/yaml/reader';
-import { toYaml, toYamlDocuments } from '../../lib/core/yaml/writer';
+import { parseYamlValues } from '../../lib/base/yaml/reader';
+import { toYaml, toYamlDocuments } from '../../lib/base/yaml/writer';
 import { synthCluster } from '../../lib/testing';
 import { literal, publicText } from '../support/edge';
 import { folderWith } from '../support/folders';

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { toYaml, toYamlDocuments } from '../../lib/core/yaml/writer';
+import { toYaml, toYamlDocuments } from '../../lib/base/yaml/writer';
 import { synthCluster } from '../../lib/testing';
 import { chartsOf, conforms, needs, render, tempFolder } from './support';
 

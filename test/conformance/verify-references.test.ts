@@ -1,5 +1,5 @@
 import { Release, Unit } from '../../lib';
-import { requireSecret } from '../../lib/core/secrets/secrets';
+import { requireSecret } from '../../lib/kernel/secrets/secrets';
 import { synthCluster, synthConstruct } from '../../lib/testing';
 import { chart, expectFindings, install, object, shop } from './fixtures/shop';
 import { needs } from './support';

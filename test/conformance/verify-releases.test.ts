@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { KEEP_CRDS } from '../../lib/core/helm/keep-crds';
+import { KEEP_CRDS } from '../../lib/kernel/helm/keep-crds';
 import { synthCluster, synthConstruct } from '../../lib/testing';
 import { chart, expectFindings, FIXTURE_CHARTS, findings, install, object, rendered, shop } from './fixtures/shop';
 import { needs } from './support';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ApiObject, JsonPatch } from 'cdk8s';
 import fc from 'fast-check';
 import { ClusterChart, Fleet, type FleetApp, Release, Unit } from '../../lib';
-import { deepMerge } from '../../lib/core/json';
+import { deepMerge } from '../../lib/base/json';
 import { additions, commonPart, remainder } from '../../lib/delivery/rancher/sharing';
 import { applyJsonPatch } from '../../lib/patches/json-patch';
 import { readClusterTree } from '../../lib/review/tree';

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as library from '../../lib';
-import { parseYamlValues } from '../../lib/core/yaml/reader';
+import { parseYamlValues } from '../../lib/base/yaml/reader';
 import { folderWithPackage, runIn, succeeded, TSC } from '../support/installed';
 import { flotillaCalls, usageError } from './commands';
 import { PAGES, type Page, type Sample } from './pages';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseYamlValues } from '../../lib/core/yaml/reader';
+import { parseYamlValues } from '../../lib/base/yaml/reader';
 import { editorSchema } from '../support/editor-schema';
 import { furyctl } from '../support/furyctl';
 

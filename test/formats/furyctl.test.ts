@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
-import { formatDiagnostics } from '../../lib/core/diagnostics';
-import { toYaml } from '../../lib/core/yaml/writer';
+import { formatDiagnostics } from '../../lib/base/diagnostics';
+import { toYaml } from '../../lib/base/yaml/writer';
 import { literal, pem, publicText } from '../support/edge';
 import { filesIn, folderWith } from '../support/folders';
 import { furyctl, saved, synthFile } from '../support/furyctl';

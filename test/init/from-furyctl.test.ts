@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { toYamlDocuments } from '../../lib/core/yaml/writer';
+import { toYamlDocuments } from '../../lib/base/yaml/writer';
 import { filesIn, folderWith } from '../support/folders';
 import { asFromProps, furyctl, saved } from '../support/furyctl';
 import { folderWithPackage, runIn, succeeded } from '../support/installed';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseYamlValues } from '../../lib/core/yaml/reader';
+import { parseYamlValues } from '../../lib/base/yaml/reader';
 import { neededPackages } from '../../lib/init/packages';
 import { filesIn, folderWith } from '../support/folders';
 import { folderWithPackage, succeeded } from '../support/installed';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { Testing } from 'cdk8s';
 import { ClusterChart, type CustomPatchesConfig, Release, Unit } from '../../lib';
-import { formatDiagnostics } from '../../lib/core/diagnostics';
-import { KEEP_CRDS } from '../../lib/core/helm/keep-crds';
-import { useImage } from '../../lib/core/images';
-import { parseYamlValues } from '../../lib/core/yaml/reader';
+import { formatDiagnostics } from '../../lib/base/diagnostics';
+import { parseYamlValues } from '../../lib/base/yaml/reader';
+import { KEEP_CRDS } from '../../lib/kernel/helm/keep-crds';
+import { useImage } from '../../lib/kernel/images';
 import { synthCluster } from '../../lib/testing';
 import { literal, publicText, requiredSecrets } from '../support/edge';
 import { folderWith } from '../support/folders';

@@ -11,7 +11,7 @@ import {
   PolicyPlugin,
   SubmarinerPlugin,
 } from '../../lib';
-import { formatDiagnostics } from '../../lib/core/diagnostics';
+import { formatDiagnostics } from '../../lib/base/diagnostics';
 import { synthCluster } from '../../lib/testing';
 import { refusal } from '../support/output';
 import { ALL_PLUGINS, AZURE, backup, CEPH, fleetWith, GCP, METRIC, SUBMARINER } from '../support/plugins';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Testing } from 'cdk8s';
 import { HelmPlugin } from '../../lib';
-import { formatDiagnostics } from '../../lib/core/diagnostics';
+import { formatDiagnostics } from '../../lib/base/diagnostics';
 import { synthCluster } from '../../lib/testing';
 import { requiredSecrets } from '../support/edge';
 import { folderWith } from '../support/folders';

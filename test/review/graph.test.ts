@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { ClusterChart, Fleet, Unit } from '../../lib';
-import { nearestDependencies } from '../../lib/core/order/nearest';
+import { nearestDependencies } from '../../lib/kernel/order/nearest';
 import { installGraph } from '../../lib/review/graph';
 import { folderWith } from '../support/folders';
 import { flotilla, synthTo } from '../support/output';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { type BundleConfig, ClusterChart, type ClusterChartProps, type FleetAppProps } from '../../lib';
-import { ConfigError, type Diagnostic, formatDiagnostics, isError, Reporter } from '../../lib/core/diagnostics';
-import { toYaml, toYamlDocuments } from '../../lib/core/yaml/writer';
+import { ConfigError, type Diagnostic, formatDiagnostics, isError, Reporter } from '../../lib/base/diagnostics';
+import { toYaml, toYamlDocuments } from '../../lib/base/yaml/writer';
 import { readInputs } from '../../lib/formats/inputs';
 import { type SynthesizedCluster, synthApp, synthCluster } from '../../lib/testing';
 import { folderWith } from './folders';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { ClusterChart } from '../../lib';
-import { ConfigError, type Diagnostic, isError, Reporter } from '../../lib/core/diagnostics';
-import { deepMerge } from '../../lib/core/json';
-import { toYaml } from '../../lib/core/yaml/writer';
+import { ConfigError, type Diagnostic, isError, Reporter } from '../../lib/base/diagnostics';
+import { deepMerge } from '../../lib/base/json';
+import { toYaml } from '../../lib/base/yaml/writer';
 import type { InputOptions } from '../../lib/formats/input-format';
 import { readInputs } from '../../lib/formats/inputs';
 import { synthOne } from '../../lib/testing';

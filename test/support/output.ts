@@ -1,6 +1,6 @@
 import { FleetApp, type FleetAppProps } from '../../lib';
+import { ConfigError, formatDiagnostics } from '../../lib/base/diagnostics';
 import { run } from '../../lib/cli/program';
-import { ConfigError, formatDiagnostics } from '../../lib/core/diagnostics';
 
 function capture() {
   const printed = { stdout: '', stderr: '' };

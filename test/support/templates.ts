@@ -1,5 +1,5 @@
+import { type Diagnostic, formatDiagnostics, Reporter } from '../../lib/base/diagnostics';
 import { renderValues } from '../../lib/bundles/template/render-values';
-import { type Diagnostic, formatDiagnostics, Reporter } from '../../lib/core/diagnostics';
 
 export const CONTEXT = {
   ClusterName: 'c1',

@@ -1,5 +1,4 @@
-import { isJsonObject, type JsonValue } from '../../core/json';
-import { byKey } from '../../core/sorting';
+import { byKey, isJsonObject, type JsonValue } from '../../addon';
 import { TemplateError } from './limits';
 
 /** Data as a Go template sees it: a `bigint` is Go's int and a `number` its float64, and the two do not compare. */

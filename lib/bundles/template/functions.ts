@@ -1,4 +1,4 @@
-import { didYouMean } from '../../core/suggest';
+import { didYouMean } from '../../addon';
 import { COLLECTION_FUNCTIONS } from './collection-functions';
 import type { TemplateFunction } from './data';
 import { TemplateError } from './limits';

@@ -1,6 +1,4 @@
-import type { FieldPath } from '../../core/diagnostics';
-import { isJsonObject, type JsonValue } from '../../core/json';
-import { typeScalar } from '../../core/yaml/scalars';
+import { type FieldPath, isJsonObject, type JsonValue, typeScalar } from '../../addon';
 import { quote } from './data';
 
 // Fleet runs its templates over the values as Go writes them in YAML, so the quotes that Go chooses decide whether a

@@ -1,6 +1,13 @@
-import { type FieldPath, type Reporter, UNHEARD } from '../../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, valueAt } from '../../core/json';
-import { parseYaml } from '../../core/yaml/reader';
+import {
+  type FieldPath,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  parseYaml,
+  type Reporter,
+  UNHEARD,
+  valueAt,
+} from '../../addon';
 import { toData } from './data';
 import { writeAsGo } from './go-yaml';
 import { TemplateError } from './limits';

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../core/suggest';
+import { didYouMean } from '../../addon';
 import { type Data, type Dict, isTrue, nameKind, show, sortedEntries, takes } from './data';
 import { checkSize, TEMPLATE_LIMITS, TemplateError } from './limits';
 import type { Block, Node, Operand, Pipeline } from './parse';

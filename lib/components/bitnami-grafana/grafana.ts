@@ -1,14 +1,23 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { isPinned } from '../../core/fleet-part';
-import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { deepMerge, type JsonObject, listAt, stringAt, valueAt } from '../../core/json';
-import { KEEP_ON_UNINSTALL } from '../../core/kubernetes';
-import { resolvePlacement } from '../../core/placement';
-import type { SecretFormat, SecretHandle } from '../../core/secrets/secrets';
-import { Unit } from '../../core/unit';
+import {
+  type ChartFacts,
+  deepMerge,
+  environmentOf,
+  type JsonObject,
+  KEEP_ON_UNINSTALL,
+  listAt,
+  Release,
+  type ReleaseOverrides,
+  type RepositoryChart,
+  resolvePlacement,
+  type SecretFormat,
+  type SecretHandle,
+  stringAt,
+  Unit,
+  valueAt,
+} from '../../addon';
 import { BITNAMI_CHARTS, bitnamiAdvisory, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
+import { isPinned } from '../kurator/fleet-part';
 
 const CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'grafana', version: '8.2.33' };
 const IMAGES = [{ key: 'image', withdrawn: 'docker.io/bitnami/grafana:9.4.7-debian-11-r2' }];

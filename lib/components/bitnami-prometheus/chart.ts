@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../addon';
 import { BITNAMI_CHARTS, type BitnamiImage } from '../bitnami';
 import { THANOS_IMAGE } from '../thanos/image';
 

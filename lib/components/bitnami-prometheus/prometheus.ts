@@ -1,13 +1,19 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { isPinned, keepingItems } from '../../core/fleet-part';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { deepMerge, type JsonObject, valueAt } from '../../core/json';
-import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
-import { perNode, resolvePlacement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  deepMerge,
+  ensureNamespace,
+  environmentOf,
+  type JsonObject,
+  PRIVILEGED_LABELS,
+  perNode,
+  Release,
+  type ReleaseOverrides,
+  resolvePlacement,
+  Unit,
+  valueAt,
+} from '../../addon';
 import { bitnamiAdvisory, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
+import { isPinned, keepingItems } from '../kurator/fleet-part';
 import { OBJSTORE_KEY } from '../thanos/object-store';
 import { type Extra, PROMETHEUS_CHART, PROMETHEUS_NAMESPACE, prometheusImages, prometheusObjects } from './chart';
 

@@ -1,12 +1,14 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import type { JsonObject } from '../../core/json';
-import { addMonitors } from '../../core/monitors';
-import { allowTraffic } from '../../core/network/policies';
-import { instance } from '../../core/network/traffic';
-import type { Placement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  addMonitors,
+  allowTraffic,
+  instance,
+  type JsonObject,
+  type Placement,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+} from '../../addon';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { BLACKBOX, BLACKBOX_CHART, BLACKBOX_FACTS, blackboxTraffic } from './chart';
 

@@ -1,12 +1,17 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import type { KubernetesObject } from '../../core/kubernetes';
-import { addMonitors } from '../../core/monitors';
-import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
-import { guardPodNetwork, POD_RANGE_CHANGE } from '../../core/pod-network';
-import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
+import {
+  addMonitors,
+  ensureNamespace,
+  guardPodNetwork,
+  type IngressOverride,
+  type KubernetesObject,
+  POD_RANGE_CHANGE,
+  PRIVILEGED_LABELS,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+  WebEndpoint,
+} from '../../addon';
 import {
   CALICO_CRDS_CHART,
   CALICO_CRDS_FACTS,

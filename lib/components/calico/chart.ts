@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import type { ChartImage } from '../../core/images';
+import type { ChartFacts, ChartImage, RepositoryChart } from '../../addon';
 
 export const TIGERA_NAMESPACE = 'tigera-operator';
 /** Where the operator runs Calico. */

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { Placement, Toleration } from '../../core/placement';
+import type { JsonObject, Placement, Toleration } from '../../addon';
 
 export const FELIX_METRICS_PORT = 9091;
 export const TYPHA_METRICS_PORT = 9093;

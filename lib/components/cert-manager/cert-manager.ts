@@ -1,9 +1,5 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { allowTraffic } from '../../core/network/policies';
-import type { Placement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import { allowTraffic, type Placement, Release, type ReleaseOverrides, Unit } from '../../addon';
 import { CERT_MANAGER_CHART, CERT_MANAGER_FACTS, CERT_MANAGER_NAMESPACE, certManagerTraffic } from './chart';
 import { type AcmeIssuer, addClusterIssuer } from './cluster-issuer';
 import { addCertManagerMonitors } from './monitors';

@@ -1,5 +1,12 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { component, instance, openOn, scrapedOn, type Traffic } from '../../core/network/traffic';
+import {
+  type ChartFacts,
+  component,
+  instance,
+  openOn,
+  type RepositoryChart,
+  scrapedOn,
+  type Traffic,
+} from '../../addon';
 
 export const CERT_MANAGER_NAMESPACE = 'cert-manager';
 

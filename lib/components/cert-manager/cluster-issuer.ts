@@ -1,11 +1,17 @@
 import type { Construct } from 'constructs';
 import { ClusterIssuer } from '../../../imports/cert-manager.io';
-import { environmentOf } from '../../core/environment';
-import { deepMerge, isJsonObject, type JsonObject, type JsonValue, stringAt } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
-import type { Placement } from '../../core/placement';
-import { requireSecret } from '../../core/secrets/secrets';
-import { Unit } from '../../core/unit';
+import {
+  deepMerge,
+  environmentOf,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  type KubernetesObject,
+  type Placement,
+  requireSecret,
+  stringAt,
+  Unit,
+} from '../../addon';
 import { CERT_MANAGER_NAMESPACE } from './chart';
 
 const LETS_ENCRYPT = 'https://acme-v02.api.letsencrypt.org/directory';

@@ -1,7 +1,5 @@
 import type { Construct } from 'constructs';
-import type { Dashboard } from '../../core/dashboards';
-import { type Alert, addMonitors } from '../../core/monitors';
-import { instance } from '../../core/network/traffic';
+import { type Alert, addMonitors, type Dashboard, instance } from '../../addon';
 import { CERT_MANAGER_NAMESPACE } from './chart';
 
 const ALERTS: readonly Alert[] = [

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
+import type { JsonObject, Placement } from '../../addon';
 
 /** The cluster's own resolver may see a private zone of the same name, in which a DNS-01 record never appears. */
 const PUBLIC_DNS = { dns01RecursiveNameservers: '8.8.8.8:53,1.1.1.1:53', dns01RecursiveNameserversOnly: true };

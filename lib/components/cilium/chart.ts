@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { type ChartImage, nest } from '../../core/images';
+import { type ChartFacts, type ChartImage, nest, type RepositoryChart } from '../../addon';
 
 export const CILIUM_NAMESPACE = 'kube-system';
 

@@ -1,11 +1,16 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { addMonitors, type Scrape } from '../../core/monitors';
-import { named } from '../../core/network/traffic';
-import { guardPodNetwork, POD_RANGE_CHANGE } from '../../core/pod-network';
-import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
+import {
+  addMonitors,
+  guardPodNetwork,
+  type IngressOverride,
+  named,
+  POD_RANGE_CHANGE,
+  Release,
+  type ReleaseOverrides,
+  type Scrape,
+  Unit,
+  WebEndpoint,
+} from '../../addon';
 import { CILIUM_CHART, CILIUM_FACTS, CILIUM_NAMESPACE } from './chart';
 import { type CiliumSettings, ciliumValues } from './values';
 

@@ -1,6 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
-import { TOLERATE_ALL } from '../../core/workloads';
+import { type JsonObject, type Placement, TOLERATE_ALL } from '../../addon';
 
 export interface CiliumSettings {
   readonly placement: Placement;

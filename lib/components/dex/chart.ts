@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../addon';
 
 export const DEX_NAMESPACE = 'kube-system';
 export const DEX_PORT = 5556;

@@ -1,6 +1,4 @@
-import type { Reporter } from '../../core/diagnostics';
-import { valueAt } from '../../core/json';
-import { didYouMean } from '../../core/suggest';
+import { didYouMean, type Reporter, valueAt } from '../../addon';
 import { DEX_CHART } from './chart';
 import { clientIdOf, slugOf } from './credentials';
 import type { DexConfig } from './props';

@@ -1,8 +1,12 @@
 import type { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import type { JsonObject } from '../../core/json';
-import type { SecretReference } from '../../core/secrets/props';
-import { type SecretHandle, type SecretPart, useSecret } from '../../core/secrets/secrets';
+import {
+  type JsonObject,
+  type Reporter,
+  type SecretHandle,
+  type SecretPart,
+  type SecretReference,
+  useSecret,
+} from '../../addon';
 import { DEX_NAMESPACE } from './chart';
 import { escapeDollars, isVariable } from './escape';
 import type { DexConnector, DexStaticClient } from './props';

@@ -1,12 +1,14 @@
 import { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import { Release } from '../../core/helm/release';
-import { addMonitors } from '../../core/monitors';
-import { named } from '../../core/network/traffic';
-import type { Placement } from '../../core/placement';
-import { Unit } from '../../core/unit';
-import { addTrustedCa } from '../../core/web/trusted-ca';
-import { WebEndpoint } from '../../core/web/web-endpoint';
+import {
+  addMonitors,
+  addTrustedCa,
+  named,
+  type Placement,
+  Release,
+  type Reporter,
+  Unit,
+  WebEndpoint,
+} from '../../addon';
 import { DEX_CHART, DEX_FACTS, DEX_NAMESPACE, DEX_PORT } from './chart';
 import { DexCredentials } from './credentials';
 import type { DexConfig } from './props';

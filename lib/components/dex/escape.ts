@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonValue } from '../../core/json';
+import { isJsonObject, type JsonValue } from '../../addon';
 
 /** Holds a dollar sign. Dex has no escape for one, but does not expand what a variable gave. */
 export const DOLLAR_VARIABLE = 'DOLLAR_SIGN';

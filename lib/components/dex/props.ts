@@ -1,5 +1,4 @@
-import type { PackageProps } from '../../core/package-props';
-import type { SecretReference } from '../../core/secrets/props';
+import type { PackageProps, SecretReference } from '../../addon';
 
 /** A connector's settings, as Dex documents them. A referenced Secret holds a secret field under the field's name. */
 export interface DexConnectorSettings {

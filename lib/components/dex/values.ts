@@ -1,6 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
-import type { TrustedCa } from '../../core/web/trusted-ca';
+import type { JsonObject, Placement, TrustedCa } from '../../addon';
 import { DOLLAR_VARIABLE, escapeTemplates } from './escape';
 import type { DexExpiry } from './props';
 

@@ -1,6 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import type { JsonObject } from '../../core/json';
-import { named, type Traffic } from '../../core/network/traffic';
+import { type ChartFacts, type JsonObject, named, type RepositoryChart, type Traffic } from '../../addon';
 
 export const FLAGGER_CHART: RepositoryChart = {
   repository: 'oci://ghcr.io/fluxcd/charts',

@@ -1,14 +1,17 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { type FleetPart, kuratorNaming } from '../../core/fleet-part';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { patching, podPatch } from '../../core/helm/post-renderers';
-import { Release } from '../../core/helm/release';
-import { valueAt } from '../../core/json';
-import { allowTraffic } from '../../core/network/policies';
-import { resolvePlacement } from '../../core/placement';
-import { Unit } from '../../core/unit';
-import { LINUX_NODES } from '../../core/workloads';
+import {
+  allowTraffic,
+  environmentOf,
+  LINUX_NODES,
+  patching,
+  podPatch,
+  Release,
+  type ReleaseOverrides,
+  resolvePlacement,
+  Unit,
+  valueAt,
+} from '../../addon';
+import { type FleetPart, kuratorNaming } from '../kurator/fleet-part';
 import {
   FLAGGER_CHART,
   flaggerFacts,

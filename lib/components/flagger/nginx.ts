@@ -1,14 +1,16 @@
 import { Construct } from 'constructs';
-import { ChartState } from '../../core/chart-state';
-import { environmentOf } from '../../core/environment';
-import { type FleetPart, kuratorNaming } from '../../core/fleet-part';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { deepMerge } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
-import { resolvePlacement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  ChartState,
+  deepMerge,
+  environmentOf,
+  type KubernetesObject,
+  Release,
+  type ReleaseOverrides,
+  resolvePlacement,
+  Unit,
+} from '../../addon';
 import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts } from '../ingress-nginx/chart';
+import { type FleetPart, kuratorNaming } from '../kurator/fleet-part';
 
 /** Flagger's Prometheus finds nginx by these. */
 const SCRAPED = {

@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import type { Traffic } from '../../core/network/traffic';
+import type { ChartFacts, RepositoryChart, Traffic } from '../../addon';
 
 export const FORECASTLE_NAMESPACE = 'forecastle';
 

@@ -1,10 +1,13 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { allowTraffic } from '../../core/network/policies';
-import type { Placement } from '../../core/placement';
-import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
+import {
+  allowTraffic,
+  type IngressOverride,
+  type Placement,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+  WebEndpoint,
+} from '../../addon';
 import { FORECASTLE_CHART, FORECASTLE_FACTS, FORECASTLE_NAMESPACE, forecastleTraffic } from './chart';
 
 export interface ForecastleOptions {

@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { instance, type Traffic } from '../../core/network/traffic';
+import { type ChartFacts, instance, type RepositoryChart, type Traffic } from '../../addon';
 import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
 
 export const POLICY_MANAGER = 'gatekeeper-policy-manager';

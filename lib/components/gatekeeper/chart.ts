@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { openOn, scrapedOn, type Traffic } from '../../core/network/traffic';
+import { type ChartFacts, openOn, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
 
 export const GATEKEEPER_NAMESPACE = 'gatekeeper-system';
 

@@ -1,13 +1,16 @@
 import { Construct } from 'constructs';
 import { Config } from '../../../imports/config.gatekeeper.sh';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { deepMerge } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
-import { ensureNamespace, exemptNamespaces } from '../../core/namespaces';
-import { allowTraffic } from '../../core/network/policies';
-import type { Placement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  allowTraffic,
+  deepMerge,
+  ensureNamespace,
+  exemptNamespaces,
+  type KubernetesObject,
+  type Placement,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+} from '../../addon';
 import { GATEKEEPER_CHART, GATEKEEPER_FACTS, GATEKEEPER_NAMESPACE, gatekeeperTraffic } from './chart';
 import { addGatekeeperMonitors } from './monitors';
 import { constraints, constraintTemplates, SYNCED_KINDS } from './policies';

@@ -1,6 +1,5 @@
 import type { Construct } from 'constructs';
-import { type Dashboard, slowestOf } from '../../core/dashboards';
-import { addMonitors } from '../../core/monitors';
+import { addMonitors, type Dashboard, slowestOf } from '../../addon';
 import { GATEKEEPER_NAMESPACE } from './chart';
 
 const DASHBOARD: Dashboard = {

@@ -1,5 +1,5 @@
 import { ConstraintTemplate } from '../../../imports/templates.gatekeeper.sh';
-import type { KubernetesObject } from '../../core/kubernetes';
+import type { KubernetesObject } from '../../addon';
 import { REGO_BY_KIND } from './rego';
 
 const WORKLOADS = [

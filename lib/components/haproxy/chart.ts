@@ -1,7 +1,15 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { type JsonObject, valueAt } from '../../core/json';
-import { instance, openOn, scrapedOn, type Traffic } from '../../core/network/traffic';
-import { type ControllerRole, withRole } from '../../core/web/ingress-controller';
+import {
+  type ChartFacts,
+  type ControllerRole,
+  instance,
+  type JsonObject,
+  openOn,
+  type RepositoryChart,
+  scrapedOn,
+  type Traffic,
+  valueAt,
+  withRole,
+} from '../../addon';
 
 export const HAPROXY_NAMESPACE = 'ingress-haproxy';
 

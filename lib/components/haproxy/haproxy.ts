@@ -1,8 +1,5 @@
 import { Construct } from 'constructs';
-import { Release } from '../../core/helm/release';
-import { allowTraffic } from '../../core/network/policies';
-import { Unit } from '../../core/unit';
-import { guardControllerLayout, type IngressControllerOptions } from '../../core/web/ingress-controller';
+import { allowTraffic, guardControllerLayout, type IngressControllerOptions, Release, Unit } from '../../addon';
 import { HAPROXY_APIS, HAPROXY_CHART, HAPROXY_NAMESPACE, haproxyFacts, haproxyName, haproxyTraffic } from './chart';
 import { haproxyValues } from './values';
 

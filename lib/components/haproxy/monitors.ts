@@ -1,7 +1,5 @@
 import type { Construct } from 'constructs';
-import { type Dashboard, rateOf } from '../../core/dashboards';
-import { type Alert, addMonitors } from '../../core/monitors';
-import { named } from '../../core/network/traffic';
+import { type Alert, addMonitors, type Dashboard, named, rateOf } from '../../addon';
 import { HAPROXY_NAMESPACE } from './chart';
 
 const RESPONSES = 'haproxy_backend_http_responses_total';

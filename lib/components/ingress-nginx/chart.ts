@@ -1,8 +1,17 @@
-import type { Alias, ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { type ChartImage, nest } from '../../core/images';
-import { type JsonObject, valueAt } from '../../core/json';
-import { instance, openOn, type Traffic } from '../../core/network/traffic';
-import { type ControllerRole, withRole } from '../../core/web/ingress-controller';
+import {
+  type Alias,
+  type ChartFacts,
+  type ChartImage,
+  type ControllerRole,
+  instance,
+  type JsonObject,
+  nest,
+  openOn,
+  type RepositoryChart,
+  type Traffic,
+  valueAt,
+  withRole,
+} from '../../addon';
 
 export const NGINX_NAMESPACE = 'ingress-nginx';
 

@@ -1,8 +1,12 @@
 import { Construct } from 'constructs';
-import { Release } from '../../core/helm/release';
-import { allowTraffic } from '../../core/network/policies';
-import { Unit } from '../../core/unit';
-import { guardControllerLayout, type IngressControllerOptions, withRole } from '../../core/web/ingress-controller';
+import {
+  allowTraffic,
+  guardControllerLayout,
+  type IngressControllerOptions,
+  Release,
+  Unit,
+  withRole,
+} from '../../addon';
 import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts, nginxTraffic } from './chart';
 import { nginxValues } from './values';
 

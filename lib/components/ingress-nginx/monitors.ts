@@ -1,6 +1,5 @@
 import type { Construct } from 'constructs';
-import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
-import { type Alert, addMonitors } from '../../core/monitors';
+import { type Alert, addMonitors, type Dashboard, rateOf, slowestOf } from '../../addon';
 import { NGINX_NAMESPACE } from './chart';
 
 const METRIC = 'nginx_ingress_controller';

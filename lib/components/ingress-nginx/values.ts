@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { IngressControllerOptions } from '../../core/web/ingress-controller';
+import type { IngressControllerOptions, JsonObject } from '../../addon';
 import { NGINX_NAMESPACE, nginxClass } from './chart';
 
 const NODE_PORTS = {

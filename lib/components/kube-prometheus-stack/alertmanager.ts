@@ -1,11 +1,15 @@
 import type { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { type JsonObject, later } from '../../core/json';
-import { systemNamespaces } from '../../core/namespaces';
-import type { Placement } from '../../core/placement';
-import { FORMATS } from '../../core/schema/formats';
-import type { SecretReference } from '../../core/secrets/props';
-import { type SecretHandle, useSecret } from '../../core/secrets/secrets';
+import {
+  environmentOf,
+  FORMATS,
+  type JsonObject,
+  later,
+  type Placement,
+  type SecretHandle,
+  type SecretReference,
+  systemNamespaces,
+  useSecret,
+} from '../../addon';
 import { MONITORING_NAMESPACE } from './chart';
 
 /** The chart's alert that always fires. */

@@ -1,5 +1,4 @@
-import type { Alias, ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import type { ChartImage } from '../../core/images';
+import type { Alias, ChartFacts, ChartImage, RepositoryChart } from '../../addon';
 
 export const MONITORING_NAMESPACE = 'monitoring';
 export const PROMETHEUS_COMMUNITY = 'https://prometheus-community.github.io/helm-charts';

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { Services } from '../../core/services';
+import type { JsonObject, Services } from '../../addon';
 
 /** A store of metrics beside Prometheus. */
 export interface LongTermStore {

@@ -1,9 +1,12 @@
-import { shieldFromTpl } from '../../core/helm/text';
-import type { JsonObject } from '../../core/json';
-import type { StringMap } from '../../core/kubernetes';
-import type { Placement } from '../../core/placement';
-import type { SecretFormat, SecretHandle } from '../../core/secrets/secrets';
-import type { TrustedCa } from '../../core/web/trusted-ca';
+import {
+  type JsonObject,
+  type Placement,
+  type SecretFormat,
+  type SecretHandle,
+  type StringMap,
+  shieldFromTpl,
+  type TrustedCa,
+} from '../../addon';
 import { GRAFANA_PORT } from './chart';
 
 const DASHBOARD_LABEL = 'grafana-sighup-dashboard';

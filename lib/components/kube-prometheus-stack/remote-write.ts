@@ -1,8 +1,5 @@
 import type { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import type { JsonObject } from '../../core/json';
-import { requireNamedSecrets } from '../../core/secrets/named';
-import { useSecret } from '../../core/secrets/secrets';
+import { type JsonObject, type Reporter, requireNamedSecrets, useSecret } from '../../addon';
 import { MONITORING_NAMESPACE } from './chart';
 
 const BEARER_TOKEN = {

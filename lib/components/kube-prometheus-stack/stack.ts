@@ -1,19 +1,24 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { deepMerge, type JsonObject } from '../../core/json';
-import type { Guarded } from '../../core/model';
-import { addMonitors } from '../../core/monitors';
-import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
-import { allowTraffic } from '../../core/network/policies';
-import type { Placement } from '../../core/placement';
-import type { SecretReference } from '../../core/secrets/props';
-import { useSecret } from '../../core/secrets/secrets';
-import { Unit } from '../../core/unit';
-import { addTrustedCa } from '../../core/web/trusted-ca';
-import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
-import { CLAIMS_ARE_FIXED } from '../../core/workloads';
+import {
+  addMonitors,
+  addTrustedCa,
+  allowTraffic,
+  CLAIMS_ARE_FIXED,
+  deepMerge,
+  ensureNamespace,
+  environmentOf,
+  type Guarded,
+  type IngressOverride,
+  type JsonObject,
+  type Placement,
+  PRIVILEGED_LABELS,
+  Release,
+  type ReleaseOverrides,
+  type SecretReference,
+  Unit,
+  useSecret,
+  WebEndpoint,
+} from '../../addon';
 import type { UserCredentials } from '../object-storage/props';
 import { withDefaultUser } from '../user-credentials';
 import { type AlertRoutes, alertmanagerValues } from './alertmanager';

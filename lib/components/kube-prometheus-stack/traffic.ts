@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import { instance, named, openOn, scrapedOn, type Traffic } from '../../core/network/traffic';
+import { instance, type JsonObject, named, openOn, scrapedOn, type Traffic } from '../../addon';
 import {
   ALERTMANAGER,
   ALERTMANAGER_PORT,

@@ -1,9 +1,12 @@
-import type { Resources } from '../../core/common-props';
-import { shieldFromTpl } from '../../core/helm/text';
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
-import { quantityValue, resolveResources } from '../../core/resources';
-import { TOLERATE_ALL } from '../../core/workloads';
+import {
+  type JsonObject,
+  type Placement,
+  quantityValue,
+  type Resources,
+  resolveResources,
+  shieldFromTpl,
+  TOLERATE_ALL,
+} from '../../addon';
 
 export const PROMETHEUS_STORAGE_SIZE = '150Gi';
 const PROMETHEUS_RESOURCES: Resources = {

@@ -1,13 +1,17 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { type FleetPart, isPinned, kuratorNaming } from '../../core/fleet-part';
-import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { deepMerge } from '../../core/json';
-import { ensureNamespace } from '../../core/namespaces';
-import { resolvePlacement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  type ChartFacts,
+  deepMerge,
+  ensureNamespace,
+  environmentOf,
+  Release,
+  type ReleaseOverrides,
+  type RepositoryChart,
+  resolvePlacement,
+  Unit,
+} from '../../addon';
 import { bitnamiImages } from '../bitnami';
+import { type FleetPart, isPinned, kuratorNaming } from '../kurator/fleet-part';
 
 export const KUMA_NAMESPACE = 'kuma-system';
 

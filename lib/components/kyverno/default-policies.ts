@@ -1,7 +1,5 @@
 import { Construct } from 'constructs';
-import { Release } from '../../core/helm/release';
-import { exemptNamespaces } from '../../core/namespaces';
-import { Unit } from '../../core/unit';
+import { exemptNamespaces, Release, Unit } from '../../addon';
 import { KYVERNO_NAMESPACE, POLICIES_CHART } from './chart';
 import type { KyvernoOptions } from './kyverno';
 import { CHART_POLICIES, ownPolicies } from './policies';

@@ -1,12 +1,14 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { isPinned } from '../../core/fleet-part';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { exemptNamespaces } from '../../core/namespaces';
-import { allowTraffic } from '../../core/network/policies';
-import type { Placement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  allowTraffic,
+  environmentOf,
+  exemptNamespaces,
+  type Placement,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+} from '../../addon';
+import { isPinned } from '../kurator/fleet-part';
 import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, kyvernoTraffic } from './chart';
 import { addKyvernoMonitors } from './monitors';
 import { OLD_KYVERNO_CHART, oldKyverno } from './old-chart';

@@ -1,6 +1,5 @@
 import type { Construct } from 'constructs';
-import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
-import { addMonitors } from '../../core/monitors';
+import { addMonitors, type Dashboard, rateOf, slowestOf } from '../../addon';
 import { KYVERNO_NAMESPACE } from './chart';
 
 const DASHBOARD: Dashboard = {

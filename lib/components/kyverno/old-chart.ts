@@ -1,8 +1,12 @@
 import type { Construct } from 'constructs';
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { patching, podPatch } from '../../core/helm/post-renderers';
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
+import {
+  type ChartFacts,
+  type JsonObject,
+  type Placement,
+  patching,
+  podPatch,
+  type RepositoryChart,
+} from '../../addon';
 import { bitnamiImages } from '../bitnami';
 import { CONTROLLERS, KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE } from './chart';
 import { notIn } from './values';

@@ -1,10 +1,5 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { patching } from '../../core/helm/post-renderers';
-import { Release } from '../../core/helm/release';
-import { exemptNamespaces } from '../../core/namespaces';
-import { Unit } from '../../core/unit';
-import { toYaml } from '../../core/yaml/writer';
+import { exemptNamespaces, patching, Release, type ReleaseOverrides, toYaml, Unit } from '../../addon';
 import { KYVERNO_NAMESPACE, POLICIES_CHART } from './chart';
 import { OLD_KYVERNO_CHART } from './old-chart';
 

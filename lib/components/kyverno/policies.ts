@@ -1,6 +1,5 @@
 import { ValidatingPolicy, type ValidatingPolicySpec } from '../../../imports/policies.kyverno.io';
-import { deepMerge, later, settle } from '../../core/json';
-import { type KubernetesObject, objectOf } from '../../core/kubernetes';
+import { deepMerge, type KubernetesObject, later, objectOf, settle } from '../../addon';
 
 /** The default policies that the makers' chart has. */
 export const CHART_POLICIES: readonly string[] = [

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
+import type { JsonObject, Placement } from '../../addon';
 
 export function notIn(namespaces: readonly string[]): JsonObject {
   return { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: namespaces }] };

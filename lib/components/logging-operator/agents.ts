@@ -1,10 +1,16 @@
 import type { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { useImage, usePullSecrets } from '../../core/images';
-import type { JsonObject } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
-import type { Placement } from '../../core/placement';
-import { LINUX_NODES, ON_CONTROL_PLANE, preferApart, TOLERATE_ALL } from '../../core/workloads';
+import {
+  environmentOf,
+  type JsonObject,
+  type KubernetesObject,
+  LINUX_NODES,
+  ON_CONTROL_PLANE,
+  type Placement,
+  preferApart,
+  TOLERATE_ALL,
+  useImage,
+  usePullSecrets,
+} from '../../addon';
 import { AGENT_IMAGES, LOGGING_API, LOGGING_NAMESPACE, TAILERS_API } from './chart';
 import { ERRORS_OUTPUT } from './outputs';
 

@@ -1,7 +1,12 @@
-import { isError, type Reporter } from '../../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue } from '../../core/json';
-import { didYouMean } from '../../core/suggest';
-import { parseYaml } from '../../core/yaml/reader';
+import {
+  didYouMean,
+  isError,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  parseYaml,
+  type Reporter,
+} from '../../addon';
 
 /** The keys of an Output's spec that name where logs go. */
 export const OUTPUT_PLUGINS =

@@ -1,9 +1,5 @@
 import type { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { type JsonObject, later } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
-import { systemNamespaces } from '../../core/namespaces';
-import { named } from '../../core/network/traffic';
+import { environmentOf, type JsonObject, type KubernetesObject, later, named, systemNamespaces } from '../../addon';
 import { LOGGING_API, LOGGING_NAMESPACE } from './chart';
 import { DEDOT, HAPROXY_LINES, JSON_LINES, NGINX_LINES } from './parsers';
 

@@ -1,12 +1,15 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import type { JsonObject } from '../../core/json';
-import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
-import { allowTraffic } from '../../core/network/policies';
-import type { Placement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  allowTraffic,
+  ensureNamespace,
+  environmentOf,
+  type JsonObject,
+  type Placement,
+  PRIVILEGED_LABELS,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+} from '../../addon';
 import { fluentbitAgent, logging, tailers } from './agents';
 import { LOGGING_NAMESPACE, OPERATOR, OPERATOR_CHART, OPERATOR_FACTS } from './chart';
 import { flowObject, type LogFlow, logFlows } from './flows';

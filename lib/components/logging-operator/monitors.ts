@@ -1,7 +1,5 @@
 import type { Construct } from 'constructs';
-import { type Dashboard, rateOf } from '../../core/dashboards';
-import { addMonitors, type Scrape } from '../../core/monitors';
-import { instance } from '../../core/network/traffic';
+import { addMonitors, type Dashboard, instance, rateOf, type Scrape } from '../../addon';
 import { LOGGING } from './agents';
 import { LOGGING_NAMESPACE, OPERATOR } from './chart';
 

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
+import type { JsonObject, KubernetesObject } from '../../addon';
 import { type Bucket, bucketUrl, FALLBACK_REGION } from '../object-storage/bucket';
 import { LOGGING_API } from './chart';
 import type { LogFlow } from './flows';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../addon';
 
 export const DEDOT: JsonObject = { dedot: { de_dot_separator: '_', de_dot_nested: true } };
 

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import { instance, named, scrapedOn, type Traffic } from '../../core/network/traffic';
+import { instance, type JsonObject, named, scrapedOn, type Traffic } from '../../addon';
 import { LOGGING } from './agents';
 import { LOGGING_NAMESPACE, OPERATOR } from './chart';
 

@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 
 export const LOKI = 'loki-distributed';

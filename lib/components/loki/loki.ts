@@ -1,12 +1,14 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import type { JsonObject } from '../../core/json';
-import type { Guarded } from '../../core/model';
-import { allowTraffic } from '../../core/network/policies';
-import { Unit } from '../../core/unit';
-import { CLAIMS_ARE_FIXED } from '../../core/workloads';
+import {
+  allowTraffic,
+  CLAIMS_ARE_FIXED,
+  environmentOf,
+  type Guarded,
+  type JsonObject,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+} from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 import type { LogFlow } from '../logging-operator/flows';
 import { PATIENT_BUFFER } from '../logging-operator/outputs';

@@ -1,8 +1,4 @@
-import type { Resources } from '../../core/common-props';
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
-import { resolveResources } from '../../core/resources';
-import { REPLACE_IN_PLACE } from '../../core/workloads';
+import { type JsonObject, type Placement, REPLACE_IN_PLACE, type Resources, resolveResources } from '../../addon';
 import { type Bucket, bucketEnv, FALLBACK_REGION } from '../object-storage/bucket';
 import { LOKI } from './chart';
 

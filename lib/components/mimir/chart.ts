@@ -1,4 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
+import type { ChartFacts, RepositoryChart } from '../../addon';
 
 export const MIMIR = 'mimir-distributed';
 export const MIMIR_CHART: RepositoryChart = {

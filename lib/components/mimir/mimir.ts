@@ -1,11 +1,13 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import type { Guarded } from '../../core/model';
-import { allowTraffic } from '../../core/network/policies';
-import { Unit } from '../../core/unit';
-import { CLAIMS_ARE_FIXED } from '../../core/workloads';
+import {
+  allowTraffic,
+  CLAIMS_ARE_FIXED,
+  environmentOf,
+  type Guarded,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+} from '../../addon';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import type { LongTermStore } from '../kube-prometheus-stack/data-sources';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';

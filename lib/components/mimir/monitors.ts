@@ -1,7 +1,5 @@
 import type { Construct } from 'constructs';
-import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
-import { addMonitors } from '../../core/monitors';
-import { instance } from '../../core/network/traffic';
+import { addMonitors, type Dashboard, instance, rateOf, slowestOf } from '../../addon';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { MIMIR, STATEFUL_PARTS, STATELESS_PARTS } from './chart';
 

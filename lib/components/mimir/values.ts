@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
+import type { JsonObject, Placement } from '../../addon';
 import { type Bucket, bucketEnv } from '../object-storage/bucket';
 import { MIMIR } from './chart';
 

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import { toYaml } from '../../core/yaml/writer';
+import { type JsonObject, toYaml } from '../../addon';
 import type { MinioBucket } from './values';
 
 const CONNECT = `set -eu

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../addon';
 
 type KeyRef = { readonly name: string; readonly key: string };
 

@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { scrapedOn, type Traffic } from '../../core/network/traffic';
+import { type ChartFacts, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
 
 export const MINIO_CHART: RepositoryChart = { repository: 'https://charts.min.io', name: 'minio', version: '5.4.0' };
 

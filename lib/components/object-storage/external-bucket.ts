@@ -1,6 +1,5 @@
 import type { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import { type SecretFormat, useSecret } from '../../core/secrets/secrets';
+import { type Reporter, type SecretFormat, useSecret } from '../../addon';
 import type { Bucket } from './bucket';
 import type { ExternalEndpoint, ObjectStorageChoice } from './props';
 

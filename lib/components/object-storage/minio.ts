@@ -1,15 +1,21 @@
 import { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import { environmentOf } from '../../core/environment';
-import { patching } from '../../core/helm/post-renderers';
-import { Release } from '../../core/helm/release';
-import { parseImage } from '../../core/images';
-import { allowTraffic } from '../../core/network/policies';
-import { type PlacementOverrides, resolvePlacement } from '../../core/placement';
-import { type SecretFormat, type SecretHandle, useSecret } from '../../core/secrets/secrets';
-import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
-import { CLAIMS_ARE_FIXED } from '../../core/workloads';
+import {
+  allowTraffic,
+  CLAIMS_ARE_FIXED,
+  environmentOf,
+  type IngressOverride,
+  type PlacementOverrides,
+  parseImage,
+  patching,
+  Release,
+  type Reporter,
+  resolvePlacement,
+  type SecretFormat,
+  type SecretHandle,
+  Unit,
+  useSecret,
+  WebEndpoint,
+} from '../../addon';
 import { withDefaultUser } from '../user-credentials';
 import { type Bucket, FALLBACK_REGION } from './bucket';
 import { bucketScriptPatch } from './bucket-script';

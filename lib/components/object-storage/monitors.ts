@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { addMonitors } from '../../core/monitors';
+import { addMonitors } from '../../addon';
 
 export function addMinioMonitors(scope: Construct, name: string, namespace: string): void {
   const labels = { app: 'minio', release: name, monitoring: 'true' };

@@ -1,5 +1,4 @@
-import type { PackageProps } from '../../core/package-props';
-import type { SecretReference } from '../../core/secrets/props';
+import type { PackageProps, SecretReference } from '../../addon';
 
 /** An S3-compatible bucket that you run or rent. The bucket must exist. */
 export interface ExternalEndpoint {

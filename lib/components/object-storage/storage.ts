@@ -1,6 +1,5 @@
 import type { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import { environmentOf } from '../../core/environment';
+import { environmentOf, type Reporter } from '../../addon';
 import type { Bucket } from './bucket';
 import { checkObjectStorage, externalBucket } from './external-bucket';
 import { checkMinio, Minio, type MinioProps } from './minio';

@@ -1,4 +1,4 @@
-import { component, instance, type Listener, scrapedOn, type Traffic } from '../../core/network/traffic';
+import { component, instance, type Listener, scrapedOn, type Traffic } from '../../addon';
 import { type Bucket, bucketUrl } from './bucket';
 
 interface Store {

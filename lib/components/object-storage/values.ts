@@ -1,8 +1,4 @@
-import { parseImage } from '../../core/images';
-import type { JsonObject } from '../../core/json';
-import { KEEP_ON_UNINSTALL } from '../../core/kubernetes';
-import type { Placement } from '../../core/placement';
-import { preferApart } from '../../core/workloads';
+import { type JsonObject, KEEP_ON_UNINSTALL, type Placement, parseImage, preferApart } from '../../addon';
 import type { MinioImages, MinioMode } from './chart';
 
 export interface MinioBucket {

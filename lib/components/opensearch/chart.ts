@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { instance, named, type Traffic } from '../../core/network/traffic';
+import { type ChartFacts, instance, named, type RepositoryChart, type Traffic } from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 
 const REPOSITORY = 'https://opensearch-project.github.io/helm-charts';

@@ -1,12 +1,15 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import type { JsonObject } from '../../core/json';
-import { allowTraffic } from '../../core/network/policies';
-import { Unit } from '../../core/unit';
-import { type IngressOverride, WebEndpoint } from '../../core/web/web-endpoint';
-import { CLAIMS_ARE_FIXED } from '../../core/workloads';
+import {
+  allowTraffic,
+  CLAIMS_ARE_FIXED,
+  environmentOf,
+  type IngressOverride,
+  type JsonObject,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+  WebEndpoint,
+} from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 import type { LogFlow } from '../logging-operator/flows';
 import { PATIENT_BUFFER } from '../logging-operator/outputs';

@@ -1,8 +1,13 @@
 import type { Construct } from 'constructs';
-import { useImage, usePullSecrets } from '../../core/images';
-import { type KubernetesObject, kube, type StringMap } from '../../core/kubernetes';
-import { named } from '../../core/network/traffic';
-import type { Placement } from '../../core/placement';
+import {
+  type KubernetesObject,
+  kube,
+  named,
+  type Placement,
+  type StringMap,
+  useImage,
+  usePullSecrets,
+} from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 import { DASHBOARDS_URL, INDEX_PATTERNS_JOB, OPENSEARCH_IMAGE, OPENSEARCH_URL, RETENTION_JOB } from './chart';
 

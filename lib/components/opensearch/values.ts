@@ -1,7 +1,4 @@
-import type { Resources } from '../../core/common-props';
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
-import { quantityValue, resolveResources } from '../../core/resources';
+import { type JsonObject, type Placement, quantityValue, type Resources, resolveResources } from '../../addon';
 import { BUSYBOX_TAG, OPENSEARCH_URL } from './chart';
 
 export interface OpenSearchOptions {

@@ -1,7 +1,5 @@
 import type { k8s } from 'cdk8s-plus-28';
-import { deepMerge } from '../../core/json';
-import { type KubernetesObject, kube } from '../../core/kubernetes';
-import type { Placement } from '../../core/placement';
+import { deepMerge, type KubernetesObject, kube, type Placement } from '../../addon';
 
 /** The chart is abandoned, so the objects are ours. */
 export const POMERIUM_IMAGE = 'docker.io/pomerium/pomerium:nonroot-v0.33.1';

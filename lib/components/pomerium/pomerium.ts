@@ -1,19 +1,27 @@
 import { createHash } from 'node:crypto';
 import type { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import { useImage, usePullSecrets } from '../../core/images';
-import { type JsonObject, later, settle } from '../../core/json';
-import type { KubernetesObject, StringMap } from '../../core/kubernetes';
-import { addMonitors } from '../../core/monitors';
-import { ensureNamespace } from '../../core/namespaces';
-import { allowTraffic } from '../../core/network/policies';
-import { openOn, scrapedOn } from '../../core/network/traffic';
-import type { Placement } from '../../core/placement';
-import { useSecret } from '../../core/secrets/secrets';
-import { Unit } from '../../core/unit';
-import { ssoRoutes, WebEndpoint } from '../../core/web/web-endpoint';
-import { toYaml } from '../../core/yaml/writer';
+import {
+  addMonitors,
+  allowTraffic,
+  ensureNamespace,
+  type JsonObject,
+  type KubernetesObject,
+  later,
+  openOn,
+  type Placement,
+  type Reporter,
+  type StringMap,
+  scrapedOn,
+  settle,
+  ssoRoutes,
+  toYaml,
+  Unit,
+  useImage,
+  usePullSecrets,
+  useSecret,
+  WebEndpoint,
+} from '../../addon';
 import {
   HTTP_PORT,
   METRICS_PORT,

@@ -1,6 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { PlacementOverrides } from '../../core/placement';
-import type { SecretReference } from '../../core/secrets/props';
+import type { JsonObject, PlacementOverrides, SecretReference } from '../../addon';
 
 export interface PomeriumSecrets {
   /** 32 random bytes in base64, which encrypt the session cookie. */

@@ -1,5 +1,4 @@
-import { type JsonObject, mapAt, valueAt } from '../../core/json';
-import type { SsoRoute } from '../../core/web/web-endpoint';
+import { type JsonObject, mapAt, type SsoRoute, valueAt } from '../../addon';
 import type { DefaultRoutesPolicy, RoutePolicy } from './props';
 
 const ANYONE_SIGNED_IN: RoutePolicy = [{ allow: { and: [{ authenticated_user: true }] } }];

@@ -1,7 +1,12 @@
 import type { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import { environmentOf } from '../../core/environment';
-import { isSecretReference, type SecretHandle, type SecretPart, useSecret } from '../../core/secrets/secrets';
+import {
+  environmentOf,
+  isSecretReference,
+  type Reporter,
+  type SecretHandle,
+  type SecretPart,
+  useSecret,
+} from '../../addon';
 import type { PomeriumConfig, PomeriumSecrets } from './props';
 
 const SECRET_NAME = 'pomerium-env';

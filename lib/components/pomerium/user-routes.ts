@@ -1,6 +1,4 @@
-import { type Reporter, UNHEARD } from '../../core/diagnostics';
-import { isJsonObject, type JsonObject } from '../../core/json';
-import { parseYaml } from '../../core/yaml/reader';
+import { isJsonObject, type JsonObject, parseYaml, type Reporter, UNHEARD } from '../../addon';
 import type { PomeriumConfig } from './props';
 
 /** Route fields at which Pomerium refuses to start, with what takes the place of each. */

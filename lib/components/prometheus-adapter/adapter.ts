@@ -1,8 +1,5 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { allowTraffic } from '../../core/network/policies';
-import { Unit } from '../../core/unit';
+import { allowTraffic, Release, type ReleaseOverrides, Unit } from '../../addon';
 import { MONITORING_NAMESPACE, STACK } from '../kube-prometheus-stack/chart';
 import { ADAPTER, ADAPTER_CHART, adapterFacts, adapterTraffic } from './chart';
 import { type AdapterOptions, adapterValues } from './values';

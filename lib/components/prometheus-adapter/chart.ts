@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { instance, openOn, type Traffic } from '../../core/network/traffic';
+import { type ChartFacts, instance, openOn, type RepositoryChart, type Traffic } from '../../addon';
 import { MONITORING_NAMESPACE, PROMETHEUS_COMMUNITY, PROMETHEUS_HOST } from '../kube-prometheus-stack/chart';
 
 export const ADAPTER = 'prometheus-adapter';

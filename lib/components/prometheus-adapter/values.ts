@@ -1,7 +1,4 @@
-import type { Resources } from '../../core/common-props';
-import type { JsonObject } from '../../core/json';
-import type { Placement } from '../../core/placement';
-import { resolveResources } from '../../core/resources';
+import { type JsonObject, type Placement, type Resources, resolveResources } from '../../addon';
 import { PROMETHEUS_HOST, PROMETHEUS_PORT } from '../kube-prometheus-stack/chart';
 import type { AdapterApis } from './chart';
 

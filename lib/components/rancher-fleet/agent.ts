@@ -1,12 +1,15 @@
 import { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import { environmentOf } from '../../core/environment';
-import { patching, podPatch } from '../../core/helm/post-renderers';
-import { Release } from '../../core/helm/release';
-import { resolvePlacement } from '../../core/placement';
-import { secretValues } from '../../core/secrets/as-values';
-import type { SecretFormat } from '../../core/secrets/secrets';
-import { Unit } from '../../core/unit';
+import {
+  environmentOf,
+  patching,
+  podPatch,
+  Release,
+  type Reporter,
+  resolvePlacement,
+  type SecretFormat,
+  secretValues,
+  Unit,
+} from '../../addon';
 import { AGENT_CHART, AGENT_FACTS, FLEET_NAMESPACE } from './chart';
 import type { FleetAgentConfig } from './props';
 import { agentValues } from './values';

@@ -1,6 +1,5 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import type { ChartImage } from '../../core/images';
-import { RANCHER_API } from '../../core/rancher/names';
+import type { ChartFacts, ChartImage, RepositoryChart } from '../../addon';
+import { RANCHER_API } from '../../rancher/names';
 
 /** The agent's chart refuses any other. */
 export const FLEET_NAMESPACE = 'cattle-fleet-system';

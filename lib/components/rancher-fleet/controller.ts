@@ -1,13 +1,16 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { patching, podPatch } from '../../core/helm/post-renderers';
-import { Release } from '../../core/helm/release';
-import { deepMerge } from '../../core/json';
-import { NEVER_PRUNE } from '../../core/kubernetes';
-import { resolvePlacement } from '../../core/placement';
-import { RANCHER_API } from '../../core/rancher/names';
-import { Unit } from '../../core/unit';
-import { toYaml } from '../../core/yaml/writer';
+import {
+  deepMerge,
+  environmentOf,
+  NEVER_PRUNE,
+  patching,
+  podPatch,
+  Release,
+  resolvePlacement,
+  toYaml,
+  Unit,
+} from '../../addon';
+import { RANCHER_API } from '../../rancher/names';
 import { CONTROLLER_CHART, CRD_CHART, CRD_FACTS, controllerFacts, FLEET_NAMESPACE } from './chart';
 import type { FleetControllerConfig } from './props';
 import { controllerValues } from './values';

@@ -1,7 +1,4 @@
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import type { StringMap } from '../../core/kubernetes';
-import type { PlacementOverrides } from '../../core/placement';
-import type { SecretReference } from '../../core/secrets/props';
+import type { PlacementOverrides, ReleaseOverrides, SecretReference, StringMap } from '../../addon';
 
 /**
  * @asType integer

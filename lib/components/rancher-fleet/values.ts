@@ -1,6 +1,5 @@
-import { type JsonObject, settle } from '../../core/json';
-import type { Placement } from '../../core/placement';
-import { RANCHER_WORKSPACE } from '../../core/rancher/names';
+import { type JsonObject, type Placement, settle } from '../../addon';
+import { RANCHER_WORKSPACE } from '../../rancher/names';
 import type { AgentSettings, FleetAgentConfig, FleetControllerConfig } from './props';
 
 export function controllerValues(controller: FleetControllerConfig, placement: Placement): JsonObject {

@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { nest } from '../../core/images';
+import { type ChartFacts, nest, type RepositoryChart } from '../../addon';
 
 export const ROOK_NAMESPACE = 'rook-ceph';
 

@@ -1,5 +1,4 @@
-import type { Reporter } from '../../core/diagnostics';
-import { type JsonObject, listAt, valueAt } from '../../core/json';
+import { type JsonObject, listAt, type Reporter, valueAt } from '../../addon';
 
 const DEVICE_KEYS = ['devices', 'deviceFilter', 'devicePathFilter'];
 

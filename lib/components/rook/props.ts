@@ -1,6 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { StringMap } from '../../core/kubernetes';
-import type { Toleration } from '../../core/placement';
+import type { JsonObject, StringMap, Toleration } from '../../addon';
 
 /** Where a Ceph daemon's pods run. The fields are those of a pod. */
 export type DaemonPlacement = {

@@ -1,13 +1,17 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { type FleetPart, kuratorNaming } from '../../core/fleet-part';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { mergePatch, patching } from '../../core/helm/post-renderers';
-import { Release } from '../../core/helm/release';
-import { KEEP_ON_UNINSTALL } from '../../core/kubernetes';
-import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
-import { resolvePlacement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  ensureNamespace,
+  environmentOf,
+  KEEP_ON_UNINSTALL,
+  mergePatch,
+  PRIVILEGED_LABELS,
+  patching,
+  Release,
+  type ReleaseOverrides,
+  resolvePlacement,
+  Unit,
+} from '../../addon';
+import { type FleetPart, kuratorNaming } from '../kurator/fleet-part';
 import { CLUSTER_CHART, CLUSTER_FACTS, OPERATOR_CHART, OPERATOR_FACTS, ROOK_NAMESPACE } from './chart';
 import type { CephStorage } from './props';
 import { clusterValues, makesClass, operatorValues, routeValues, selectionOf } from './values';

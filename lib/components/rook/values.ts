@@ -1,5 +1,13 @@
-import { deepMerge, type JsonObject, type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../core/json';
-import type { Placement } from '../../core/placement';
+import {
+  deepMerge,
+  type JsonObject,
+  type JsonValue,
+  listAt,
+  mapAt,
+  type Placement,
+  stringAt,
+  valueAt,
+} from '../../addon';
 import { CLUSTER_KEYS } from './chart';
 import { diskSwitches } from './disks';
 import type { CephDaemon, CephStorage } from './props';

@@ -1,10 +1,14 @@
 import { Construct } from 'constructs';
-import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { addMonitors } from '../../core/monitors';
-import { named } from '../../core/network/traffic';
-import type { Placement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  addMonitors,
+  type ChartFacts,
+  named,
+  type Placement,
+  Release,
+  type ReleaseOverrides,
+  type RepositoryChart,
+  Unit,
+} from '../../addon';
 
 const NAME = 'snapshot-controller';
 

@@ -1,4 +1,4 @@
-import type { SecretFormat, SecretPart } from '../../core/secrets/secrets';
+import type { SecretFormat, SecretPart } from '../../addon';
 
 /** The chart writes these values into YAML without quotes, and Flux hands them over as `helm --set` would. */
 export const PSK: SecretFormat<'psk'> = {

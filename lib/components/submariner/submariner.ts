@@ -1,14 +1,19 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { clusterNameOf, type FleetPart, kuratorNaming } from '../../core/fleet-part';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { mergePatch, patching, podPatch } from '../../core/helm/post-renderers';
-import { Release } from '../../core/helm/release';
-import { usePullSecrets } from '../../core/images';
-import type { JsonObject } from '../../core/json';
-import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
-import { resolvePlacement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  ensureNamespace,
+  environmentOf,
+  type JsonObject,
+  mergePatch,
+  PRIVILEGED_LABELS,
+  patching,
+  podPatch,
+  Release,
+  type ReleaseOverrides,
+  resolvePlacement,
+  Unit,
+  usePullSecrets,
+} from '../../addon';
+import { clusterNameOf, type FleetPart, kuratorNaming } from '../kurator/fleet-part';
 import { BROKER, BROKER_CHART, BROKER_CLIENT, BROKER_FACTS, OPERATOR, OPERATOR_CHART, operatorFacts } from './chart';
 
 export interface SubmarinerOptions {

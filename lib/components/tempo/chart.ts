@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { component, openOn, type Traffic } from '../../core/network/traffic';
+import { type ChartFacts, component, openOn, type RepositoryChart, type Traffic } from '../../addon';
 import type { Bucket } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
 

@@ -1,7 +1,5 @@
 import type { Construct } from 'constructs';
-import { type Dashboard, rateOf, slowestOf } from '../../core/dashboards';
-import { addMonitors } from '../../core/monitors';
-import { instance } from '../../core/network/traffic';
+import { addMonitors, type Dashboard, instance, rateOf, slowestOf } from '../../addon';
 import { TEMPO, TEMPO_PARTS, TRACING_NAMESPACE } from './chart';
 
 const DASHBOARD: Dashboard = {

@@ -1,5 +1,4 @@
-import type { Reporter } from '../../core/diagnostics';
-import { isGoDuration, isPrometheusDuration } from '../../core/schema/durations';
+import { isGoDuration, isPrometheusDuration, type Reporter } from '../../addon';
 
 const HOURS: Readonly<Record<string, number>> = { y: 365 * 24, w: 7 * 24, d: 24, h: 1 };
 

@@ -1,8 +1,5 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { allowTraffic } from '../../core/network/policies';
-import { Unit } from '../../core/unit';
+import { allowTraffic, Release, type ReleaseOverrides, Unit } from '../../addon';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { TEMPO, TEMPO_CHART, TEMPO_FACTS, TRACING_NAMESPACE, tempoTraffic } from './chart';
 import { addTempoMonitors } from './monitors';

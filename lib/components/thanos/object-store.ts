@@ -1,7 +1,5 @@
 import type { Construct } from 'constructs';
-import type { Reporter } from '../../core/diagnostics';
-import type { ExternalSecretRef } from '../../core/secrets/props';
-import { type SecretFormat, useSecret } from '../../core/secrets/secrets';
+import { type ExternalSecretRef, type Reporter, type SecretFormat, useSecret } from '../../addon';
 
 export const OBJSTORE_KEY = 'objstore.yml';
 

@@ -1,12 +1,17 @@
 import { Construct } from 'constructs';
-import { environmentOf } from '../../core/environment';
-import { isPinned } from '../../core/fleet-part';
-import type { ChartFacts, ReleaseOverrides, RepositoryChart } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { deepMerge, stringAt } from '../../core/json';
-import { resolvePlacement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  type ChartFacts,
+  deepMerge,
+  environmentOf,
+  Release,
+  type ReleaseOverrides,
+  type RepositoryChart,
+  resolvePlacement,
+  stringAt,
+  Unit,
+} from '../../addon';
 import { BITNAMI_CHARTS, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
+import { isPinned } from '../kurator/fleet-part';
 import { THANOS_IMAGE } from './image';
 
 const CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'thanos', version: '12.5.1' };

@@ -1,4 +1,4 @@
-import type { SecretFormat, SecretPart } from '../../core/secrets/secrets';
+import type { SecretFormat, SecretPart } from '../../addon';
 
 export const AWS_KEY: SecretPart = {
   problem: (key) =>

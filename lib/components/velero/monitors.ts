@@ -1,7 +1,5 @@
 import type { Construct } from 'constructs';
-import type { Dashboard } from '../../core/dashboards';
-import { type Alert, addMonitors } from '../../core/monitors';
-import { named } from '../../core/network/traffic';
+import { type Alert, addMonitors, type Dashboard, named } from '../../addon';
 
 const ALERTS: readonly Alert[] = [
   {

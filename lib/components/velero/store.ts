@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../addon';
 import { type Bucket, bucketEnv, bucketUrl, FALLBACK_REGION } from '../object-storage/bucket';
 import { CURRENT_VELERO } from './chart';
 import { type BackupLocation, s3Config } from './values';

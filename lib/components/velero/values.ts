@@ -1,6 +1,4 @@
-import type { JsonObject } from '../../core/json';
-import type { StringMap } from '../../core/kubernetes';
-import { type Placement, perNode } from '../../core/placement';
+import { type JsonObject, type Placement, perNode, type StringMap } from '../../addon';
 import { CURRENT_VELERO, PLUGIN_IMAGES, type VeleroLine, type VeleroPlugin } from './chart';
 
 /** Where backups go. */

@@ -1,11 +1,16 @@
 import { Construct } from 'constructs';
-import type { ChartFacts, ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import { useImage } from '../../core/images';
-import { deepMerge, type JsonObject } from '../../core/json';
-import { ensureNamespace, PRIVILEGED_LABELS } from '../../core/namespaces';
-import type { Placement } from '../../core/placement';
-import { Unit } from '../../core/unit';
+import {
+  type ChartFacts,
+  deepMerge,
+  ensureNamespace,
+  type JsonObject,
+  type Placement,
+  PRIVILEGED_LABELS,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+  useImage,
+} from '../../addon';
 import { CURRENT_VELERO, PLUGIN_IMAGES, VELERO_OBJECTS, type VeleroLine, veleroFacts } from './chart';
 import { addVeleroMonitors } from './monitors';
 import { type BackupLocation, veleroValues } from './values';

@@ -1,5 +1,4 @@
-import type { ChartFacts, RepositoryChart } from '../../core/helm/chart-facts';
-import { instance, scrapedOn, type Traffic } from '../../core/network/traffic';
+import { type ChartFacts, instance, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 
 export const X509 = 'x509-certificate-exporter';

@@ -1,11 +1,16 @@
 import { Construct } from 'constructs';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import { Release } from '../../core/helm/release';
-import type { JsonObject } from '../../core/json';
-import { allowTraffic } from '../../core/network/policies';
-import { type Placement, perNode } from '../../core/placement';
-import { Unit } from '../../core/unit';
-import { LINUX_NODES, ON_CONTROL_PLANE, TOLERATE_ALL } from '../../core/workloads';
+import {
+  allowTraffic,
+  type JsonObject,
+  LINUX_NODES,
+  ON_CONTROL_PLANE,
+  type Placement,
+  perNode,
+  Release,
+  type ReleaseOverrides,
+  TOLERATE_ALL,
+  Unit,
+} from '../../addon';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { X509, X509_CHART, X509_FACTS, x509Traffic } from './chart';
 

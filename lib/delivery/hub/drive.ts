@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { DrivenMember } from '../../core/driven';
-import type { TreeSource } from '../../core/host';
-import { describeObject, identityOf, type KubernetesObject } from '../../core/kubernetes';
-import type { ClusterModel, Entry, UnitModel } from '../../core/model';
+import type { DrivenMember } from '../../kernel/driven';
+import type { TreeSource } from '../../kernel/host';
+import { describeObject, identityOf, type KubernetesObject } from '../../kernel/kubernetes';
+import type { ClusterModel, Entry, UnitModel } from '../../kernel/model';
 import { hubInventory } from './hub-inventory';
 import { type Driven, memberUnits, unitOnHub } from './member-units';
 import { RemoteObjects } from './remote-objects';

@@ -1,7 +1,7 @@
-import type { GuardRecord, ReleaseRecord, SecretRecord } from '../../core/inventory';
-import type { ClusterModel, UnitModel } from '../../core/model';
-import { secretId } from '../../core/secrets/folder';
-import { valuesByKey } from '../../core/sorting';
+import { valuesByKey } from '../../base/sorting';
+import type { GuardRecord, ReleaseRecord, SecretRecord } from '../../kernel/inventory';
+import type { ClusterModel, UnitModel } from '../../kernel/model';
+import { secretId } from '../../kernel/secrets/folder';
 import { type Driven, unitOnHub } from './member-units';
 
 type Inventory = ClusterModel['inventory'];

@@ -1,7 +1,7 @@
-import { type DrivenMember, secretRefOf } from '../../core/driven';
-import { deepMerge } from '../../core/json';
-import type { ClusterModel, Entry, UnitModel } from '../../core/model';
-import { shorten } from '../../core/names';
+import { deepMerge } from '../../base/json';
+import { shorten } from '../../base/names';
+import { type DrivenMember, secretRefOf } from '../../kernel/driven';
+import type { ClusterModel, Entry, UnitModel } from '../../kernel/model';
 import type { RemoteObjects } from './remote-objects';
 
 /** A member, how its hub reaches it, and its objects as they are on the hub. */

@@ -1,11 +1,11 @@
-import { type DrivenMember, secretRefOf } from '../../core/driven';
-import { helmNamesOf } from '../../core/helm/names';
-import { pathInSource, type TreeSource } from '../../core/host';
-import { deepMerge, isJsonObject, type JsonObject, listAt, stringAt, valueAt } from '../../core/json';
-import { apiOf, FLUX_NAMESPACE, groupOf, HELM_RELEASE, type KubernetesObject } from '../../core/kubernetes';
-import type { ClusterModel } from '../../core/model';
-import { shorten } from '../../core/names';
-import { secretId } from '../../core/secrets/folder';
+import { deepMerge, isJsonObject, type JsonObject, listAt, stringAt, valueAt } from '../../base/json';
+import { shorten } from '../../base/names';
+import { type DrivenMember, secretRefOf } from '../../kernel/driven';
+import { helmNamesOf } from '../../kernel/helm/names';
+import { pathInSource, type TreeSource } from '../../kernel/host';
+import { apiOf, FLUX_NAMESPACE, groupOf, HELM_RELEASE, type KubernetesObject } from '../../kernel/kubernetes';
+import type { ClusterModel } from '../../kernel/model';
+import { secretId } from '../../kernel/secrets/folder';
 
 /** Rewrites what Flux's controllers read of one member, so that it can live on the hub. */
 export class RemoteObjects {

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Reporter } from '../../core/diagnostics';
-import { digestOf } from '../../core/file-digest';
-import { deepMerge, isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../../core/json';
-import type { FileSet } from '../../core/model';
-import { CLUSTER_LABEL } from '../../core/rancher/names';
-import { toYaml } from '../../core/yaml/writer';
+import type { Reporter } from '../../base/diagnostics';
+import { deepMerge, isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../../base/json';
+import { toYaml } from '../../base/yaml/writer';
+import { digestOf } from '../../kernel/file-digest';
+import type { FileSet } from '../../kernel/model';
+import { CLUSTER_LABEL } from '../../rancher/names';
 import type { Variant } from './deployment';
 import { manifestFilesOf, nameOf } from './manifest-files';
 import { commonPart, remainder } from './sharing';

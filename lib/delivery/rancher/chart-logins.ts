@@ -1,5 +1,5 @@
-import type { Reporter } from '../../core/diagnostics';
-import type { RancherGitSettings } from '../../core/rancher/props';
+import type { Reporter } from '../../base/diagnostics';
+import type { RancherGitSettings } from '../../rancher/props';
 
 /** The Secret that a chart's source names, and the address that it is for. */
 export interface ChartLogin {

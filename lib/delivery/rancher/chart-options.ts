@@ -1,6 +1,6 @@
-import { mapAt, stringAt } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
-import type { ClusterModel, FileSet } from '../../core/model';
+import { mapAt, stringAt } from '../../base/json';
+import type { KubernetesObject } from '../../kernel/kubernetes';
+import type { ClusterModel, FileSet } from '../../kernel/model';
 import type { Refuse } from './deployment';
 
 /** Fleet's fields for a chart, and the Flux objects that they stand for. */

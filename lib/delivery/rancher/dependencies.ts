@@ -1,7 +1,7 @@
-import type { Reporter } from '../../core/diagnostics';
-import type { JsonObject } from '../../core/json';
-import { NAMESPACES_UNIT } from '../../core/namespaces';
-import { RANCHER_FLEET_LABELS } from '../../core/rancher/names';
+import type { Reporter } from '../../base/diagnostics';
+import type { JsonObject } from '../../base/json';
+import { NAMESPACES_UNIT } from '../../kernel/namespaces';
+import { RANCHER_FLEET_LABELS } from '../../rancher/names';
 import type { Variant } from './deployment';
 
 /** A webhook's injected certificate is enough to leave a healthy bundle Modified for ever. */

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
-import type { FileSet } from '../../core/model';
+import type { JsonObject } from '../../base/json';
+import type { KubernetesObject } from '../../kernel/kubernetes';
+import type { FileSet } from '../../kernel/model';
 
 /** What one cluster gets of one bundle: a chart or plain objects, since Fleet drops the objects beside a chart. */
 export interface Deployment {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { groupOf, identityOf, type KubernetesObject } from '../../core/kubernetes';
-import { byKey } from '../../core/sorting';
-import { toYaml } from '../../core/yaml/writer';
+import { byKey } from '../../base/sorting';
+import { toYaml } from '../../base/yaml/writer';
+import { groupOf, identityOf, type KubernetesObject } from '../../kernel/kubernetes';
 import type { Variant } from './deployment';
 import { additions, commonPart } from './sharing';
 

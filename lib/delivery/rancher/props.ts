@@ -1,4 +1,4 @@
-import type { RancherGitSettings, RancherGroupConfig } from '../../core/rancher/props';
+import type { RancherGitSettings, RancherGroupConfig } from '../../rancher/props';
 
 /** The GitRepo through which Rancher Fleet takes the tree, and what goes beside it. */
 export interface RancherDeliveryProps extends RancherGitSettings {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { KEEP_CRDS } from '../../core/helm/keep-crds';
-import { type JsonObject, type JsonValue, listAt, mapAt, settle, stringAt, valueAt } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
-import { secondsOf } from '../../core/schema/durations';
+import { type JsonObject, type JsonValue, listAt, mapAt, settle, stringAt, valueAt } from '../../base/json';
+import { secondsOf } from '../../base/schema/durations';
+import { KEEP_CRDS } from '../../kernel/helm/keep-crds';
+import type { KubernetesObject } from '../../kernel/kubernetes';
 import type { Refuse } from './deployment';
 
 /** The fields of a HelmRelease that are carried over, or that only pace Flux. Any other is refused. */

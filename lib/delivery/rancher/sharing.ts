@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, type JsonObject, type JsonValue, setKey, toPointer, valueAt } from '../../core/json';
+import { isJsonObject, type JsonObject, type JsonValue, setKey, toPointer, valueAt } from '../../base/json';
 
 /**
  * What some values have in common, at any depth. No one of them is taken as the base, so a change on one cluster leaves

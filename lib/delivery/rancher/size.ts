@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
-import type { Reporter } from '../../core/diagnostics';
-import { listAt, mapAt } from '../../core/json';
-import type { FileSet } from '../../core/model';
+import type { Reporter } from '../../base/diagnostics';
+import { listAt, mapAt } from '../../base/json';
+import type { FileSet } from '../../kernel/model';
 import type { BundleFiles } from './bundle-files';
 import type { Variant } from './deployment';
 

@@ -1,5 +1,6 @@
-import { LONGEST_RELEASE_NAME } from '../../core/helm/names';
-import { deepMerge, type JsonObject, listAt, mapAt, settle, stringAt } from '../../core/json';
+import { deepMerge, type JsonObject, listAt, mapAt, settle, stringAt } from '../../base/json';
+import { shorten } from '../../base/names';
+import { LONGEST_RELEASE_NAME } from '../../kernel/helm/names';
 import {
   apiOf,
   definedApi,
@@ -10,9 +11,8 @@ import {
   KEEP_ON_UNINSTALL,
   type KubernetesObject,
   NEVER_PRUNE,
-} from '../../core/kubernetes';
-import type { ClusterModel, UnitModel } from '../../core/model';
-import { shorten } from '../../core/names';
+} from '../../kernel/kubernetes';
+import type { ClusterModel, UnitModel } from '../../kernel/model';
 import type { ChartLogin } from './chart-logins';
 import { chartOptionsOf } from './chart-options';
 import type { Deployment, Refuse } from './deployment';

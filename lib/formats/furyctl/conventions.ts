@@ -1,6 +1,6 @@
-import type { Reporter } from '../../core/diagnostics';
-import { KFD_REGISTRY, nest } from '../../core/images';
-import { deepMerge, isJsonObject, type JsonObject, mapAt, stringAt, valueAt } from '../../core/json';
+import type { Reporter } from '../../base/diagnostics';
+import { deepMerge, isJsonObject, type JsonObject, mapAt, stringAt, valueAt } from '../../base/json';
+import { KFD_REGISTRY, nest } from '../../kernel/images';
 
 type Convention = (props: JsonObject, report: Reporter) => JsonObject;
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Reporter } from '../../core/diagnostics';
-import { readText } from '../../core/user-files';
+import type { Reporter } from '../../base/diagnostics';
+import { readText } from '../../base/user-files';
 import type { InputOptions } from '../input-format';
 
 /** A `{scheme://target}` in a string. */

@@ -1,5 +1,5 @@
-import type { Reporter } from '../../core/diagnostics';
-import type { YamlDocument } from '../../core/yaml/reader';
+import type { Reporter } from '../../base/diagnostics';
+import type { YamlDocument } from '../../base/yaml/reader';
 import type { ClusterInput, InputFormat } from '../input-format';
 import { kindOf } from '../input-format';
 import { propsAsWritten, readFuryctlDocument } from './reader';

@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue } from '../../core/json';
+import type { JsonObject, JsonValue } from '../../base/json';
 
 /**
  * The frame of a furyctl.yaml. What lies inside it is checked as the props of a cluster.

@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
+import type { Locator, Reporter } from '../../base/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt } from '../../base/json';
+import type { YamlDocument } from '../../base/yaml/reader';
 import type { ClusterChartProps } from '../../cluster/props';
-import type { Locator, Reporter } from '../../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, mapAt, stringAt } from '../../core/json';
-import { validateProps } from '../../core/schema/validation';
-import type { YamlDocument } from '../../core/yaml/reader';
+import { validateProps } from '../../kernel/validation';
 import { type ClusterInput, toClusterName } from '../input-format';
 import { withKfdConventions } from './conventions';
 import { type DynamicContext, expand } from './dynamic-values';

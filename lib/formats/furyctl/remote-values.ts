@@ -1,5 +1,5 @@
-import type { JsonValue } from '../../core/json';
-import { YAML_LIMITS } from '../../core/yaml/reader';
+import type { JsonValue } from '../../base/json';
+import { YAML_LIMITS } from '../../base/yaml/reader';
 import { referencesIn } from './dynamic-values';
 
 const TIMEOUT_SECONDS = 30;

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import type { FieldPath, Reporter } from '../../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue } from '../../core/json';
-import { PROPS_SCHEMAS } from '../../core/schema/validation';
-import { UNSET_SECRET } from '../../core/secrets/secrets';
+import type { FieldPath, Reporter } from '../../base/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue } from '../../base/json';
+import { UNSET_SECRET } from '../../kernel/secrets/secrets';
+import { PROPS_SCHEMAS } from '../../kernel/validation';
 import { splitFileSource } from '../../patches/generators';
 import { isInlinePatch } from '../../patches/inline-patch';
 import { type DynamicContext, expand, referencesIn } from './dynamic-values';

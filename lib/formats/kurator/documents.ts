@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../base/json';
 import type { FleetPlugins } from '../../fleet/plugins';
 
 /** What a server adds to an object is allowed, so that `kubectl get -o yaml` output loads. */

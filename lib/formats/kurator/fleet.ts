@@ -1,9 +1,9 @@
-import { type Locator, passes, type Reporter } from '../../core/diagnostics';
-import type { KubeconfigRef } from '../../core/driven';
-import { isJsonObject, type JsonObject, stringAt } from '../../core/json';
-import { validateProps } from '../../core/schema/validation';
-import type { YamlDocument } from '../../core/yaml/reader';
+import { type Locator, passes, type Reporter } from '../../base/diagnostics';
+import { isJsonObject, type JsonObject, stringAt } from '../../base/json';
+import type { YamlDocument } from '../../base/yaml/reader';
 import { checkPlugins, type FleetPlugins, type Membership, sharesOf } from '../../fleet/plugins';
+import type { KubeconfigRef } from '../../kernel/driven';
+import { validateProps } from '../../kernel/validation';
 import { type ClusterInput, type InputOptions, toClusterName } from '../input-format';
 import type { KuratorFleet } from './documents';
 

@@ -1,9 +1,9 @@
-import { Reporter } from '../../core/diagnostics';
-import type { KubeconfigRef } from '../../core/driven';
-import { nameConfig } from '../../core/environment';
-import { validateProps } from '../../core/schema/validation';
-import type { YamlDocument } from '../../core/yaml/reader';
+import { Reporter } from '../../base/diagnostics';
+import type { YamlDocument } from '../../base/yaml/reader';
 import { DEFAULT_HUB, sharesOf } from '../../fleet/plugins';
+import type { KubeconfigRef } from '../../kernel/driven';
+import { nameConfig } from '../../kernel/environment';
+import { validateProps } from '../../kernel/validation';
 import type { ClusterInput, InputFormat } from '../input-format';
 import { kindOf } from '../input-format';
 import type { KuratorAttachedCluster } from './documents';

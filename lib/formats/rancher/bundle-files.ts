@@ -1,12 +1,12 @@
 import { basename, join, posix, resolve } from 'node:path';
+import { type Diagnostic, formatPath, isError, type Locator, passes, type Reporter } from '../../base/diagnostics';
+import { stringAt } from '../../base/json';
+import { displayPath } from '../../base/user-files';
+import { readYamlFile } from '../../base/yaml/reader';
 import { checkBundle } from '../../bundles/checks';
 import { AS_GO, isWithin, realPath } from '../../bundles/folder';
 import { fleetName } from '../../bundles/names';
 import type { BundleConfig } from '../../bundles/props';
-import { type Diagnostic, formatPath, isError, type Locator, passes, type Reporter } from '../../core/diagnostics';
-import { stringAt } from '../../core/json';
-import { displayPath } from '../../core/user-files';
-import { readYamlFile } from '../../core/yaml/reader';
 import { type Decoded, decode } from './decode';
 import type { Tree } from './discovery';
 import type { RancherFleetYaml } from './documents';

@@ -1,10 +1,10 @@
+import { type Locator, type Reporter, UNHEARD } from '../../base/diagnostics';
 import type { RolloutTarget } from '../../bundles/rollout';
-import { type Locator, type Reporter, UNHEARD } from '../../core/diagnostics';
-import { nameConfig } from '../../core/environment';
-import { RANCHER_FLEET_LABELS } from '../../core/rancher/names';
-import type { RancherClusterConfig } from '../../core/rancher/props';
-import { validateProps } from '../../core/schema/validation';
-import { selects } from '../../core/selectors';
+import { nameConfig } from '../../kernel/environment';
+import { selects } from '../../kernel/selectors';
+import { validateProps } from '../../kernel/validation';
+import { RANCHER_FLEET_LABELS } from '../../rancher/names';
+import type { RancherClusterConfig } from '../../rancher/props';
 import { toClusterName } from '../input-format';
 import type { Decoded } from './decode';
 import type { RancherCluster, RancherClusterGroup } from './documents';

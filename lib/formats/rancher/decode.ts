@@ -1,9 +1,9 @@
-import { type FieldPath, formatPath, type Locator, type Reporter } from '../../core/diagnostics';
-import { isJsonObject, type JsonValue, valueAt } from '../../core/json';
-import { fitsType, type Schema } from '../../core/schema/schema';
-import { PROPS_SCHEMAS, validateProps } from '../../core/schema/validation';
-import { didYouMean } from '../../core/suggest';
-import type { YamlDocument } from '../../core/yaml/reader';
+import { type FieldPath, formatPath, type Locator, type Reporter } from '../../base/diagnostics';
+import { isJsonObject, type JsonValue, valueAt } from '../../base/json';
+import { fitsType, type Schema } from '../../base/schema/schema';
+import { didYouMean } from '../../base/suggest';
+import type { YamlDocument } from '../../base/yaml/reader';
+import { PROPS_SCHEMAS, validateProps } from '../../kernel/validation';
 
 /** Keys that real files carry over from Helm, Flux or a GitRepo. */
 const MEANT: Readonly<Record<string, string>> = {

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import type { Reporter } from '../../base/diagnostics';
+import { compare } from '../../base/sorting';
 import { globMatcher } from '../../bundles/fleet-ignore';
 import { FLEET_FILES, isWithin, realPath } from '../../bundles/folder';
-import type { Reporter } from '../../core/diagnostics';
-import { compare } from '../../core/sorting';
 
 /** A folder that the user named: a checkout, to whose top a GitRepo's paths are relative. */
 export interface Tree {

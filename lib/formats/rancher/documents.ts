@@ -1,8 +1,8 @@
+import type { JsonObject } from '../../base/json';
 import type { BundleOptions } from '../../bundles/option-props';
 import type { BundleSpec, BundleTarget } from '../../bundles/props';
-import type { JsonObject } from '../../core/json';
-import type { StringMap } from '../../core/kubernetes';
-import type { LabelSelector } from '../../core/selectors';
+import type { StringMap } from '../../kernel/kubernetes';
+import type { LabelSelector } from '../../kernel/selectors';
 
 /** What a server adds to an object is allowed, so that `kubectl get -o yaml` output loads. */
 export interface RancherMetadata {

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { Reporter, UNHEARD } from '../../base/diagnostics';
+import { listAt, stringAt } from '../../base/json';
+import { displayPath } from '../../base/user-files';
+import { readYamlFile, type YamlDocument } from '../../base/yaml/reader';
 import { surveyBundle } from '../../bundles/across-clusters';
 import { FLEET_FILES, isWithin, realPath } from '../../bundles/folder';
 import { customizationsFor } from '../../bundles/targeting';
-import { Reporter, UNHEARD } from '../../core/diagnostics';
-import { nameConfig } from '../../core/environment';
-import { listAt, stringAt } from '../../core/json';
-import { displayPath } from '../../core/user-files';
-import { readYamlFile, type YamlDocument } from '../../core/yaml/reader';
+import { nameConfig } from '../../kernel/environment';
 import type { ClusterInput, FormatSources, InputFormat, InputOptions } from '../input-format';
 import { kindOf } from '../input-format';
 import { type FoundBundle, readBundle } from './bundle-files';

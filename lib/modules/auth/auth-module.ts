@@ -1,13 +1,10 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, type AuthService, noteLogin, resolvePlacement } from '../../addon';
 import { DEX_NAMESPACE } from '../../components/dex/chart';
 import { Dex } from '../../components/dex/dex';
 import { POMERIUM_SERVICE } from '../../components/pomerium/objects';
 import { POMERIUM_CLIENT_ID, Pomerium } from '../../components/pomerium/pomerium';
 import { useClientSecret } from '../../components/pomerium/secrets';
-import { Addon, type AddonRules } from '../../core/addon';
-import { resolvePlacement } from '../../core/placement';
-import type { AuthService } from '../../core/services';
-import { noteLogin } from '../../core/web/unseen-login';
 import { checkAuth } from './checks';
 import type { AuthConfig, AuthModuleProps } from './props';
 

@@ -1,9 +1,7 @@
+import { checkIngressKeys, FORMATS, type Reporter } from '../../addon';
 import { checkDex } from '../../components/dex/checks';
 import { POMERIUM_CLIENT_ID } from '../../components/pomerium/pomerium';
 import { checkPomerium } from '../../components/pomerium/user-routes';
-import type { Reporter } from '../../core/diagnostics';
-import { FORMATS } from '../../core/schema/formats';
-import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { AuthConfig } from './props';
 
 export function checkAuth(config: AuthConfig, report: Reporter): void {

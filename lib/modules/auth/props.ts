@@ -1,10 +1,12 @@
+import type {
+  AddonProps,
+  BasicAuthCredentials,
+  IngressOverride,
+  PlacementOverrides,
+  SecretReference,
+} from '../../addon';
 import type { DexConfig } from '../../components/dex/props';
 import type { PomeriumConfig } from '../../components/pomerium/props';
-import type { AddonProps } from '../../core/addon';
-import type { PlacementOverrides } from '../../core/placement';
-import type { SecretReference } from '../../core/secrets/props';
-import type { BasicAuthCredentials } from '../../core/services';
-import type { IngressOverride } from '../../core/web/web-endpoint';
 
 export interface AuthProvider {
   /** What stands in front of every UI: nothing, one password, or single sign-on. */

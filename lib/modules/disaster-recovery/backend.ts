@@ -1,12 +1,10 @@
 import type { Construct } from 'constructs';
+import { type PlacementOverrides, type Reporter, useSecret } from '../../addon';
 import type { Bucket } from '../../components/object-storage/bucket';
 import { checkObjectStorage, externalBucket } from '../../components/object-storage/external-bucket';
 import { checkMinio, Minio } from '../../components/object-storage/minio';
 import { CREDENTIALS_FILE } from '../../components/velero/credentials';
 import { type BackupStore, bucketStore, gcsStore } from '../../components/velero/store';
-import type { Reporter } from '../../core/diagnostics';
-import type { PlacementOverrides } from '../../core/placement';
-import { useSecret } from '../../core/secrets/secrets';
 import type { BackupBucketUse, VeleroConfig } from './props';
 
 export const DR_NAMESPACE = 'kube-system';

@@ -1,13 +1,9 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, checkIngressKeys, deepMerge, resolvePlacement, Unit } from '../../addon';
 import { SnapshotController } from '../../components/snapshot-controller/snapshot-controller';
 import { CURRENT_VELERO } from '../../components/velero/chart';
 import { NODE_AGENT_CONFIG, nodeAgentValues } from '../../components/velero/values';
 import { Velero } from '../../components/velero/velero';
-import { Addon, type AddonRules } from '../../core/addon';
-import { deepMerge } from '../../core/json';
-import { resolvePlacement } from '../../core/placement';
-import { Unit } from '../../core/unit';
-import { checkIngressKeys } from '../../core/web/ingress-keys';
 import { checkBackend, DR_NAMESPACE, useBackend } from './backend';
 import type { DisasterRecoveryConfig, DisasterRecoveryModuleProps } from './props';
 import { schedulesOf } from './schedules';

@@ -1,10 +1,12 @@
+import type {
+  AddonProps,
+  IngressOverride,
+  PackageProps,
+  PlacementOverrides,
+  ReleaseOverrides,
+  SecretReference,
+} from '../../addon';
 import type { ExternalEndpoint, MinioConfig } from '../../components/object-storage/props';
-import type { AddonProps } from '../../core/addon';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import type { PackageProps } from '../../core/package-props';
-import type { PlacementOverrides } from '../../core/placement';
-import type { SecretReference } from '../../core/secrets/props';
-import type { IngressOverride } from '../../core/web/web-endpoint';
 
 /** How Velero uses a bucket. */
 export interface BackupBucketUse {

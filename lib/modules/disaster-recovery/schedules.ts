@@ -1,5 +1,5 @@
 import { Schedule } from '../../../imports/velero.io';
-import { type KubernetesObject, objectOf } from '../../core/kubernetes';
+import { type KubernetesObject, objectOf } from '../../addon';
 import { DR_NAMESPACE } from './backend';
 import type { BackupSchedules, FullBackupSchedule } from './props';
 

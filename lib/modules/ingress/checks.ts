@@ -1,6 +1,4 @@
-import type { Reporter } from '../../core/diagnostics';
-import { FORMATS, isDnsSubdomain } from '../../core/schema/formats';
-import { didYouMean } from '../../core/suggest';
+import { didYouMean, FORMATS, isDnsSubdomain, type Reporter } from '../../addon';
 import { FAMILIES, installedFamilies } from './families';
 import { challengeGateway, gatewaysOf } from './gateways';
 import type { ClusterIssuerConfig, IngressConfig } from './props';

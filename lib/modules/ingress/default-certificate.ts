@@ -1,4 +1,4 @@
-import type { SecretFormat, SecretPart } from '../../core/secrets/secrets';
+import type { SecretFormat, SecretPart } from '../../addon';
 import type { TlsCertificate } from './props';
 
 function pem(label: RegExp, what: string): SecretPart {

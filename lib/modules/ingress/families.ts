@@ -1,11 +1,11 @@
 import type { Construct } from 'constructs';
+import type { ControllerRole, IngressControllerOptions } from '../../addon';
 import { HAPROXY_NAMESPACE, haproxyClass } from '../../components/haproxy/chart';
 import { Haproxy } from '../../components/haproxy/haproxy';
 import { addHaproxyMonitors } from '../../components/haproxy/monitors';
 import { NGINX_NAMESPACE, nginxClass } from '../../components/ingress-nginx/chart';
 import { IngressNginx } from '../../components/ingress-nginx/ingress-nginx';
 import { addNginxMonitors } from '../../components/ingress-nginx/monitors';
-import type { ControllerRole, IngressControllerOptions } from '../../core/web/ingress-controller';
 import type { IngressConfig, IngressControllerConfig } from './props';
 
 /** A make of controller that the module can install. */

@@ -1,5 +1,4 @@
-import type { StringMap } from '../../core/kubernetes';
-import type { IngressClassSettings, IngressController, IngressService } from '../../core/services';
+import type { IngressClassSettings, IngressController, IngressService, StringMap } from '../../addon';
 import { installedFamilies } from './families';
 import type { IngressConfig, IngressTlsConfig } from './props';
 

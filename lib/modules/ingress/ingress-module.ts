@@ -1,13 +1,17 @@
 import type { Construct } from 'constructs';
+import {
+  Addon,
+  type AddonRules,
+  deepMerge,
+  type PackageProps,
+  type Placement,
+  type Reporter,
+  resolvePlacement,
+  useSecret,
+} from '../../addon';
 import { CertManager } from '../../components/cert-manager/cert-manager';
 import type { AcmeIssuer } from '../../components/cert-manager/cluster-issuer';
 import { Forecastle } from '../../components/forecastle/forecastle';
-import { Addon, type AddonRules } from '../../core/addon';
-import type { Reporter } from '../../core/diagnostics';
-import { deepMerge } from '../../core/json';
-import type { PackageProps } from '../../core/package-props';
-import { type Placement, resolvePlacement } from '../../core/placement';
-import { useSecret } from '../../core/secrets/secrets';
 import { checkIngress } from './checks';
 import { DEFAULT_CERTIFICATE } from './default-certificate';
 import { type InstalledFamily, installedFamilies } from './families';

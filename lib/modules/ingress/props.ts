@@ -1,11 +1,13 @@
-import type { AddonProps } from '../../core/addon';
-import type { JsonObject } from '../../core/json';
-import type { StringMap } from '../../core/kubernetes';
-import type { PackageProps } from '../../core/package-props';
-import type { PlacementOverrides } from '../../core/placement';
-import type { SecretReference } from '../../core/secrets/props';
-import type { IngressController } from '../../core/services';
-import type { IngressOverride } from '../../core/web/web-endpoint';
+import type {
+  AddonProps,
+  IngressController,
+  IngressOverride,
+  JsonObject,
+  PackageProps,
+  PlacementOverrides,
+  SecretReference,
+  StringMap,
+} from '../../addon';
 
 /** A certificate as PEM text, not base64. */
 export interface TlsCertificate {

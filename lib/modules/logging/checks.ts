@@ -1,9 +1,7 @@
+import { checkIngressKeys, checkResources, type Reporter } from '../../addon';
 import { checkOutputSpec } from '../../components/logging-operator/custom-outputs';
 import { checkObjectStorage } from '../../components/object-storage/external-bucket';
 import { checkMinio } from '../../components/object-storage/minio';
-import type { Reporter } from '../../core/diagnostics';
-import { checkResources } from '../../core/resources';
-import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { LoggingConfig } from './props';
 
 export function checkLogging(config: LoggingConfig, report: Reporter): void {

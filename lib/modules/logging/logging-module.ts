@@ -1,4 +1,14 @@
 import type { Construct } from 'constructs';
+import {
+  Addon,
+  type AddonRules,
+  environmentOf,
+  type JsonObject,
+  type Placement,
+  type PlacementOverrides,
+  requireNamedSecrets,
+  resolvePlacement,
+} from '../../addon';
 import { LOGGING_NAMESPACE } from '../../components/logging-operator/chart';
 import { readOutputSpec } from '../../components/logging-operator/custom-outputs';
 import { logFlows } from '../../components/logging-operator/flows';
@@ -12,11 +22,6 @@ import { Minio } from '../../components/object-storage/minio';
 import type { MinioBucket } from '../../components/object-storage/values';
 import { OPENSEARCH } from '../../components/opensearch/chart';
 import { OpenSearch, openSearchOutput } from '../../components/opensearch/opensearch';
-import { Addon, type AddonRules } from '../../core/addon';
-import { environmentOf } from '../../core/environment';
-import type { JsonObject } from '../../core/json';
-import { type Placement, type PlacementOverrides, resolvePlacement } from '../../core/placement';
-import { requireNamedSecrets } from '../../core/secrets/named';
 import { checkLogging } from './checks';
 import type { CustomOutputs, LoggingConfig, LoggingModuleProps, LokiConfig, OpenSearchConfig } from './props';
 

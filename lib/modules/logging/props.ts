@@ -1,11 +1,13 @@
+import type {
+  AddonProps,
+  IngressOverride,
+  JsonObject,
+  PackageProps,
+  PlacementOverrides,
+  ReleaseOverrides,
+  Resources,
+} from '../../addon';
 import type { MinioConfig, ObjectStorageChoice } from '../../components/object-storage/props';
-import type { AddonProps } from '../../core/addon';
-import type { Resources } from '../../core/common-props';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import type { JsonObject } from '../../core/json';
-import type { PackageProps } from '../../core/package-props';
-import type { PlacementOverrides } from '../../core/placement';
-import type { IngressOverride } from '../../core/web/web-endpoint';
 
 export interface OpenSearchConfig extends PackageProps {
   /** One node, or a cluster of three. */

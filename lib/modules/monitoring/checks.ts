@@ -1,9 +1,7 @@
+import { checkIngressKeys, checkResources, quantityValue, type Reporter } from '../../addon';
 import { checkRemoteWrite } from '../../components/kube-prometheus-stack/remote-write';
 import { PROMETHEUS_STORAGE_SIZE } from '../../components/kube-prometheus-stack/values';
 import { checkBucket } from '../../components/object-storage/storage';
-import type { Reporter } from '../../core/diagnostics';
-import { checkResources, quantityValue } from '../../core/resources';
-import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { MonitoringConfig, PrometheusConfig } from './props';
 
 const INGRESS_KEYS = ['prometheus', 'alertmanager', 'grafana', 'grafanaBasicAuth', 'minio'];

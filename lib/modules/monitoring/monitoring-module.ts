@@ -1,4 +1,12 @@
 import type { Construct } from 'constructs';
+import {
+  Addon,
+  type AddonRules,
+  environmentOf,
+  type Placement,
+  type PlacementOverrides,
+  resolvePlacement,
+} from '../../addon';
 import { BlackboxExporter } from '../../components/blackbox-exporter/blackbox-exporter';
 import { MONITORING_NAMESPACE } from '../../components/kube-prometheus-stack/chart';
 import { DASHBOARD_LABELS } from '../../components/kube-prometheus-stack/grafana';
@@ -9,9 +17,6 @@ import { useBucket } from '../../components/object-storage/storage';
 import { PrometheusAdapter } from '../../components/prometheus-adapter/adapter';
 import { RESOURCE_METRICS_API } from '../../components/prometheus-adapter/chart';
 import { X509Exporter } from '../../components/x509-exporter/x509-exporter';
-import { Addon, type AddonRules } from '../../core/addon';
-import { environmentOf } from '../../core/environment';
-import { type Placement, type PlacementOverrides, resolvePlacement } from '../../core/placement';
 import { checkMonitoring } from './checks';
 import type { MonitoringConfig, MonitoringModuleProps } from './props';
 

@@ -1,12 +1,14 @@
+import type {
+  AddonProps,
+  IngressOverride,
+  JsonValue,
+  PackageProps,
+  PlacementOverrides,
+  ReleaseOverrides,
+  Resources,
+  SecretReference,
+} from '../../addon';
 import type { MinioConfig, ObjectStorageChoice, UserCredentials } from '../../components/object-storage/props';
-import type { AddonProps } from '../../core/addon';
-import type { Resources } from '../../core/common-props';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import type { JsonValue } from '../../core/json';
-import type { PackageProps } from '../../core/package-props';
-import type { PlacementOverrides } from '../../core/placement';
-import type { SecretReference } from '../../core/secrets/props';
-import type { IngressOverride } from '../../core/web/web-endpoint';
 
 /** An entry of the Prometheus operator's `remoteWrite`. The Secrets that it names are listed as required. */
 export interface RemoteWriteTarget {

@@ -1,6 +1,5 @@
+import { checkIngressKeys, type Reporter } from '../../addon';
 import { DEFAULT_BLOCK_SIZE } from '../../components/calico/values';
-import type { Reporter } from '../../core/diagnostics';
-import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { CiliumConfig, NetworkingConfig, TigeraOperatorConfig } from './props';
 
 /** The operator's limits for an IPv4 block. */

@@ -1,8 +1,7 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, resolvePlacement } from '../../addon';
 import { Calico } from '../../components/calico/calico';
 import { Cilium } from '../../components/cilium/cilium';
-import { Addon, type AddonRules } from '../../core/addon';
-import { resolvePlacement } from '../../core/placement';
 import { checkNetworking } from './checks';
 import type { NetworkingConfig, NetworkingModuleProps } from './props';
 

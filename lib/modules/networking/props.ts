@@ -1,8 +1,4 @@
-import type { AddonProps } from '../../core/addon';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import type { PackageProps } from '../../core/package-props';
-import type { PlacementOverrides } from '../../core/placement';
-import type { IngressOverride } from '../../core/web/web-endpoint';
+import type { AddonProps, IngressOverride, PackageProps, PlacementOverrides, ReleaseOverrides } from '../../addon';
 
 export interface TigeraOperatorConfig extends PackageProps {
   /**

@@ -1,11 +1,9 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, checkIngressKeys, resolvePlacement } from '../../addon';
 import { Gatekeeper } from '../../components/gatekeeper/gatekeeper';
 import { GatekeeperPolicyManager } from '../../components/gatekeeper-policy-manager/policy-manager';
 import { KyvernoDefaultPolicies } from '../../components/kyverno/default-policies';
 import { Kyverno } from '../../components/kyverno/kyverno';
-import { Addon, type AddonRules } from '../../core/addon';
-import { resolvePlacement } from '../../core/placement';
-import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { PolicyConfig, PolicyModuleProps } from './props';
 
 /** Gatekeeper or Kyverno, with a default set of policies from which all that Flotilla installs is exempt. */

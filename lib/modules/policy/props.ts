@@ -1,7 +1,4 @@
-import type { AddonProps } from '../../core/addon';
-import type { ReleaseOverrides } from '../../core/helm/chart-facts';
-import type { PlacementOverrides } from '../../core/placement';
-import type { IngressOverride } from '../../core/web/web-endpoint';
+import type { AddonProps, IngressOverride, PlacementOverrides, ReleaseOverrides } from '../../addon';
 
 /** @format dns-label */
 export type NamespaceName = string;

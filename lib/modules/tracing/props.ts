@@ -1,8 +1,5 @@
+import type { AddonProps, IngressOverride, PackageProps, PlacementOverrides } from '../../addon';
 import type { MinioConfig, ObjectStorageChoice } from '../../components/object-storage/props';
-import type { AddonProps } from '../../core/addon';
-import type { PackageProps } from '../../core/package-props';
-import type { PlacementOverrides } from '../../core/placement';
-import type { IngressOverride } from '../../core/web/web-endpoint';
 
 export interface TempoConfig extends ObjectStorageChoice, PackageProps {
   /**

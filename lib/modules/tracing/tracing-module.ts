@@ -1,11 +1,9 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, checkIngressKeys, resolvePlacement } from '../../addon';
 import { checkBucket, useBucket } from '../../components/object-storage/storage';
 import { TEMPO_URL, TRACING_NAMESPACE } from '../../components/tempo/chart';
 import { checkTempoRetention } from '../../components/tempo/retention';
 import { Tempo } from '../../components/tempo/tempo';
-import { Addon, type AddonRules } from '../../core/addon';
-import { resolvePlacement } from '../../core/placement';
-import { checkIngressKeys } from '../../core/web/ingress-keys';
 import type { TracingConfig, TracingModuleProps } from './props';
 
 /** Tempo, on a MinIO in the cluster or on your own S3. */

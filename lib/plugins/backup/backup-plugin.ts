@@ -1,9 +1,13 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, isSecretReference, resolvePlacement } from '../../addon';
+import {
+  clusterNameOf,
+  keepingItems,
+  kuratorNaming,
+  overridesOf,
+  refuseSecretValues,
+} from '../../components/kurator/fleet-part';
 import { Velero } from '../../components/velero/velero';
-import { Addon, type AddonRules } from '../../core/addon';
-import { clusterNameOf, keepingItems, kuratorNaming, overridesOf, refuseSecretValues } from '../../core/fleet-part';
-import { resolvePlacement } from '../../core/placement';
-import { isSecretReference } from '../../core/secrets/secrets';
 import { BACKUP_NAMESPACE, useCredentials } from './credentials';
 import { checkLocation, locationOf, pluginOf, veleroLineOf } from './location';
 import type { BackupPart, BackupPluginProps } from './props';

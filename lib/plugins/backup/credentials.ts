@@ -1,10 +1,7 @@
 import type { Construct } from 'constructs';
+import { environmentOf, type JsonObject, type SecretFormat, secretValues, useSecret } from '../../addon';
 import type { VeleroPlugin } from '../../components/velero/chart';
 import { AWS_KEY, awsCredentialsFile, CREDENTIALS_FILE } from '../../components/velero/credentials';
-import { environmentOf } from '../../core/environment';
-import type { JsonObject } from '../../core/json';
-import { secretValues } from '../../core/secrets/as-values';
-import { type SecretFormat, useSecret } from '../../core/secrets/secrets';
 import type { BackupStorage } from './props';
 
 export const BACKUP_NAMESPACE = 'velero';

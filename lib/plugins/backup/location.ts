@@ -1,10 +1,7 @@
+import { didYouMean, FORMATS, majorOf, type Reporter } from '../../addon';
 import { FALLBACK_REGION } from '../../components/object-storage/bucket';
 import { CURRENT_VELERO, KURATOR_VELERO, type VeleroLine, type VeleroPlugin } from '../../components/velero/chart';
 import { type BackupLocation, s3Config } from '../../components/velero/values';
-import type { Reporter } from '../../core/diagnostics';
-import { majorOf } from '../../core/helm/release';
-import { FORMATS } from '../../core/schema/formats';
-import { didYouMean } from '../../core/suggest';
 import type { BackupConfig, BackupStorageLocation } from './props';
 
 /** The plugins of Velero 1.11 do not load in later ones, and from chart 6 on the current values fit better. */

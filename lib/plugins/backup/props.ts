@@ -1,8 +1,6 @@
+import type { AddonProps, ExternalSecretRef, StringMap } from '../../addon';
+import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
 import type { S3Keys } from '../../components/thanos/object-store';
-import type { AddonProps } from '../../core/addon';
-import type { FleetPart, PluginChart } from '../../core/fleet-part';
-import type { StringMap } from '../../core/kubernetes';
-import type { ExternalSecretRef } from '../../core/secrets/props';
 
 export interface BackupStorageLocation {
   readonly bucket: string;

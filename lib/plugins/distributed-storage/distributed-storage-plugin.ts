@@ -1,9 +1,9 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules } from '../../addon';
+import { overridesOf } from '../../components/kurator/fleet-part';
 import { checkDisks } from '../../components/rook/disks';
 import { Rook } from '../../components/rook/rook';
 import { selectionOf } from '../../components/rook/values';
-import { Addon, type AddonRules } from '../../core/addon';
-import { overridesOf } from '../../core/fleet-part';
 import type { DistributedStoragePart, DistributedStoragePluginProps } from './props';
 
 /** Rook and a Ceph cluster, whose block storage becomes the default StorageClass. */

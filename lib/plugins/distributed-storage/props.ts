@@ -1,6 +1,6 @@
+import type { AddonProps } from '../../addon';
+import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
 import type { CephStorage } from '../../components/rook/props';
-import type { AddonProps } from '../../core/addon';
-import type { FleetPart, PluginChart } from '../../core/fleet-part';
 
 /** A Ceph cluster on each member. `extraArgs` takes the values of both of Rook's charts. */
 export interface DistributedStorageConfig extends PluginChart {

@@ -1,11 +1,10 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, environmentOf } from '../../addon';
 import { Flagger } from '../../components/flagger/flagger';
 import { FlaggerNginx, shareNginx } from '../../components/flagger/nginx';
 import { NGINX_NAMESPACE } from '../../components/ingress-nginx/chart';
 import { KUMA_NAMESPACE, Kuma } from '../../components/kuma/kuma';
-import { Addon, type AddonRules } from '../../core/addon';
-import { environmentOf } from '../../core/environment';
-import { overridesOf } from '../../core/fleet-part';
+import { overridesOf } from '../../components/kurator/fleet-part';
 import type { FlaggerPart, FlaggerPluginProps } from './props';
 
 /** Flagger for progressive delivery, with the mesh or ingress controller that it steers. */

@@ -1,5 +1,5 @@
-import type { AddonProps } from '../../core/addon';
-import type { FleetPart, PluginChart } from '../../core/fleet-part';
+import type { AddonProps } from '../../addon';
+import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
 
 /** Flagger on each member, in the namespace of what routes its traffic. */
 export interface FlaggerConfig extends PluginChart {

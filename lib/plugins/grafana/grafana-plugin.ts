@@ -1,12 +1,22 @@
 import type { Construct } from 'constructs';
+import {
+  Addon,
+  type AddonRules,
+  ChartState,
+  listAt,
+  type SecretRef,
+  stringAt,
+  useSecret,
+  valueAt,
+  WebEndpoint,
+} from '../../addon';
 import { ADMIN_PASSWORD, GRAFANA_PORT, grafanaService, HubGrafana } from '../../components/bitnami-grafana/grafana';
-import { Addon, type AddonRules } from '../../core/addon';
-import { ChartState } from '../../core/chart-state';
-import { HUB_NAMESPACE, kuratorReleaseName, overridesOf, refuseSecretValues } from '../../core/fleet-part';
-import { listAt, stringAt, valueAt } from '../../core/json';
-import type { SecretRef } from '../../core/secrets/props';
-import { useSecret } from '../../core/secrets/secrets';
-import { WebEndpoint } from '../../core/web/web-endpoint';
+import {
+  HUB_NAMESPACE,
+  kuratorReleaseName,
+  overridesOf,
+  refuseSecretValues,
+} from '../../components/kurator/fleet-part';
 import type { GrafanaPart, GrafanaPluginProps } from './props';
 
 /** Grafana on a fleet's hub. */

@@ -1,8 +1,5 @@
-import type { AddonProps } from '../../core/addon';
-import type { FleetPart, PluginChart } from '../../core/fleet-part';
-import type { JsonValue } from '../../core/json';
-import type { SecretReference } from '../../core/secrets/props';
-import type { IngressOverride } from '../../core/web/web-endpoint';
+import type { AddonProps, IngressOverride, JsonValue, SecretReference } from '../../addon';
+import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
 
 export type HubGrafanaValues = {
   readonly admin?: {

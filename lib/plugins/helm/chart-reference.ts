@@ -1,6 +1,4 @@
-import type { Reporter } from '../../core/diagnostics';
-import type { ChartSource } from '../../core/helm/chart-facts';
-import { didYouMean } from '../../core/suggest';
+import { type ChartSource, didYouMean, type Reporter } from '../../addon';
 import { readLocalChart } from './local-chart';
 import type { HelmReleaseConfig, HelmRepositoryConfig } from './props';
 

@@ -1,15 +1,22 @@
 import { Construct } from 'constructs';
-import { Addon, type AddonRules } from '../../core/addon';
-import type { Reporter } from '../../core/diagnostics';
-import { environmentOf, setEnvironment } from '../../core/environment';
-import type { ChartSource } from '../../core/helm/chart-facts';
-import { imageMoves, isProvisioner, isVersionRange } from '../../core/helm/foreign-charts';
-import { Release } from '../../core/helm/release';
-import type { JsonObject } from '../../core/json';
-import type { UnitProps } from '../../core/model';
-import { labelOf } from '../../core/names';
-import { requireSecret } from '../../core/secrets/secrets';
-import { freeId, Unit } from '../../core/unit';
+import {
+  Addon,
+  type AddonRules,
+  type ChartSource,
+  environmentOf,
+  freeId,
+  imageMoves,
+  isProvisioner,
+  isVersionRange,
+  type JsonObject,
+  labelOf,
+  Release,
+  type Reporter,
+  requireSecret,
+  setEnvironment,
+  Unit,
+  type UnitProps,
+} from '../../addon';
 import { earlierPlugins } from '../plugin-order';
 import { chartOf } from './chart-reference';
 import type { HelmPluginConfig, HelmPluginProps, HelmReleaseConfig } from './props';

@@ -1,10 +1,15 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { passes, type Reporter } from '../../core/diagnostics';
-import type { LocalChart } from '../../core/helm/chart-facts';
-import { helmIgnores } from '../../core/helm/ignore';
-import { labelOf } from '../../core/names';
-import { displayPath, readBytes, readText } from '../../core/user-files';
+import {
+  displayPath,
+  helmIgnores,
+  type LocalChart,
+  labelOf,
+  passes,
+  type Reporter,
+  readBytes,
+  readText,
+} from '../../addon';
 
 /** Clusters share their charts. */
 const charts = new Map<string, LocalChart>();

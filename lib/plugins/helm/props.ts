@@ -1,5 +1,4 @@
-import type { AddonProps } from '../../core/addon';
-import type { JsonObject } from '../../core/json';
+import type { AddonProps, JsonObject } from '../../addon';
 import type { HelmSetValue } from './set-values';
 
 export interface HelmRepositoryConfig {

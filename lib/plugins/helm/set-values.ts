@@ -1,5 +1,4 @@
-import type { FieldPath, Reporter } from '../../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, valueAt } from '../../core/json';
+import { type FieldPath, isJsonObject, type JsonObject, type JsonValue, type Reporter, valueAt } from '../../addon';
 
 /** One value, as helmfile's `set` takes it. */
 export interface HelmSetValue {

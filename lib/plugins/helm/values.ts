@@ -1,7 +1,12 @@
-import type { Reporter } from '../../core/diagnostics';
-import { deepMerge, isJsonObject, type JsonObject, stringAt } from '../../core/json';
-import { displayPath } from '../../core/user-files';
-import { readYamlFile } from '../../core/yaml/reader';
+import {
+  deepMerge,
+  displayPath,
+  isJsonObject,
+  type JsonObject,
+  type Reporter,
+  readYamlFile,
+  stringAt,
+} from '../../addon';
 import type { HelmReleaseConfig } from './props';
 import { applySetValues } from './set-values';
 

@@ -1,10 +1,15 @@
 import { statSync } from 'node:fs';
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules } from '../../core/addon';
-import type { Reporter } from '../../core/diagnostics';
-import { type JsonValue, listAt, stringAt } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
-import { readYamlFile } from '../../core/yaml/reader';
+import {
+  Addon,
+  type AddonRules,
+  type JsonValue,
+  type KubernetesObject,
+  listAt,
+  type Reporter,
+  readYamlFile,
+  stringAt,
+} from '../../addon';
 import { CUSTOM_RESOURCES_UNIT } from '../../patches/custom-patches';
 import { buildKustomizeFolder } from '../../patches/kustomize';
 import { addUserObjects } from '../../patches/user-objects';

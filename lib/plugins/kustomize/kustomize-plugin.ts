@@ -1,6 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules } from '../../core/addon';
-import { labelOf } from '../../core/names';
+import { Addon, type AddonRules, labelOf } from '../../addon';
 import { buildKustomizeFolder } from '../../patches/kustomize';
 import { addUserObjects } from '../../patches/user-objects';
 import { earlierPlugins, unitsBefore, waitsIn } from '../plugin-order';

@@ -1,4 +1,4 @@
-import type { AddonProps } from '../../core/addon';
+import type { AddonProps } from '../../addon';
 
 export interface KustomizePluginConfig {
   /**

@@ -1,11 +1,7 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, ChartState, listAt, type Reporter } from '../../addon';
 import { LOCAL_SIDECAR, PROMETHEUS_NAMESPACE, SIDECAR_PORT } from '../../components/bitnami-prometheus/chart';
 import { SidecarPrometheus } from '../../components/bitnami-prometheus/prometheus';
-import { useObjectStore } from '../../components/thanos/object-store';
-import { Thanos, type ThanosOptions, thanosQueryUrl } from '../../components/thanos/thanos';
-import { Addon, type AddonRules } from '../../core/addon';
-import { ChartState } from '../../core/chart-state';
-import type { Reporter } from '../../core/diagnostics';
 import {
   clusterNameOf,
   HUB_NAMESPACE,
@@ -13,8 +9,9 @@ import {
   kuratorReleaseName,
   overridesOf,
   refuseSecretValues,
-} from '../../core/fleet-part';
-import { listAt } from '../../core/json';
+} from '../../components/kurator/fleet-part';
+import { useObjectStore } from '../../components/thanos/object-store';
+import { Thanos, type ThanosOptions, thanosQueryUrl } from '../../components/thanos/thanos';
 import type { MetricPart, MetricPluginProps } from './props';
 
 const MEMBERS_NAMED = 5;

@@ -1,6 +1,6 @@
+import type { AddonProps } from '../../addon';
+import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
 import type { ObjectStoreConfig } from '../../components/thanos/object-store';
-import type { AddonProps } from '../../core/addon';
-import type { FleetPart, PluginChart } from '../../core/fleet-part';
 
 export interface ThanosConfig extends PluginChart {
   /** The bucket that every member uploads to. */

@@ -1,11 +1,10 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, resolvePlacement } from '../../addon';
+import { kuratorNaming, overridesOf } from '../../components/kurator/fleet-part';
 import { KYVERNO_NAMESPACE } from '../../components/kyverno/chart';
 import { Kyverno } from '../../components/kyverno/kyverno';
 import { isOldKyverno } from '../../components/kyverno/old-chart';
 import { PodSecurityPolicies } from '../../components/kyverno/pod-security';
-import { Addon, type AddonRules } from '../../core/addon';
-import { kuratorNaming, overridesOf } from '../../core/fleet-part';
-import { resolvePlacement } from '../../core/placement';
 import type { PolicyPart, PolicyPluginProps } from './props';
 
 /** Kyverno with the Pod Security policies. On a cluster that has Kyverno already, it adds the policies alone. */

@@ -1,6 +1,6 @@
+import type { AddonProps } from '../../addon';
+import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
 import type { PodSecurity } from '../../components/kyverno/pod-security';
-import type { AddonProps } from '../../core/addon';
-import type { FleetPart, PluginChart } from '../../core/fleet-part';
 
 export interface FleetKyvernoConfig extends PluginChart {
   /** @default - no policies */

@@ -1,8 +1,6 @@
-import type { Reporter } from '../../core/diagnostics';
-import { refuseSecretValues } from '../../core/fleet-part';
-import { checkGitSettings } from '../../core/rancher/objects';
-import { checkResources } from '../../core/resources';
-import { typeScalar } from '../../core/yaml/scalars';
+import { checkResources, type Reporter, typeScalar } from '../../addon';
+import { refuseSecretValues } from '../../components/kurator/fleet-part';
+import { checkGitSettings } from '../../rancher/objects';
 import type { RancherFleetConfig } from './props';
 
 const FOR_ANY_TYPE = ['type', 'agent', 'services', 'common', 'units', 'allowLiteralSecrets'];

@@ -1,7 +1,6 @@
+import type { AddonProps, StringMap } from '../../addon';
 import type { FleetAgentConfig, FleetControllerConfig } from '../../components/rancher-fleet/props';
-import type { AddonProps } from '../../core/addon';
-import type { StringMap } from '../../core/kubernetes';
-import type { RancherClusterConfig, RancherGitRepoConfig, RancherGroupConfig } from '../../core/rancher/props';
+import type { RancherClusterConfig, RancherGitRepoConfig, RancherGroupConfig } from '../../rancher/props';
 
 /** A cluster that Fleet manages. */
 export interface ManagedCluster extends RancherClusterConfig {

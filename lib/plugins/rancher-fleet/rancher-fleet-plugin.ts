@@ -1,14 +1,9 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, ensureNamespace, mirrorsOf, type Reporter, requireSecret, Unit } from '../../addon';
 import { FleetAgent } from '../../components/rancher-fleet/agent';
 import { FLEET_UNIT, FleetController, RancherConfig } from '../../components/rancher-fleet/controller';
-import { Addon, type AddonRules } from '../../core/addon';
-import type { Reporter } from '../../core/diagnostics';
-import { mirrorsOf } from '../../core/images';
-import { ensureNamespace } from '../../core/namespaces';
-import { RANCHER_WORKSPACE } from '../../core/rancher/names';
-import { rancherCluster, rancherGitRepo, rancherGroup } from '../../core/rancher/objects';
-import { requireSecret } from '../../core/secrets/secrets';
-import { Unit } from '../../core/unit';
+import { RANCHER_WORKSPACE } from '../../rancher/names';
+import { rancherCluster, rancherGitRepo, rancherGroup } from '../../rancher/objects';
 import { checkRancherFleet } from './checks';
 import type { RancherFleetConfig, RancherFleetPluginProps } from './props';
 

@@ -1,7 +1,5 @@
-import type { AddonProps } from '../../core/addon';
-import type { FleetPart, PluginChart } from '../../core/fleet-part';
-import type { JsonValue } from '../../core/json';
-import type { SecretReference } from '../../core/secrets/props';
+import type { AddonProps, JsonValue, SecretReference } from '../../addon';
+import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
 
 /** @format ipv4-cidr */
 export type Ipv4Range = string;

@@ -1,5 +1,4 @@
-import type { Reporter } from '../../core/diagnostics';
-import { didYouMean } from '../../core/suggest';
+import { didYouMean, type Reporter } from '../../addon';
 import type { SubmarinerConfig } from './props';
 
 const FIELDS = ['clusterCidrs', 'serviceCidrs', 'globalcidrs'] as const;

@@ -1,13 +1,9 @@
 import type { Construct } from 'constructs';
+import { Addon, type AddonRules, type JsonObject, type Reporter, secretValues, typeScalar } from '../../addon';
+import { clusterNameOf } from '../../components/kurator/fleet-part';
 import { OPERATOR } from '../../components/submariner/chart';
 import { type BrokerPart, brokerAccess, PSK } from '../../components/submariner/secrets';
 import { Submariner } from '../../components/submariner/submariner';
-import { Addon, type AddonRules } from '../../core/addon';
-import type { Reporter } from '../../core/diagnostics';
-import { clusterNameOf } from '../../core/fleet-part';
-import type { JsonObject } from '../../core/json';
-import { secretValues } from '../../core/secrets/as-values';
-import { typeScalar } from '../../core/yaml/scalars';
 import type { SubmarinerPart, SubmarinerPluginProps } from './props';
 import { checkRanges } from './ranges';
 

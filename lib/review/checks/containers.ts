@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../../core/diagnostics';
-import { listAt, stringAt, valueAt } from '../../core/json';
-import { apiOf, podTemplateOf } from '../../core/kubernetes';
+import type { Diagnostic } from '../../base/diagnostics';
+import { listAt, stringAt, valueAt } from '../../base/json';
+import { apiOf, podTemplateOf } from '../../kernel/kubernetes';
 import { finding, type RenderedCluster } from '../rendered-cluster';
 
 const WORKLOAD = /^(apps\/(Deployment|StatefulSet|DaemonSet)|batch\/(Job|CronJob))$/;

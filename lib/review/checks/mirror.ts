@@ -1,5 +1,5 @@
-import { type Diagnostic, formatPath } from '../../core/diagnostics';
-import { parseImage } from '../../core/images';
+import { type Diagnostic, formatPath } from '../../base/diagnostics';
+import { parseImage } from '../../kernel/images';
 import { imageReferencesOf, isPublicRegistry } from '../image-references';
 import { finding, type RenderedCluster } from '../rendered-cluster';
 

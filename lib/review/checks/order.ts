@@ -1,7 +1,7 @@
-import { isBuiltInGroup } from '../../core/built-in-apis';
-import type { Diagnostic } from '../../core/diagnostics';
-import { listAt, stringAt, valueAt } from '../../core/json';
-import { apiOf, BUILT_IN_NAMESPACES, definedApi, groupOf, isCrd } from '../../core/kubernetes';
+import type { Diagnostic } from '../../base/diagnostics';
+import { listAt, stringAt, valueAt } from '../../base/json';
+import { isBuiltInGroup } from '../../kernel/built-in-apis';
+import { apiOf, BUILT_IN_NAMESPACES, definedApi, groupOf, isCrd } from '../../kernel/kubernetes';
 import { coversApi, servedVersions } from '../objects';
 import { finding, type Installed, mayBeUnseen, oncePerOwner, ownerOf, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime, unitsProviding } from '../run-time';

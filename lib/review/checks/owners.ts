@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../../core/diagnostics';
-import { helmNamesOf } from '../../core/helm/names';
-import { identityOf } from '../../core/kubernetes';
+import type { Diagnostic } from '../../base/diagnostics';
+import { helmNamesOf } from '../../kernel/helm/names';
+import { identityOf } from '../../kernel/kubernetes';
 import { finding, type Installed, ownerOf, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
 
 /** Objects and Helm releases with two owners. Flux lets each take over from the other, for ever and without an error. */

@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../../core/diagnostics';
-import { WIDE_PATCH } from '../../core/helm/post-renderers';
-import { type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../../core/json';
+import type { Diagnostic } from '../../base/diagnostics';
+import { type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../../base/json';
+import { WIDE_PATCH } from '../../kernel/helm/post-renderers';
 import type { PostRendered } from '../post-render';
 import { finding, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
 

@@ -1,7 +1,7 @@
-import { type Diagnostic, formatPath } from '../../core/diagnostics';
-import { apiOf } from '../../core/kubernetes';
-import { secretKeys } from '../../core/secrets/folder';
-import { didYouMean } from '../../core/suggest';
+import { type Diagnostic, formatPath } from '../../base/diagnostics';
+import { didYouMean } from '../../base/suggest';
+import { apiOf } from '../../kernel/kubernetes';
+import { secretKeys } from '../../kernel/secrets/folder';
 import { finding, mayBeUnseen, oncePerOwner, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime } from '../run-time';
 import { secretReferencesOf } from '../secret-references';

@@ -1,7 +1,7 @@
-import { type Diagnostic, formatPath } from '../../core/diagnostics';
-import { isJsonObject, listAt, stringAt } from '../../core/json';
-import { apiOf, type KubernetesObject } from '../../core/kubernetes';
-import { didYouMean } from '../../core/suggest';
+import { type Diagnostic, formatPath } from '../../base/diagnostics';
+import { isJsonObject, listAt, stringAt } from '../../base/json';
+import { didYouMean } from '../../base/suggest';
+import { apiOf, type KubernetesObject } from '../../kernel/kubernetes';
 import { finding, type Installed, mayBeUnseen, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime } from '../run-time';
 import { addressesIn, backendsOf, holdsDataSources, type ServiceReference } from '../service-references';

@@ -1,6 +1,6 @@
-import { type Diagnostic, formatPath } from '../../core/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue, valueAt } from '../../core/json';
-import { didYouMean } from '../../core/suggest';
+import { type Diagnostic, formatPath } from '../../base/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, valueAt } from '../../base/json';
+import { didYouMean } from '../../base/suggest';
 import type { LocalChart } from '../chart-files';
 import { ChartKeys, type KeyPath, type Suspect } from '../chart-keys';
 import type { Helm, Render, RenderRequest } from '../helm';

@@ -1,5 +1,5 @@
-import type { SecretRecord } from '../../core/inventory';
-import { apiOf, describeObject, HELM_RELEASE, type KubernetesObject } from '../../core/kubernetes';
+import type { SecretRecord } from '../../kernel/inventory';
+import { apiOf, describeObject, HELM_RELEASE, type KubernetesObject } from '../../kernel/kubernetes';
 import type { Change } from './model';
 import type { ObjectChange } from './objects';
 import type { StoredCluster } from './stored-cluster';

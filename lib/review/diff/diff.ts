@@ -1,4 +1,4 @@
-import type { Reporter } from '../../core/diagnostics';
+import type { Reporter } from '../../base/diagnostics';
 import { changesOf } from './changes';
 import { clusterLoss, destructionsOf } from './gate';
 import { Grouping } from './grouping';

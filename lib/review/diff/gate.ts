@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { GuardRecord, Inventory, ReleaseRecord, UnitRecord } from '../../core/inventory';
-import { listAt } from '../../core/json';
-import { describeObject, type KubernetesObject } from '../../core/kubernetes';
+import { listAt } from '../../base/json';
+import type { GuardRecord, Inventory, ReleaseRecord, UnitRecord } from '../../kernel/inventory';
+import { describeObject, type KubernetesObject } from '../../kernel/kubernetes';
 import { nameField } from './changes';
 import { ANY, type Destruction } from './model';
 import type { ObjectChange } from './objects';

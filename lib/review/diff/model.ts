@@ -1,4 +1,4 @@
-import type { JsonValue } from '../../core/json';
+import type { JsonValue } from '../../base/json';
 
 /** Stands for the unit in `CLUSTER/UNIT` when a whole cluster is meant, and for any name in `--allow-destroy`. */
 export const ANY = '*';

@@ -1,6 +1,6 @@
 import { CORE_SCHEMA, loadAll } from 'js-yaml';
-import { stringAt } from '../../core/json';
-import { identityOf, type KubernetesObject } from '../../core/kubernetes';
+import { stringAt } from '../../base/json';
+import { identityOf, type KubernetesObject } from '../../kernel/kubernetes';
 import { brokenTree } from '../broken-tree';
 import { type FieldChange, fieldChanges } from './values';
 

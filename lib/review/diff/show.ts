@@ -1,4 +1,4 @@
-import type { JsonValue } from '../../core/json';
+import type { JsonValue } from '../../base/json';
 import type { Change } from './model';
 
 const LONGEST_VALUE = 100;

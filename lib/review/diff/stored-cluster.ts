@@ -1,5 +1,5 @@
-import { ConfigError } from '../../core/diagnostics';
-import type { Inventory } from '../../core/inventory';
+import { ConfigError } from '../../base/diagnostics';
+import type { Inventory } from '../../kernel/inventory';
 import { parseInventory } from '../parse-inventory';
 import { StoredBundles, type StoredDeployment } from '../stored-bundles';
 import { filesBelow, type StoredTree } from './stored-tree';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { posix, relative, resolve, sep } from 'node:path';
-import { ConfigError } from '../../core/diagnostics';
+import { ConfigError } from '../../base/diagnostics';
 
 /** An output folder, on disk or in git. Paths are relative to it, with forward slashes. */
 export interface StoredTree {

@@ -1,4 +1,4 @@
-import { shellCommand } from '../../core/shell';
+import { shellCommand } from '../../base/shell';
 import { ANY, type Change, type Grouped, type TreeDiff } from './model';
 import { counted, showChange, showClusters } from './show';
 

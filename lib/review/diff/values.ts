@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, type JsonValue, stringAt, valueAt } from '../../core/json';
+import { isJsonObject, type JsonValue, stringAt, valueAt } from '../../base/json';
 
 /** One difference inside an object. An absent side means that the field came or went. */
 export interface FieldChange {

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonValue } from '../../core/json';
-import type { KubernetesObject } from '../../core/kubernetes';
+import { isJsonObject, type JsonValue } from '../../base/json';
+import type { KubernetesObject } from '../../kernel/kubernetes';
 import type { FieldChange } from './values';
 
 const VOLUME = /volumeClaim|persisten|^pvc$|^storage(Spec)?$/i;

@@ -1,5 +1,5 @@
-import { type JsonObject, type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../core/json';
-import { apiOf, describeObject, type KubernetesObject, podTemplateOf, type StringMap } from '../../core/kubernetes';
+import { type JsonObject, type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../base/json';
+import { apiOf, describeObject, type KubernetesObject, podTemplateOf, type StringMap } from '../../kernel/kubernetes';
 import { podSpecsOf } from '../objects';
 import type { Installed } from '../rendered-cluster';
 

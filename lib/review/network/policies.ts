@@ -1,6 +1,6 @@
-import { type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../core/json';
-import { apiOf, type KubernetesObject, type StringMap } from '../../core/kubernetes';
-import { type LabelSelector, selects } from '../../core/selectors';
+import { type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../base/json';
+import { apiOf, type KubernetesObject, type StringMap } from '../../kernel/kubernetes';
+import { type LabelSelector, selects } from '../../kernel/selectors';
 import type { Pod, Port } from './pods';
 
 export type Direction = 'ingress' | 'egress';

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { UNHEARD } from '../../../lib/base/diagnostics';
+import { readYamlFile } from '../../../lib/base/yaml/reader';
 import { DISPLAY_NAME_LABEL } from '../../../lib/bundles/targeting';
-import { UNHEARD } from '../../../lib/core/diagnostics';
-import { readYamlFile } from '../../../lib/core/yaml/reader';
 import { clusterObject, configMap, treeWith } from '../../support/bundles';
 import { dataPath } from '../support';
 

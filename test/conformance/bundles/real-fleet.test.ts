@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { toYaml, toYamlDocuments } from '../../../lib/core/yaml/writer';
+import { toYaml, toYamlDocuments } from '../../../lib/base/yaml/writer';
 import {
   A_AND_B,
   bundlesOf,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeObject } from '../../../lib/core/kubernetes';
+import { describeObject } from '../../../lib/kernel/kubernetes';
 import { run } from '../../../lib/review/programs';
 import { ApiServer, realCrd, tempFolder } from '../support';
 import { freePorts, Programs } from '../support/programs';

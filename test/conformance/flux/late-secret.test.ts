@@ -1,5 +1,5 @@
 import { ClusterChart } from '../../../lib';
-import { secretObject } from '../../../lib/core/secrets/secrets';
+import { secretObject } from '../../../lib/kernel/secrets/secrets';
 import { ingress } from '../../support/edge';
 import { type Cluster, isStalled, RELEASE } from './cluster';
 import { type Build, withRealFlux } from './project';

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FleetApp, FleetAppProps } from '../../../lib';
-import type { Inventory } from '../../../lib/core/inventory';
-import { secretObject } from '../../../lib/core/secrets/secrets';
+import type { Inventory } from '../../../lib/kernel/inventory';
+import { secretObject } from '../../../lib/kernel/secrets/secrets';
 import { run } from '../../../lib/review/programs';
 import { synthApp } from '../../../lib/testing';
 import { flotilla, synthTo } from '../../support/output';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeObject } from '../../../lib/core/kubernetes';
+import { describeObject } from '../../../lib/kernel/kubernetes';
 import { secretReferencesOf } from '../../../lib/review/secret-references';
 import type { ApiServer } from '../support';
 import { constraintCrd } from '../support/install';

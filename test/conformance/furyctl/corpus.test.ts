@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { parseYamlValues } from '../../../lib/core/yaml/reader';
+import { parseYamlValues } from '../../../lib/base/yaml/reader';
 import { publicText } from '../../support/edge';
 import { synthFile } from '../../support/furyctl';
 import { API_SERVER, chartPath, chartsOf, dataPath, expectInstalls, expectVerified, needs, render } from '../support';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { ConfigError } from '../../../lib/core/diagnostics';
-import { PROPS_SCHEMAS } from '../../../lib/core/schema/validation';
-import { toYaml } from '../../../lib/core/yaml/writer';
+import { ConfigError } from '../../../lib/base/diagnostics';
+import { toYaml } from '../../../lib/base/yaml/writer';
+import { PROPS_SCHEMAS } from '../../../lib/kernel/validation';
 import { saved, synthFile } from '../../support/furyctl';
 import { dataPath, needs } from '../support';
 import { documentedFields, rowOf } from './field-tables';

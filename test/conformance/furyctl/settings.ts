@@ -1,4 +1,4 @@
-import { deepMerge } from '../../../lib/core/json';
+import { deepMerge } from '../../../lib/base/json';
 import { ISSUER, pem } from '../../support/edge';
 import { furyctl } from '../../support/furyctl';
 

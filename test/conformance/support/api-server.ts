@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { Agent, request } from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { describeObject, isCrd } from '../../../lib/core/kubernetes';
+import { describeObject, isCrd } from '../../../lib/kernel/kubernetes';
 import { servedVersions } from '../../../lib/review/objects';
 import { freePorts, Programs, until } from './programs';
 import { tempFolder } from './render';

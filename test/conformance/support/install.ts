@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { apiOf, definedApi, describeObject, FLUX_NAMESPACE, isCrd } from '../../../lib/core/kubernetes';
+import { apiOf, definedApi, describeObject, FLUX_NAMESPACE, isCrd } from '../../../lib/kernel/kubernetes';
 import { coversApi, parseAsHelm } from '../../../lib/review/objects';
 import type { RenderedCluster, RenderedRelease } from '../../../lib/review/rendered-cluster';
 import type { TreeUnit } from '../../../lib/review/tree';

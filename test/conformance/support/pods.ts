@@ -1,5 +1,5 @@
-import { describeObject } from '../../../lib/core/kubernetes';
-import type { Placement } from '../../../lib/core/placement';
+import { describeObject } from '../../../lib/kernel/kubernetes';
+import type { Placement } from '../../../lib/kernel/placement';
 import { podSpecsOf } from '../../../lib/review/objects';
 import type { Rendered } from './render';
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { definedApi, isCrd } from '../../../lib/core/kubernetes';
+import { definedApi, isCrd } from '../../../lib/kernel/kubernetes';
 import { parseObjects } from '../../../lib/review/objects';
 import { dataPath } from './needs';
 import { renderer } from './render';

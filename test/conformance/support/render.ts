@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { formatDiagnostics } from '../../../lib/core/diagnostics';
+import { formatDiagnostics } from '../../../lib/base/diagnostics';
 import type { RenderedCluster } from '../../../lib/review/rendered-cluster';
 import { Renderer } from '../../../lib/review/renderer';
 import { readClusterTree } from '../../../lib/review/tree';

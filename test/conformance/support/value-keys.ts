@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { mapAt } from '../../../lib/core/json';
+import { mapAt } from '../../../lib/base/json';
 import { LocalChart } from '../../../lib/review/chart-files';
 import { ChartKeys, type Suspect } from '../../../lib/review/chart-keys';
 import { findInFolder } from '../../../lib/review/chart-store';

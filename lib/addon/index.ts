@@ -1,0 +1,117 @@
+export { type Diagnostic, type FieldPath, isError, passes, Reporter, UNHEARD } from '../base/diagnostics';
+export {
+  deepMerge,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  later,
+  listAt,
+  mapAt,
+  settle,
+  stepsOfPointer,
+  stringAt,
+  valueAt,
+} from '../base/json';
+export { labelOf, shorten } from '../base/names';
+export { isGoDuration, isPrometheusDuration } from '../base/schema/durations';
+export { FORMATS, isDnsSubdomain } from '../base/schema/formats';
+export { byKey, compare } from '../base/sorting';
+export { didYouMean } from '../base/suggest';
+export { displayPath, readBytes, readText } from '../base/user-files';
+export { parseYaml, readYamlFile, YamlDocument } from '../base/yaml/reader';
+export { typeScalar } from '../base/yaml/scalars';
+export { toYaml } from '../base/yaml/writer';
+export { Addon, type AddonProps, type AddonRules, definedOf } from '../kernel/addon';
+export { builtInKind, isBuiltInClusterScoped, isBuiltInGroup } from '../kernel/built-in-apis';
+export { ChartState } from '../kernel/chart-state';
+export type { CommonProps, Resources } from '../kernel/common-props';
+export { environmentOf, setEnvironment } from '../kernel/environment';
+export type {
+  Alias,
+  ChartFacts,
+  ChartOverride,
+  ChartSource,
+  GitChart,
+  LocalChart,
+  ReleaseOverrides,
+  RepositoryChart,
+} from '../kernel/helm/chart-facts';
+export { KEEP_CRDS } from '../kernel/helm/keep-crds';
+export { LONGEST_RELEASE_NAME } from '../kernel/helm/names';
+export { mergePatch, patching, podPatch } from '../kernel/helm/post-renderers';
+export { majorOf, Release } from '../kernel/helm/release';
+export { hostOf } from '../kernel/host';
+export { type ChartImage, mirrorsOf, nest, parseImage, useImage, usePullSecrets } from '../kernel/images';
+export {
+  apiOf,
+  BUILT_IN_NAMESPACES,
+  definedApi,
+  describeObject,
+  FLUX_NAMESPACE,
+  groupOf,
+  KEEP_ON_UNINSTALL,
+  type KubernetesObject,
+  kube,
+  NEVER_PRUNE,
+  objectOf,
+  type StringMap,
+} from '../kernel/kubernetes';
+export type { Guarded, UnitProps } from '../kernel/model';
+export { ensureNamespace, exemptNamespaces, PRIVILEGED_LABELS, systemNamespaces } from '../kernel/namespaces';
+export {
+  type Placement,
+  type PlacementOverrides,
+  perNode,
+  resolvePlacement,
+  type Toleration,
+} from '../kernel/placement';
+export type { RolloutPlan } from '../kernel/rollout-plan';
+export type { ExternalSecretRef, SecretRef, SecretReference } from '../kernel/secrets/props';
+export {
+  isSecretReference,
+  requireSecret,
+  type SecretFormat,
+  type SecretHandle,
+  type SecretPart,
+  useSecret,
+} from '../kernel/secrets/secrets';
+export { type LabelSelector, selects } from '../kernel/selectors';
+export type {
+  AuthService,
+  BasicAuthCredentials,
+  IngressClassSettings,
+  IngressController,
+  IngressService,
+  Services,
+} from '../kernel/services';
+export { freeId, Unit } from '../kernel/unit';
+export { type Dashboard, rateOf, slowestOf } from '../kit/dashboards';
+export { imageMoves, isProvisioner, isVersionRange } from '../kit/helm/foreign-charts';
+export { helmIgnores, toExpression } from '../kit/helm/ignore';
+export { shieldFromTpl } from '../kit/helm/text';
+export { type Alert, addMonitors, type Scrape } from '../kit/monitors';
+export { allowTraffic } from '../kit/network/policies';
+export { component, instance, type Listener, named, openOn, scrapedOn, type Traffic } from '../kit/network/traffic';
+export type { PackageProps } from '../kit/package-props';
+export { guardPodNetwork, POD_RANGE_CHANGE } from '../kit/pod-network';
+export { checkResources, quantityValue, resolveResources } from '../kit/resources';
+export { secretValues } from '../kit/secrets/as-values';
+export { requireNamedSecrets } from '../kit/secrets/named';
+export {
+  type ControllerRole,
+  guardControllerLayout,
+  type IngressControllerOptions,
+  withRole,
+} from '../kit/web/ingress-controller';
+export { checkIngressKeys } from '../kit/web/ingress-keys';
+export { addTrustedCa, type TrustedCa } from '../kit/web/trusted-ca';
+export { noteLogin } from '../kit/web/unseen-login';
+export { type IngressOverride, type SsoRoute, ssoRoutes, WebEndpoint } from '../kit/web/web-endpoint';
+export {
+  CLAIMS_ARE_FIXED,
+  LINUX_NODES,
+  ON_CONTROL_PLANE,
+  preferApart,
+  REPLACE_IN_PLACE,
+  TOLERATE_ALL,
+} from '../kit/workloads';

@@ -1,0 +1,134 @@
+import { Construct } from 'constructs';
+import { HelmRelease } from '../../../imports/helm.toolkit.fluxcd.io';
+import { deepMerge, type JsonObject, listAt } from '../../base/json';
+import { isDnsLabel, isDnsSubdomain } from '../../base/schema/formats';
+import { environmentOf } from '../environment';
+import { mirrorValues, usePullSecrets } from '../images';
+import { type KubernetesObject, NEVER_PRUNE, objectOf } from '../kubernetes';
+import { checkKubernetesVersion } from '../kubernetes-version';
+import { Manifest } from '../manifest';
+import type { Guarded } from '../model';
+import { ensureNamespace } from '../namespaces';
+import { freeId, Unit } from '../unit';
+import type { ChartFacts, ChartOverride, ChartSource, ReleaseOverrides } from './chart-facts';
+import { fluxSourceOf } from './chart-source';
+import { KEEP_CRDS } from './keep-crds';
+import { LONGEST_RELEASE_NAME } from './names';
+
+export interface ReleaseProps extends ChartFacts {
+  /** Where the HelmRelease, its source, Helm's records and the chart's objects go. It is made if need be. */
+  readonly namespace: string;
+  /**
+   * `false` for a namespace that is not ours to make.
+   * @default true
+   */
+  readonly createNamespace?: boolean;
+  /**
+   * Helm's name for the release, which most charts put into their objects' names. Flux uninstalls a renamed release.
+   * @default - the construct's name
+   */
+  readonly releaseName?: string;
+  readonly chart: ChartSource;
+  /** @default - the chart's own */
+  readonly values?: JsonObject;
+  /**
+   * The user's chart override and extra values, which win.
+   * @default - none
+   */
+  readonly overrides?: ReleaseOverrides;
+  /**
+   * Values, by dotted path, at whose change `flotilla diff` stops, each with what the change does.
+   * @default - none
+   */
+  readonly guarded?: Guarded;
+  /**
+   * Laid over the HelmRelease's `spec`: `valuesFrom`, `postRenderers`, another `timeout`.
+   * @default - none
+   */
+  readonly spec?: JsonObject;
+}
+
+/** A Flux HelmRelease and its source. `ApiObject.of(release)` is the HelmRelease. */
+export class Release extends Construct {
+  constructor(scope: Construct, name: string, props: ReleaseProps) {
+    super(scope, freeId(scope, `release-${name}`));
+    const { namespace, releaseName = name, overrides } = props;
+    const { report } = environmentOf(this);
+    if (!isDnsLabel(namespace)) report.error(`"${namespace}" cannot be the name of a namespace`);
+    if (!isDnsSubdomain(releaseName) || releaseName.length > LONGEST_RELEASE_NAME) {
+      report.error(
+        `the release name "${releaseName}" must be a lower-case DNS name of at most ${LONGEST_RELEASE_NAME} characters`,
+      );
+    }
+    if (props.createNamespace !== false) ensureNamespace(this, namespace);
+    const chart = this.chooseChart(props, overrides?.chart);
+
+    const unit = this.node.scopes.findLast((above) => above instanceof Unit)?.info;
+    const kept = unit?.keep ?? (props.templatesCrds || unit?.holdsData !== undefined || unit?.network);
+    const metadata = { name, namespace, annotations: kept ? NEVER_PRUNE : undefined };
+    const { spec, source } = fluxSourceOf(this, chart, metadata);
+    if (source) new Manifest(this, 'Source', source);
+
+    const pullSecret = props.pullSecretValues && usePullSecrets(this, namespace)?.[0];
+    const values = deepMerge(
+      props.values,
+      mirrorValues(this, props.images ?? []),
+      pullSecret && props.pullSecretValues?.(pullSecret.name),
+      overrides?.values,
+    );
+    const release: KubernetesObject = objectOf(HelmRelease, {
+      metadata,
+      spec: {
+        releaseName,
+        chart: { spec },
+        interval: '10m',
+        timeout: '10m',
+        // Flux never retries by default, and a Secret that the chart needs may come at any time.
+        install: { crds: 'CreateReplace', remediation: { retries: -1 } },
+        upgrade: { crds: 'CreateReplace', remediation: { retries: -1 } },
+        values: Object.keys(values).length > 0 ? values : undefined,
+      },
+    });
+    const postRenderers = props.templatesCrds ? [KEEP_CRDS, ...listAt(props.spec, 'postRenderers')] : undefined;
+    const object = deepMerge(release, { spec: props.spec }, { spec: { postRenderers } });
+    new Manifest(this, 'Resource', object as KubernetesObject, {
+      guarded:
+        props.guarded &&
+        Object.fromEntries(Object.entries(props.guarded).map(([path, why]) => [`spec.values.${path}`, why])),
+      release: {
+        chart: 'gitUrl' in chart ? chart.path : chart.name,
+        repository: 'repository' in chart ? chart.repository : 'gitUrl' in chart ? chart.gitUrl : undefined,
+        provides: props.provides,
+        needs: props.needs,
+        templatesCrds: props.templatesCrds,
+        renders: props.renders,
+        aliases: props.aliases,
+        images: props.images,
+        nodeSelectorKeys: props.nodeSelectorKeys,
+        packedSize: props.packedSize,
+      },
+    });
+  }
+
+  private chooseChart({ chart, minKubernetes, advisory }: ReleaseProps, override: ChartOverride = {}): ChartSource {
+    if (!('repository' in chart)) return chart;
+    const { report } = environmentOf(this);
+    const { repository = chart.repository, name = chart.name, version = chart.version } = override;
+    if (version === chart.version) {
+      if (minKubernetes) checkKubernetesVersion(this, `chart ${name} ${version}`, minKubernetes);
+      if (advisory) report.advise(advisory.message, advisory.fix);
+    } else if (majorOf(version) !== majorOf(chart.version)) {
+      report.warn(
+        `our values for chart ${name} were checked against version ${chart.version}, not ${version}`,
+        'run flotilla verify to see whether they still take effect',
+      );
+    }
+    return { ...chart, repository, name, version };
+  }
+}
+
+/** The first number of a version or a range. */
+export function majorOf(version: string | undefined): number | undefined {
+  const major = version?.match(/\d+/)?.[0];
+  return major === undefined ? undefined : Number(major);
+}

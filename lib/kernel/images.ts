@@ -1,0 +1,135 @@
+import type { Construct } from 'constructs';
+import { deepMerge, type JsonObject, type JsonValue } from '../base/json';
+import { ChartState } from './chart-state';
+import type { CommonProps } from './common-props';
+import { environmentOf } from './environment';
+import { requireSecret } from './secrets/secrets';
+
+/** Where KFD keeps its own copies of images, under paths and tags of its own. */
+export const KFD_REGISTRY = 'registry.sighup.io/fury';
+
+/** An image's name in the parts that charts ask for. */
+export interface ImageName {
+  /** The host; under a mirror, with the mirror's path. */
+  readonly registry: string;
+  /** The upstream path, such as `grafana/loki` or `library/busybox`. */
+  readonly path: string;
+  /** Registry and path. */
+  readonly repository: string;
+  readonly tag?: string;
+  readonly digest?: string;
+  /** The whole name. */
+  readonly reference: string;
+}
+
+/** An image of a chart, and how to move it. Keys are dotted paths in the chart's values. */
+export interface ChartImage {
+  /** The whole upstream name, with host and tag. */
+  readonly image: string;
+  /** Keys that take the registry alone. */
+  readonly registryKeys?: readonly string[];
+  /** Keys that take registry and path. */
+  readonly repositoryKeys?: readonly string[];
+  /** For a chart that wants anything else. */
+  readonly values?: (moved: ImageName) => JsonObject;
+}
+
+/** Every cluster names much the same images. */
+const parsed = new Map<string, ImageName>();
+
+/** Splits a name as container runtimes do: with no host it is Docker Hub's, and with no path also `library/`. */
+export function parseImage(reference: string): ImageName {
+  const name = parsed.get(reference) ?? parseAnew(reference);
+  parsed.set(reference, name);
+  return name;
+}
+
+function parseAnew(reference: string): ImageName {
+  const [, name = '', tag, digest] = /^(.*?)(?::([\w.-]+))?(?:@(.+))?$/s.exec(reference) ?? [];
+  const [first = '', ...rest] = name.split('/');
+  const hasHost = rest.length > 0 && (/[.:]/.test(first) || first === 'localhost');
+  const registry = hasHost ? first : 'docker.io';
+  const path = hasHost ? rest.join('/') : name;
+  return named(registry, registry === 'docker.io' && !path.includes('/') ? `library/${path}` : path, tag, digest);
+}
+
+function named(registry: string, path: string, tag: string | undefined, digest: string | undefined): ImageName {
+  const repository = `${registry}/${path}`;
+  return {
+    registry,
+    path,
+    repository,
+    tag,
+    digest,
+    reference: repository + (tag ? `:${tag}` : '') + (digest ? `@${digest}` : ''),
+  };
+}
+
+/** The prefixes that images are moved to. */
+export function mirrorsOf({ registry, registries = {} }: CommonProps): string[] {
+  const prefixes = [...(registry ? [registry] : []), ...Object.values(registries)];
+  return [...new Set(prefixes.map((prefix) => prefix.replace(/\/$/, '')))].sort();
+}
+
+function move(scope: Construct, reference: string): { source: ImageName; moved?: ImageName } {
+  const { registry, registries = {} } = environmentOf(scope).common;
+  const source = parseImage(reference);
+  const prefix = Object.hasOwn(registries, source.registry) ? registries[source.registry] : registry;
+  const moved = prefix ? named(prefix.replace(/\/$/, ''), source.path, source.tag, source.digest) : undefined;
+  ChartState.of(scope).images.set(source.reference, { source: source.reference, mirrored: moved?.reference });
+  return { source, moved };
+}
+
+/** Lists an image that we write ourselves, and gives the name that the cluster is to pull. */
+export function useImage(scope: Construct, reference: string): ImageName {
+  const { source, moved } = move(scope, reference);
+  return moved ?? source;
+}
+
+/** As `useImage`, for a user's image: with no mirror to move to, the name stays as it was written. */
+export function mirroredImage(scope: Construct, reference: string): string {
+  if (mirrorsOf(environmentOf(scope).common).some((prefix) => reference.startsWith(`${prefix}/`))) return reference;
+  return move(scope, reference).moved?.reference ?? reference;
+}
+
+/** The ways in which a chart may write an image's name. kustomize matches the text, not the meaning. */
+export function spellingsOf({ registry, path, repository }: ImageName): string[] {
+  const short = path.replace(/^library\//, '');
+  return registry === 'docker.io' ? [...new Set([repository, `${registry}/${short}`, path, short])] : [repository];
+}
+
+/** Lists a chart's images, and gives the values that move those that have a mirror. */
+export function mirrorValues(scope: Construct, images: readonly ChartImage[]): JsonObject {
+  return deepMerge(
+    ...images.flatMap(({ image, registryKeys = [], repositoryKeys = [], values }) => {
+      const { moved } = move(scope, image);
+      if (!moved) return [];
+      return [
+        ...registryKeys.map((key) => nest(key, moved.registry)),
+        ...repositoryKeys.map((key) => nest(key, moved.repository)),
+        values?.(moved),
+      ];
+    }),
+  );
+}
+
+/** `nest('a.b', 1)` is `{ a: { b: 1 } }`. */
+export function nest(dottedKey: string, value: JsonValue | undefined): JsonObject {
+  return dottedKey.split('.').reduceRight((inner, key) => ({ [key]: inner }), value) as JsonObject;
+}
+
+/** A pod's `imagePullSecrets`, with the Secret listed as required in that namespace; absent when none is set. */
+export function usePullSecrets(scope: Construct, namespace: string): { name: string }[] | undefined {
+  const name = environmentOf(scope).common.imagePullSecret;
+  if (name === undefined) return undefined;
+  requireSecret(scope, {
+    namespace,
+    name,
+    type: 'kubernetes.io/dockerconfigjson',
+    keys: ['.dockerconfigjson'],
+    description: 'Credentials for the image mirror',
+    field: 'common.imagePullSecret',
+    from: 'user',
+  });
+  return [{ name }];
+}

@@ -1,0 +1,118 @@
+import type { JsonValue } from '../base/json';
+import type { StringMap } from './kubernetes';
+
+/** Raised only with a migration: users keep inventories in git, and `diff` reads the old ones. */
+export const INVENTORY_FORMAT = 1;
+
+/** What `inventory.json` says about one cluster. It never depends on a secret's value. */
+export type Inventory = {
+  readonly formatVersion: number;
+  readonly cluster: string;
+  readonly delivery: 'flux' | 'rancher-fleet';
+  readonly labels?: StringMap;
+  /** The clusters that this one drives. What they install is listed here too. */
+  readonly members?: readonly string[];
+  /** Declared, or taken from the KFD version. */
+  readonly kubernetesVersion?: string;
+  /** APIs that the cluster has without us, as `group` or `group/Kind`. */
+  readonly apis?: readonly string[];
+  /** The prefixes that images are moved to; absent without a mirror. */
+  readonly imageMirrors?: readonly string[];
+  /** In an order in which they install. */
+  readonly units: readonly UnitRecord[];
+  readonly releases: readonly ReleaseRecord[];
+  readonly secrets: readonly SecretRecord[];
+  readonly images: readonly ImageRecord[];
+  readonly endpoints: readonly EndpointRecord[];
+  readonly guards: readonly GuardRecord[];
+  readonly runtimeObjects: readonly RuntimeObject[];
+};
+
+export type UnitRecord = {
+  readonly name: string;
+  /** The driven cluster that it installs on. */
+  readonly member?: string;
+  readonly dependsOn: readonly string[];
+  /** Its folders under `bundles/`, when Rancher Fleet delivers it. */
+  readonly bundles?: readonly string[];
+  /** The APIs that exist once it is ready, as `group` or `group/Kind`. */
+  readonly provides?: readonly string[];
+  /** What would be lost with it. */
+  readonly holdsData?: string;
+  /** It stays on the cluster when it leaves the tree. */
+  readonly kept?: boolean;
+  /** It is the pod network. */
+  readonly network?: boolean;
+  /** Its content is the user's, not a component's. */
+  readonly foreign?: boolean;
+};
+
+export type ReleaseRecord = {
+  readonly unit: string;
+  /** The HelmRelease's name and namespace. */
+  readonly name: string;
+  readonly namespace: string;
+  /** The driven cluster that it installs on, and its namespace there. */
+  readonly member?: { readonly name: string; readonly namespace: string };
+  readonly releaseName: string;
+  readonly chart: string;
+  readonly version?: string;
+  /** Where the chart is published, before any mirror; absent for a local chart. */
+  readonly repository?: string;
+};
+
+/** How a random value is made, in the form that its consumer demands. */
+export type SecretGenerator = 'alphanumeric' | 'base64-32-bytes' | 'ec-p256-base64';
+
+/** A Secret that must exist on the cluster. */
+export type SecretRecord = {
+  /** The driven cluster that needs it; absent for this one. */
+  readonly member?: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly type?: string;
+  readonly keys: readonly string[];
+  readonly description: string;
+  /** The prop that takes it. */
+  readonly field?: string;
+  /** Who makes it: the user (by hand, from a literal or sealed) or the External Secrets operator. */
+  readonly from: 'user' | 'external-secrets';
+  /** The keys that may be random. */
+  readonly generate?: { readonly [key: string]: SecretGenerator };
+  /** Secrets that name the same group must hold the same values, in every namespace and on every cluster. */
+  readonly shared?: string;
+  /** Flux needs it to fetch or open the tree, so it cannot come out of the tree. */
+  readonly bootstrap?: boolean;
+};
+
+export type ImageRecord = {
+  readonly source: string;
+  /** The name that the cluster pulls, when a mirror is set. */
+  readonly mirrored?: string;
+};
+
+export type EndpointRecord = {
+  readonly name: string;
+  readonly url: string;
+  /** Who may reach it; `cluster` is an address with no Ingress. */
+  readonly access: 'open' | 'basicAuth' | 'sso' | 'own-login' | 'cluster';
+};
+
+/** A setting whose change loses data or cannot be made in place. */
+export type GuardRecord = {
+  readonly unit: string;
+  /** Unique in a cluster, and the same from release to release. */
+  readonly name: string;
+  readonly value: JsonValue;
+  /** What a change does, and how to go about it. */
+  readonly consequence: string;
+};
+
+/** An object that an operator or a hook makes, so that no manifest shows it. */
+export type RuntimeObject = {
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
+  /** For a Service. */
+  readonly ports?: readonly number[];
+};

@@ -1,0 +1,154 @@
+import type { Reporter } from '../base/diagnostics';
+import type { JsonObject } from '../base/json';
+import type { RancherClusterConfig } from '../rancher/props';
+import type { DrivenMembers } from './driven';
+import type { ChartFacts } from './helm/chart-facts';
+import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
+import type { KubernetesObject, StringMap } from './kubernetes';
+
+/** Content by relative path, with forward slashes. */
+export type FileSet = ReadonlyMap<string, string | Uint8Array>;
+
+/** What a change does, by dotted path of the setting. */
+export type Guarded = { readonly [path: string]: string };
+
+/** APIs are written as a group (`cert-manager.io`) or a group and kind (`networking.k8s.io/Ingress`, `/Pod`). */
+export interface UnitProps {
+  /**
+   * Units that must be ready first. What the objects' APIs, webhooks and namespaces call for is added by itself.
+   * @default - none
+   */
+  readonly dependsOn?: readonly string[];
+  /**
+   * Units to wait for if they exist and do not wait for this one.
+   * @default - none
+   */
+  readonly after?: readonly string[];
+  /**
+   * APIs that exist once the unit is ready, beyond those of its charts and plain CRDs.
+   * @default - none
+   */
+  readonly provides?: readonly string[];
+  /**
+   * APIs that the unit needs, beyond those of its objects.
+   * @default - none
+   */
+  readonly needs?: readonly string[];
+  /**
+   * APIs whose objects should wait for this unit, because it admits them; `*` is all of the users' own.
+   * @default - none
+   */
+  readonly admits?: readonly string[];
+  /**
+   * What would be lost with the unit, such as "the stored logs". Such a unit is never pruned.
+   * @default - nothing
+   */
+  readonly holdsData?: string;
+  /**
+   * Whether the unit stays on the cluster when it leaves the tree.
+   * @default - true if it holds data, is the pod network or has CRDs that would be deleted with it
+   */
+  readonly keep?: boolean;
+  /**
+   * Whether a chart or operator in it makes volume claims.
+   * @default - true if a plain object does
+   */
+  readonly claimsStorage?: boolean;
+  /**
+   * Whether it brings a StorageClass, and so goes before every unit with claims.
+   * @default - true if it holds a StorageClass object
+   */
+  readonly providesStorage?: boolean;
+  /**
+   * Whether it is the pod network, which goes before every workload.
+   * @default false
+   */
+  readonly network?: boolean;
+  /**
+   * Whether the content is the user's own. Policies then apply to it.
+   * @default - false in a module or fleet plugin, true elsewhere
+   */
+  readonly foreign?: boolean;
+  /**
+   * Whether plain Secrets with data are written into the tree, and so into git.
+   * @default false
+   */
+  readonly commitSecrets?: boolean;
+  /**
+   * Laid over the `spec` of the unit's Flux Kustomization.
+   * @default - none
+   */
+  readonly kustomization?: JsonObject;
+  /**
+   * Labels and annotations of that Kustomization.
+   * @default - none
+   */
+  readonly metadata?: { readonly labels?: StringMap; readonly annotations?: StringMap };
+  /**
+   * Laid over the unit's `fleet.yaml`, when Rancher Fleet delivers it.
+   * @default - none
+   */
+  readonly fleetYaml?: JsonObject;
+  /**
+   * A unit of another cluster to wait for, if one hub drives both.
+   * @internal
+   */
+  readonly afterOnMember?: { readonly cluster: string; readonly unit: string };
+  /**
+   * The shards of the Rancher Fleet that the unit sets up.
+   * @internal
+   */
+  readonly fleetShards?: readonly string[];
+}
+
+export interface UnitInfo extends UnitProps {
+  readonly name: string;
+  /** Reports at the config that made the unit. */
+  readonly report: Reporter;
+  /** The namespace of its Kustomization, where that is not Flux's own. */
+  readonly fluxNamespace?: string;
+  /** Encrypted files, which go into the unit's folder byte for byte. */
+  readonly sopsFiles: Map<string, string | Uint8Array>;
+}
+
+export interface ReleaseInfo
+  extends Pick<
+    ChartFacts,
+    'provides' | 'needs' | 'templatesCrds' | 'renders' | 'aliases' | 'images' | 'nodeSelectorKeys' | 'packedSize'
+  > {
+  readonly chart: string;
+  readonly repository?: string;
+}
+
+/** One object on its way to the tree. */
+export interface Entry {
+  readonly object: KubernetesObject;
+  readonly unit: UnitInfo;
+  /** On a HelmRelease that a `Release` made. */
+  readonly release?: ReleaseInfo;
+  readonly guarded?: Guarded;
+}
+
+/** A change to a cluster's final objects, such as the user's patches. */
+export type Transform = (entries: readonly Entry[]) => readonly Entry[];
+
+export interface UnitModel extends UnitRecord {
+  readonly info: UnitInfo;
+  readonly entries: readonly Entry[];
+}
+
+/** A cluster's final objects: all that a delivery needs. */
+export interface ClusterModel {
+  readonly name: string;
+  readonly drivenBy?: string;
+  readonly drives?: DrivenMembers;
+  readonly rancher?: RancherClusterConfig;
+  /** In an order in which they install. */
+  readonly units: readonly UnitModel[];
+  readonly releases: readonly ReleaseRecord[];
+  readonly inventory: Omit<Inventory, 'delivery'>;
+  /** Never to be written into the tree. */
+  readonly literalSecrets: readonly KubernetesObject[];
+  readonly localCharts: ReadonlyMap<string, FileSet>;
+  readonly report: Reporter;
+}

@@ -1,0 +1,144 @@
+import { didYouMean } from '../../base/suggest';
+import type { Entry } from '../model';
+import type { UnitTraits } from './unit-traits';
+
+/** The units that each unit waits for. */
+export type Edges = Map<UnitTraits, Set<UnitTraits>>;
+
+/**
+ * Works out who waits for whom. What a unit cannot be applied without comes first, and a cycle in that is an error.
+ * What merely spares it a failed attempt (storage, the network, webhooks) is added where it makes no cycle.
+ */
+export function orderUnits(units: readonly UnitTraits[]): { order: UnitTraits[]; edges: Edges } {
+  const byName = new Map(units.map((unit) => [unit.info.name, unit]));
+  const edges = requiredEdges(units, byName);
+  const cycle = findCycle(units, edges);
+  if (cycle) {
+    const names = cycle.map((unit) => unit.info.name).join(' -> ');
+    cycle[0]?.info.report.error(`units wait for each other for ever: ${names}`, 'remove a dependency, or split a unit');
+    return { order: [...units], edges };
+  }
+  const prefer = (unit: UnitTraits, earlier: UnitTraits | undefined): void => {
+    if (earlier && !reaches(edges, earlier, (other) => other === unit)) edges.get(unit)?.add(earlier);
+  };
+  const link = (earlier: (unit: UnitTraits) => unknown, waits: (unit: UnitTraits, on: UnitTraits) => unknown): void => {
+    for (const first of units.filter(earlier)) for (const unit of units) if (waits(unit, first)) prefer(unit, first);
+  };
+  link(
+    (unit) => unit.info.network,
+    (unit) => unit.runsPods && !unit.info.network,
+  );
+  link(
+    (unit) => unit.providesStorage,
+    (unit) => unit.claimsStorage || unit.opaque,
+  );
+  for (const unit of units) for (const name of unit.info.after ?? []) prefer(unit, byName.get(name));
+  link(
+    (unit) => unit.info.admits,
+    (unit, admitter) => !unit.info.network && isAdmittedBy(unit, admitter),
+  );
+  // An unknown chart may use any API or webhook. It may also bring the storage or the External Secrets operator, so it waits
+  // for nothing that needs either.
+  const synced = readersOfSyncedSecrets(units);
+  link(
+    (unit) => !unit.info.foreign && (unit.provides.size > 0 || unit.info.admits),
+    (unit, provider) => unit.opaque && !reaches(edges, provider, (other) => other.claimsStorage || synced.has(other)),
+  );
+  return { order: sorted(units, edges), edges };
+}
+
+function requiredEdges(units: readonly UnitTraits[], byName: ReadonlyMap<string, UnitTraits>): Edges {
+  const providers = new Map(
+    units.flatMap((unit) => [...unit.provides, ...unit.defines].map((api) => [api, unit] as const)),
+  );
+  const namespaces = new Map(units.flatMap((unit) => [...unit.makesNamespaces].map((name) => [name, unit] as const)));
+  const providersOf = (api: string): (UnitTraits | undefined)[] =>
+    api.includes('/')
+      ? [providers.get(api) ?? providers.get(api.slice(0, api.indexOf('/')))]
+      : [...providers].filter(([key]) => key === api || key.startsWith(`${api}/`)).map(([, unit]) => unit);
+
+  const edges: Edges = new Map();
+  for (const unit of units) {
+    const { name, dependsOn = [], report } = unit.info;
+    const earlier = [
+      ...[...unit.uses, ...unit.needs].flatMap(providersOf),
+      ...[...unit.usesNamespaces].map((one) => namespaces.get(one)),
+    ];
+    for (const api of unit.uses) {
+      if (!unit.defines.has(api) && providersOf(api)[0] === unit) {
+        report.error(
+          `unit ${name} holds a ${api.slice(api.indexOf('/') + 1)} beside what brings its CRD, so Flux would never apply either`,
+          'put the object into a unit of its own',
+        );
+      }
+    }
+    for (const wanted of dependsOn) {
+      if (!byName.has(wanted))
+        report.error(`depends on "${wanted}", which this cluster does not have`, didYouMean(wanted, byName.keys()));
+    }
+    const others = earlier.filter((other) => other !== unit);
+    edges.set(
+      unit,
+      new Set([...others, ...dependsOn.map((wanted) => byName.get(wanted))].filter((other) => other !== undefined)),
+    );
+  }
+  return edges;
+}
+
+/** The units with a workload that names a Secret which an ExternalSecret makes. */
+function readersOfSyncedSecrets(units: readonly UnitTraits[]): Set<UnitTraits> {
+  const synced = units
+    .filter(({ uses }) => uses.has('external-secrets.io/ExternalSecret'))
+    .flatMap(({ entries }) => entries.filter(({ object }) => object.kind === 'ExternalSecret'))
+    .map(({ object }) => object.metadata);
+  const reads = ({ object }: Entry): boolean =>
+    synced.some(
+      ({ name, namespace }) => namespace === object.metadata.namespace && JSON.stringify(object).includes(`"${name}"`),
+    );
+  return new Set(synced.length > 0 ? units.filter(({ runsPods, entries }) => runsPods && entries.some(reads)) : []);
+}
+
+function isAdmittedBy(unit: UnitTraits, { info: { admits = [] } }: UnitTraits): boolean {
+  return admits.some((api) => (api === '*' ? unit.info.foreign : unit.uses.has(api) || unit.needs.has(api)));
+}
+
+/** Whether a unit, or any that it waits for, passes a test. */
+function reaches(edges: Edges, from: UnitTraits, test: (unit: UnitTraits) => boolean): boolean {
+  const seen = new Set([from]);
+  for (const unit of seen) {
+    if (test(unit)) return true;
+    for (const earlier of edges.get(unit) ?? []) seen.add(earlier);
+  }
+  return false;
+}
+
+function findCycle(units: readonly UnitTraits[], edges: Edges): UnitTraits[] | undefined {
+  const done = new Set<UnitTraits>();
+  const visit = (unit: UnitTraits, path: readonly UnitTraits[]): UnitTraits[] | undefined => {
+    if (done.has(unit)) return undefined;
+    if (path.includes(unit)) return [...path.slice(path.indexOf(unit)), unit];
+    for (const earlier of edges.get(unit) ?? []) {
+      const cycle = visit(earlier, [...path, unit]);
+      if (cycle) return cycle;
+    }
+    done.add(unit);
+    return undefined;
+  };
+  for (const unit of units) {
+    const cycle = visit(unit, []);
+    if (cycle) return cycle;
+  }
+  return undefined;
+}
+
+/** By depth, and within a depth in the order given. */
+function sorted(units: readonly UnitTraits[], edges: Edges): UnitTraits[] {
+  const depths = new Map<UnitTraits, number>();
+  const depthOf = (unit: UnitTraits): number => {
+    const depth =
+      depths.get(unit) ?? Math.max(0, ...[...(edges.get(unit) ?? [])].map((earlier) => depthOf(earlier) + 1));
+    depths.set(unit, depth);
+    return depth;
+  };
+  return units.toSorted((a, b) => depthOf(a) - depthOf(b));
+}

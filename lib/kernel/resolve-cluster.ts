@@ -1,0 +1,134 @@
+import type { Chart } from 'cdk8s';
+import { deepMerge, stringAt, valueAt } from '../base/json';
+import { compare, valuesByKey } from '../base/sorting';
+import { ChartState } from './chart-state';
+import { collectEntries } from './entries';
+import { environmentOf } from './environment';
+import { helmNamesOf } from './helm/names';
+import { mirrorsOf } from './images';
+import { type GuardRecord, INVENTORY_FORMAT, type ReleaseRecord } from './inventory';
+import { apiOf, HELM_RELEASE, type KubernetesObject } from './kubernetes';
+import { kubernetesVersionOf } from './kubernetes-version';
+import type { ClusterModel, Entry, UnitInfo, UnitModel } from './model';
+import { NAMESPACES_UNIT } from './namespaces';
+import { checkDeclaredApis } from './order/declared-apis';
+import { orderUnits } from './order/ordering';
+import { traitsOf } from './order/unit-traits';
+import { checkOwners } from './ownership';
+import { divertSecrets } from './secrets/divert';
+import { checkSealedSecrets } from './secrets/sealed';
+
+/** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
+export function resolveCluster(chart: Chart): ClusterModel {
+  const state = ChartState.of(chart);
+  const environment = environmentOf(chart);
+  const patched = state.transforms.reduce<readonly Entry[]>((all, transform) => transform(all), collectEntries(chart));
+  const entries = divertSecrets(chart, joinNamespaces(patched));
+  checkOwners(entries);
+  checkSealedSecrets(chart, entries);
+  for (const check of state.checks) check(entries);
+  const units = unitsOf(state, entries);
+  const releases = units.flatMap((unit) => unit.entries.flatMap(releaseRecord));
+  const mirrors = mirrorsOf(environment.common);
+  return {
+    name: chart.node.id,
+    drivenBy: environment.drivenBy,
+    drives: environment.drives,
+    rancher: environment.rancher,
+    units,
+    releases,
+    literalSecrets: valuesByKey(state.literalSecrets),
+    localCharts: state.localCharts,
+    report: environment.report,
+    inventory: {
+      formatVersion: INVENTORY_FORMAT,
+      cluster: chart.node.id,
+      labels: environment.labels,
+      kubernetesVersion: kubernetesVersionOf(environment),
+      apis: environment.apis,
+      imageMirrors: mirrors.length > 0 ? mirrors : undefined,
+      units: units.map(({ info: _info, entries: _entries, ...record }) => record),
+      releases,
+      secrets: valuesByKey(state.secrets),
+      images: valuesByKey(state.images),
+      endpoints: state.endpoints.toSorted((a, b) => compare(a.name, b.name)),
+      guards: [...state.guards, ...entries.flatMap(guardRecords)].sort((a, b) => compare(a.name, b.name)),
+      runtimeObjects: state.runtimeObjects.toSorted((a, b) => compare(`${a.kind} ${a.name}`, `${b.kind} ${b.name}`)),
+    },
+  };
+}
+
+/** A user's own Namespace object for a namespace that we make too is folded into ours, so that it has one owner. */
+function joinNamespaces(entries: readonly Entry[]): readonly Entry[] {
+  const namespaces = entries.filter(({ object }) => apiOf(object) === '/Namespace');
+  const ours = new Map(
+    namespaces.filter(({ unit }) => unit.name === NAMESPACES_UNIT).map((entry) => [entry.object.metadata.name, entry]),
+  );
+  const joined = namespaces.filter((entry) => ours.has(entry.object.metadata.name));
+  for (const { object, unit } of joined) {
+    const entry = ours.get(object.metadata.name);
+    if (entry && unit.name !== NAMESPACES_UNIT) {
+      ours.set(object.metadata.name, { ...entry, object: deepMerge(entry.object, object) as KubernetesObject });
+    }
+  }
+  return [...valuesByKey(ours), ...entries.filter((entry) => !joined.includes(entry))];
+}
+
+function unitsOf(state: ChartState, entries: readonly Entry[]): UnitModel[] {
+  const members = new Map<UnitInfo, Entry[]>([...state.units.values()].map((info) => [info, []]));
+  for (const entry of entries) {
+    const list = members.get(entry.unit) ?? [];
+    members.set(entry.unit, list);
+    list.push(entry);
+  }
+  // A unit that patches have emptied goes, unless another names it.
+  const named = new Set([...members.keys()].flatMap((info) => info.dependsOn ?? []));
+  const traits = [...members]
+    .filter(([info, list]) => list.length > 0 || info.sopsFiles.size > 0 || named.has(info.name))
+    .sort(([a], [b]) => compare(a.name, b.name))
+    .map(([info, list]) => traitsOf(info, list));
+  checkDeclaredApis(traits, environmentOf(state.chart).apis);
+  const { order, edges } = orderUnits(traits);
+  return order.map((unit) => {
+    const { info } = unit;
+    const provides = [...unit.provides, ...unit.defines].sort();
+    const holdsData = info.holdsData ?? (unit.holdsClaims ? 'the volumes of its claims' : undefined);
+    return {
+      name: info.name,
+      dependsOn: [...(edges.get(unit) ?? [])].map((earlier) => earlier.info.name).sort(),
+      provides: provides.length > 0 ? provides : undefined,
+      holdsData,
+      kept: (info.keep ?? (holdsData !== undefined || info.network || unit.ownsCrds)) || undefined,
+      network: info.network || undefined,
+      foreign: info.foreign || undefined,
+      info,
+      entries: unit.entries,
+    };
+  });
+}
+
+function releaseRecord({ object, unit, release }: Entry): ReleaseRecord[] {
+  if (apiOf(object) !== HELM_RELEASE) return [];
+  const { name, namespace = 'default' } = object.metadata;
+  return [
+    {
+      unit: unit.name,
+      name,
+      namespace,
+      releaseName: helmNamesOf(object).releaseName,
+      chart: release?.chart ?? stringAt(object, 'spec', 'chart', 'spec', 'chart') ?? name,
+      version: stringAt(object, 'spec', 'chart', 'spec', 'version'),
+      repository: release?.repository,
+    },
+  ];
+}
+
+/** Read from the final object, so that a change by extra values or a patch counts too. */
+function guardRecords({ object, unit, guarded = {} }: Entry): GuardRecord[] {
+  return Object.entries(guarded).map(([path, consequence]) => ({
+    unit: unit.name,
+    name: `${object.kind} ${object.metadata.name} ${path.replace(/^spec\.(values\.)?/, '')}`,
+    value: valueAt(object, ...path.split('.')) ?? null,
+    consequence,
+  }));
+}

@@ -1,0 +1,67 @@
+import { join, relative, sep } from 'node:path';
+import type { Construct } from 'constructs';
+import type { Reporter } from '../../base/diagnostics';
+import { stringAt } from '../../base/json';
+import { displayPath } from '../../base/user-files';
+import { ChartState } from '../chart-state';
+import { environmentOf } from '../environment';
+import { apiOf } from '../kubernetes';
+import type { Entry } from '../model';
+import { ensureNamespace, NAMESPACES_UNIT } from '../namespaces';
+import { sharedUnit } from '../unit';
+import { misfitOf, readSealedFolder, reportAtFile, type SecretFile, secretFileStem, secretId } from './folder';
+import { SECRETS_UNIT } from './secrets';
+
+function sealedFiles(): Map<string, SecretFile> {
+  return new Map();
+}
+
+/** Puts every sealed file of a cluster into its unit `secrets`, unopened. */
+export function addSealedSecrets(chart: Construct): void {
+  const state = ChartState.of(chart);
+  if (!state.host) return;
+  for (const [id, file] of readSealedFolder(join(state.host.sealed, chart.node.id), environmentOf(chart).report)) {
+    const { metadata } = file.secret;
+    state.slot(sealedFiles).set(id, file);
+    // Kept, since a release that has left the tree may still run, and a generated password exists nowhere else.
+    const unit = sharedUnit(chart, SECRETS_UNIT, { keep: true, after: [NAMESPACES_UNIT] });
+    unit.info.sopsFiles.set(`${secretFileStem(metadata)}.sops.yaml`, file.text);
+    // Ours to make: a user's unit that made it might wait for this very Secret.
+    ensureNamespace(chart, metadata.namespace ?? 'default');
+  }
+}
+
+/** Reports a sealed Secret that has a second owner, or is not what its consumers read. */
+export function checkSealedSecrets(chart: Construct, entries: readonly Entry[]): void {
+  const state = ChartState.of(chart);
+  const sealed = state.slot(sealedFiles);
+  if (sealed.size === 0) return;
+  const { report } = environmentOf(chart);
+  for (const { object, unit } of entries) {
+    if (!['/Secret', 'external-secrets.io/ExternalSecret'].includes(apiOf(object))) continue;
+    const name = stringAt(object, 'spec', 'target', 'name') ?? object.metadata.name;
+    const file = sealed.get(secretId({ ...object.metadata, name }));
+    if (file) {
+      const message = `Secret ${file.id} is also made by the ${object.kind} in unit ${unit.name}`;
+      reportAtFile(file.path, report, message, 'remove one of them');
+    }
+  }
+  for (const { id, path, secret } of sealed.values()) {
+    const record = state.secrets.get(id);
+    const misfit = record && misfitOf(secret, record);
+    if (misfit) {
+      const [message, fix] = [`Secret ${id} ${misfit}`, 'correct the Secret, and run flotilla secrets seal'];
+      report.forward({ severity: 'warning', source: displayPath(path), message, fix });
+    }
+  }
+}
+
+/** The folder of sealed Secrets, which must be where no synth erases it and git does not ignore it. */
+export function sealedFolder(given: string | undefined, outdir: string, report: Reporter): string {
+  const folder = given ?? 'sealed';
+  const isBelow = (root: string): boolean => relative(root, folder).split(sep)[0] !== '..';
+  if (given !== undefined && (isBelow(outdir) || isBelow(`${outdir}.secrets`))) {
+    report.at('sealed').error('must be outside the output folder, which cdk8s synth erases, and its secrets folder');
+  }
+  return folder;
+}

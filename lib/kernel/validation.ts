@@ -1,0 +1,21 @@
+import type { Reporter } from '../base/diagnostics';
+import { type Schema, SchemaSet } from '../base/schema/schema';
+import { SchemaValidator } from '../base/schema/validator';
+import generated from '../props.schema.json';
+
+/** The schemas of the interfaces tagged as validated, and of the types they refer to. */
+export const PROPS_SCHEMAS = new SchemaSet(generated.definitions as unknown as Record<string, Schema>);
+
+let validator: SchemaValidator | undefined;
+
+/** Reports all that is wrong with props, by the schema of their interface, and says whether they are good. */
+export function validateProps(schemaName: string, props: unknown, report: Reporter): boolean {
+  validator ??= new SchemaValidator(PROPS_SCHEMAS);
+  return validator.validate(PROPS_SCHEMAS.named(schemaName), props, report);
+}
+
+/** The fields of an interface that hold secrets, as dotted paths in which `*` is any list index or map key. */
+export function secretFields(schemaName: string): string[] {
+  const paths = PROPS_SCHEMAS.secretPaths(PROPS_SCHEMAS.named(schemaName));
+  return [...new Set(paths.map((path) => path.join('.')))].sort();
+}

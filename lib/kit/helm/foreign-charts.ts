@@ -1,0 +1,38 @@
+import type { Construct } from 'constructs';
+import type { JsonObject } from '../../base/json';
+import { environmentOf } from '../../kernel/environment';
+import type { ChartSource } from '../../kernel/helm/chart-facts';
+import { mirroredImage, mirrorsOf, parseImage, spellingsOf } from '../../kernel/images';
+
+const PROVISIONER = /provisioner$|csi|^(longhorn|openebs|rook-ceph(-cluster)?|topolvm)$/;
+
+/** Whether a chart's job, to judge by its name, is to give a cluster a StorageClass. */
+export function isProvisioner(chart: ChartSource): boolean {
+  return 'name' in chart && PROVISIONER.test(chart.name);
+}
+
+export function isVersionRange(version: string): boolean {
+  const { validRange } = require('semver') as typeof import('semver');
+  // Helm also takes commas, "!=" and a pre-release of a short version, as in "*-0", which npm's syntax lacks.
+  const range = version
+    .replaceAll(',', ' ')
+    .replaceAll('!=', '=')
+    .replace(/(?<=[\d*xX])-[\w.-]+/g, '');
+  return validRange(range, { loose: true }) !== null;
+}
+
+/** We cannot know the values that hold a stranger's images, so the post-renderer moves those that the user lists. */
+export function imageMoves(scope: Construct, images: readonly string[] | undefined): JsonObject[] | undefined {
+  const { common, report } = environmentOf(scope);
+  if (!images && mirrorsOf(common).length > 0) {
+    const fix =
+      'list them under images, or move them with values and set images to []; flotilla verify finds any that are left';
+    report.warn("the mirror does not reach this chart's images", fix);
+  }
+  const moves = (images ?? []).flatMap((image) => {
+    const [source, pulled] = [parseImage(image), parseImage(mirroredImage(scope, image))];
+    if (pulled.repository === source.repository) return [];
+    return spellingsOf(source).map((name) => ({ name, newName: pulled.repository }));
+  });
+  return moves.length > 0 ? [{ kustomize: { images: moves } }] : undefined;
+}

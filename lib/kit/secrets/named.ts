@@ -1,0 +1,24 @@
+import type { Construct } from 'constructs';
+import type { Reporter } from '../../base/diagnostics';
+import type { JsonValue } from '../../base/json';
+import { requireSecret } from '../../kernel/secrets/secrets';
+
+interface FreeFormUse {
+  readonly namespace: string;
+  readonly description: string;
+  /** At the free-form field. */
+  readonly report: Reporter;
+}
+
+/** Lists as required the Secrets that a user's piece of a custom resource names with `{ name, key }`. */
+export function requireNamedSecrets(scope: Construct, data: JsonValue | undefined, use: FreeFormUse): void {
+  if (typeof data !== 'object' || data === null) return;
+  const { namespace, description, report } = use;
+  if ('name' in data && typeof data.name === 'string' && typeof data.key === 'string' && data.optional !== true) {
+    const field = report.locate().field || undefined;
+    requireSecret(scope, { namespace, name: data.name, keys: [data.key], description, field, from: 'user' });
+  }
+  for (const [key, item] of Object.entries(data)) {
+    if (!key.startsWith('configMap')) requireNamedSecrets(scope, item, use);
+  }
+}

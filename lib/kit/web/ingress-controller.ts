@@ -1,0 +1,29 @@
+import type { ReleaseOverrides } from '../../kernel/helm/chart-facts';
+import type { Placement } from '../../kernel/placement';
+import type { Unit } from '../../kernel/unit';
+
+/** Which of a family's controllers one is: the only one, or one of a pair. */
+export type ControllerRole = 'single' | 'external' | 'internal';
+
+export interface IngressControllerOptions {
+  readonly role: ControllerRole;
+  readonly placement: Placement;
+  /** A Secret in the controller's namespace, for hosts that name no certificate. */
+  readonly defaultCertificate?: string;
+  readonly overrides?: ReleaseOverrides;
+}
+
+/** `ingress-nginx` for the only controller, `ingress-nginx-internal` for one of a pair. */
+export function withRole(name: string, role: ControllerRole): string {
+  return role === 'single' ? name : `${name}-${role}`;
+}
+
+/** Has `flotilla diff` stop at a change between one controller and a pair. */
+export function guardControllerLayout(unit: Unit, family: string, role: ControllerRole): void {
+  if (role === 'internal') return;
+  unit.guard(
+    `ingress.${family}.type`,
+    role === 'single' ? 'single' : 'dual',
+    'the controllers and their classes are replaced, so every Ingress of an old class goes dark until it names a new one',
+  );
+}
