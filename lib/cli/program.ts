@@ -7,6 +7,7 @@ import { explainCommand } from './explain';
 import { graphCommand } from './graph';
 import { imagesCommand } from './images';
 import { initCommand } from './init';
+import { renderCommand } from './render';
 import { secretsCommand } from './secrets';
 import { synthCommand } from './synth';
 import { verifyCommand } from './verify';
@@ -17,6 +18,7 @@ const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   synthCommand,
   diffCommand,
   explainCommand,
+  renderCommand,
   verifyCommand,
   imagesCommand,
   secretsCommand,

@@ -3,7 +3,7 @@ const REDRAW_MS = 100;
 const ERASE_LINE = '\r\u001b[K';
 
 export interface Progress {
-  update(done: number, total: number): void;
+  update(done: number, total: number, noun?: string): void;
   clear(): void;
 }
 
@@ -15,11 +15,11 @@ export function showProgress(
   let due = now() + QUIET_MS;
   let shown = false;
   return {
-    update(done, total) {
+    update(done, total, noun = 'clusters') {
       if (!stream.isTTY || now() < due) return;
       due = now() + REDRAW_MS;
       shown = true;
-      stream.write(`${ERASE_LINE}${done} of ${total} clusters`);
+      stream.write(`${ERASE_LINE}${done} of ${total} ${noun}`);
     },
     clear() {
       if (shown) stream.write(ERASE_LINE);

@@ -12,18 +12,22 @@ export class LocalChart {
   readonly files: ChartFiles;
   /** Changes whenever a file does. */
   readonly digest: string;
-  private readonly templates: string;
+  /** The text of every file that holds a template. */
+  readonly templates: string;
+  private readonly capabilityTests: string;
 
   constructor(readonly path: string) {
     const entries = statSync(path).isDirectory() ? folderEntries(path, '') : archiveEntries(readFileSync(path), '');
     this.files = new Map(entries.flatMap(withSubchartOpened).sort(byKey));
     this.digest = digestOf(this.files);
-    this.templates = [...this.files.values()].filter((content) => content.includes('Capabilities')).join('\n');
+    const texts = [...this.files].flatMap(([name, content]) => (/\.md$|NOTES\.txt$/.test(name) ? [] : [content]));
+    this.templates = texts.filter((content) => content.includes('{{')).join('\n');
+    this.capabilityTests = texts.filter((content) => content.includes('Capabilities')).join('\n');
   }
 
   /** Whether a template that looks at the cluster's APIs names this group. */
   asksAbout(group: string): boolean {
-    return this.templates.includes(group);
+    return this.capabilityTests.includes(group);
   }
 }
 

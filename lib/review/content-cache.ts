@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { join, resolve } from 'node:path';
 
 /** Raise it when the shape of anything stored changes. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 export function digest(content: string | Buffer): string {
   return createHash('sha256').update(content).digest('hex');

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { JsonObject } from '../base/json';
 import { toYaml } from '../base/yaml/writer';
 import { BUILT_IN_CAPABILITIES } from '../kernel/built-in-apis';
@@ -7,6 +8,7 @@ import type { LocalChart } from './chart-files';
 import type { ContentCache } from './content-cache';
 import { parseObjects } from './objects';
 import { orRefusal, ProgramError, run } from './programs';
+import { withoutRandomData } from './random-data';
 
 /** Everything that a render depends on. */
 export interface RenderRequest {
@@ -23,17 +25,23 @@ export interface RenderRequest {
 }
 
 /** What a chart renders, by the step at which Helm applies it. */
-export interface Render {
+export type Render = {
   readonly crds: readonly KubernetesObject[];
   readonly templates: readonly KubernetesObject[];
   readonly hooks: readonly KubernetesObject[];
-}
+};
 
 /** A document of this size is a CRD or a dashboard, which many renders share and which is slow to parse. */
 const LARGE_DOCUMENT = 20_000;
 
 /** With each kind its `group/version`: `helm template` lacks some that every cluster has, such as the APIService's. */
 const CAPABILITIES = [...new Set(BUILT_IN_CAPABILITIES.flatMap((api) => [api.slice(0, api.lastIndexOf('/')), api]))];
+
+/** The template functions whose result differs from one render to the next. */
+const DRAWS = /\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|htpasswd|bcrypt|encryptAES|shuffle)\b/;
+const READS_CLOCK = /\{\{[^}]*\b(now|ago)\b/;
+/** They are 26 hours apart, so that two attempts differ in their date as well. */
+const TIME_ZONES = ['Etc/GMT+12', 'Etc/GMT-14'];
 
 /** Runs `helm template`, once for each distinct request. */
 export class Helm {
@@ -44,10 +52,18 @@ export class Helm {
   /** The render, or Helm's refusal. Another `attempt` renders anew, which shows what the chart draws at random. */
   async template(request: RenderRequest, attempt = 0): Promise<Render | ProgramError> {
     const result = await this.cache.value<Render | string>([...(await this.keyOf(request)), attempt], async () => {
-      const output = await orRefusal(this.run(request));
+      const output = await orRefusal(this.run(request, attempt));
       return output instanceof ProgramError ? output.message : this.parse(output);
     });
     return typeof result === 'string' ? new ProgramError(result) : result;
+  }
+
+  /** As `template`, with a fixed word in place of whatever the chart draws at random or reads from the clock. */
+  async stableTemplate(request: RenderRequest): Promise<Render | ProgramError> {
+    const first = await this.template(request);
+    if (first instanceof ProgramError || !(uses(request, DRAWS) || uses(request, READS_CLOCK))) return first;
+    const second = await this.template(request, 1);
+    return second instanceof ProgramError ? second : withoutRandomData(first, second);
   }
 
   /** The cache key of anything that is computed from a request alone. */
@@ -56,7 +72,8 @@ export class Helm {
     return [await this.version, CAPABILITIES, { ...request, chart: request.chart.digest }];
   }
 
-  private run(request: RenderRequest): Promise<string> {
+  private async run(request: RenderRequest, attempt: number): Promise<string> {
+    if (attempt > 0 && uses(request, READS_CLOCK)) await setTimeout(1000);
     const { chart, kubernetesVersion } = request;
     const args = [
       ...['template', '--include-crds', '--skip-tests', `--namespace=${request.namespace}`],
@@ -66,7 +83,7 @@ export class Helm {
       ...(request.skipSchemaValidation ? ['--skip-schema-validation'] : []),
       ...['--', request.releaseName, chart.path],
     ];
-    return run('helm', args, { input: toYaml(request.values) });
+    return run('helm', args, { input: toYaml(request.values), env: { TZ: TIME_ZONES[attempt] ?? 'UTC' } });
   }
 
   private async parse(output: string): Promise<Render> {
@@ -84,4 +101,9 @@ export class Helm {
     }
     return render;
   }
+}
+
+/** Charts run values as templates too. */
+function uses({ chart, values }: RenderRequest, functions: RegExp): boolean {
+  return functions.test(chart.templates) || functions.test(JSON.stringify(values));
 }

@@ -12,14 +12,14 @@ export interface ReleaseValues {
   readonly unseen: readonly string[];
 }
 
-/** A HelmRelease's values as Flux merges them: `valuesFrom` in order, then `values`. */
-export function valuesOf(release: KubernetesObject, tree: ClusterTree): ReleaseValues {
+/** A HelmRelease's values as Flux merges them: `valuesFrom` in order, then `values`. Without `openSecrets`, every Secret is unseen. */
+export function valuesOf(release: KubernetesObject, tree: ClusterTree, openSecrets: boolean): ReleaseValues {
   const documents: JsonObject[] = [];
   const leaves: [path: string, value: JsonValue][] = [];
   const unseen: string[] = [];
   for (const entry of listAt(release, 'spec', 'valuesFrom').filter(isJsonObject)) {
     const origin = `${entry.kind} ${entry.name}`;
-    const text = textFor(entry, release, tree);
+    const text = openSecrets || entry.kind !== 'Secret' ? textFor(entry, release, tree) : undefined;
     const targetPath = stringAt(entry, 'targetPath');
     if (text === undefined) unseen.push(origin);
     if (targetPath) leaves.push([targetPath, text === undefined ? PLACEHOLDER : entry.literal ? text : typed(text)]);

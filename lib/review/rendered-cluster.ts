@@ -20,7 +20,7 @@ export interface Installed {
 
 export type Outcome =
   | { readonly type: 'rendered'; readonly request: RenderRequest; readonly idlePatches: PostRendered['idle'] }
-  | { readonly type: 'failed' | 'unchecked'; readonly reason: string };
+  | { readonly type: 'failed' | 'unchecked'; readonly reason: string; readonly fix?: string };
 
 export interface RenderedRelease {
   /** The HelmRelease's name. */
@@ -43,6 +43,8 @@ export interface RenderedRelease {
 
 export interface RenderedCluster {
   readonly tree: ClusterTree;
+  /** The version that it was rendered for, if one is known. */
+  readonly kubernetesVersion?: string;
   readonly releases: readonly RenderedRelease[];
   /** The manifests, then what each release renders. */
   readonly objects: readonly Installed[];

@@ -1,5 +1,7 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { ConfigError } from '../base/diagnostics';
 import { listAt, stringAt, valueAt } from '../base/json';
 import { isBuiltInClusterScoped } from '../kernel/built-in-apis';
 import { helmNamesOf } from '../kernel/helm/names';
@@ -19,8 +21,33 @@ import type { ClusterTree, TreeUnit } from './tree';
 export interface RendererOptions extends ChartStoreOptions {
   /** A folder for renders and pulled charts. */
   readonly cache: string;
-  /** For clusters whose inventory names none. Without it Helm assumes the version it was built for. */
+  /** Wins over each cluster's own. With neither, Helm assumes the version that it was built for. */
   readonly kubernetesVersion?: string;
+  /** For objects that are printed or compared: random data is made stable, and no chart gets a Secret's values. */
+  readonly forDisplay?: boolean;
+  /** Called as each release is done. */
+  readonly onRelease?: () => void;
+}
+
+/** Lends a renderer, with a temporary cache unless one is named. Throws a `ConfigError` for a bad option. */
+export async function withRenderer<T>(
+  options: Partial<RendererOptions>,
+  work: (renderer: Renderer) => Promise<T>,
+): Promise<T> {
+  const { charts, kubernetesVersion } = options;
+  if (charts !== undefined && !statSync(charts, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new ConfigError([{ severity: 'error', source: charts, message: 'is not a folder of charts' }]);
+  }
+  if (kubernetesVersion !== undefined && !/^v?1\.\d+(\.\d+([-+].*)?)?$/.test(kubernetesVersion)) {
+    const message = `"${kubernetesVersion}" is not a Kubernetes version`;
+    throw new ConfigError([{ severity: 'error', message, fix: 'write it as 1.34 or 1.34.3' }]);
+  }
+  const cache = options.cache ?? mkdtempSync(join(tmpdir(), 'flotilla-render-'));
+  try {
+    return await work(new Renderer({ ...options, cache }));
+  } finally {
+    if (options.cache === undefined) rmSync(cache, { recursive: true, force: true });
+  }
 }
 
 /** Turns a cluster's tree into every object that Flux and Helm would put on the cluster. */
@@ -35,7 +62,8 @@ export class Renderer {
     this.store = new ChartStore(this.cache, options);
   }
 
-  async render(tree: ClusterTree): Promise<RenderedCluster> {
+  /** With `wanted`, the only releases are those that pass it, and those that they wait for, whose CRDs a chart may ask about. */
+  async render(tree: ClusterTree, wanted: (release: Installed) => boolean = () => true): Promise<RenderedCluster> {
     const manifests = tree.units.flatMap(manifestsOf);
     const declared = manifests.filter(({ object }) => apiOf(object) === HELM_RELEASE);
     const started = new Map<Installed, Promise<RenderedRelease>>();
@@ -45,14 +73,21 @@ export class Renderer {
       const earlier = declared
         .filter((other) => other !== entry && !waiting.includes(other) && waitsFor(entry, other))
         .map((other) => start(other, [...waiting, entry]));
-      const release = Promise.all(earlier).then((before) => this.renderRelease(entry, before, manifests, tree));
+      const release = Promise.all(earlier)
+        .then((before) => this.renderRelease(entry, before, manifests, tree))
+        .finally(this.options.onRelease);
       started.set(entry, release);
       return release;
     };
-    const releases = await Promise.all(declared.map((entry) => start(entry, [])));
+    for (const entry of declared.filter(wanted)) start(entry, []);
+    const releases = await Promise.all(declared.flatMap((entry) => started.get(entry) ?? []));
     const objects = [...manifests, ...releases.flatMap((release) => release.objects)];
     settleNamespaces(objects);
-    return { tree, releases, objects };
+    return { tree, kubernetesVersion: this.kubernetesVersionOf(tree), releases, objects };
+  }
+
+  private kubernetesVersionOf({ inventory }: ClusterTree): string | undefined {
+    return this.options.kubernetesVersion ?? inventory.kubernetesVersion;
   }
 
   private async renderRelease(
@@ -65,7 +100,7 @@ export class Renderer {
     const site = siteOf(object) || entry.site;
     const after = new Set(before.flatMap((other) => [other, ...other.after]));
     const source = chartSourceOf(object, tree);
-    const { values, unseen } = valuesOf(object, tree);
+    const { values, unseen } = valuesOf(object, tree, !this.options.forDisplay);
     const objects: Installed[] = [];
     const facts = { ...namesOf(object), entry, site, after, source, values, unseen, objects };
     const stopped = (outcome: Outcome): RenderedRelease => ({ ...facts, outcome });
@@ -83,10 +118,10 @@ export class Renderer {
       values,
       valuesFiles: listAt(object, 'spec', 'chart', 'spec', 'valuesFiles').map(String),
       apiVersions: capabilities(present, site, chart),
-      kubernetesVersion: tree.inventory.kubernetesVersion ?? this.options.kubernetesVersion,
+      kubernetesVersion: this.kubernetesVersionOf(tree),
       skipSchemaValidation: valueAt(object, 'spec', 'install', 'disableSchemaValidation') === true,
     };
-    const render = await this.helm.template(request);
+    const render = await (this.options.forDisplay ? this.helm.stableTemplate(request) : this.helm.template(request));
     if (render instanceof ProgramError) {
       const reason = `chart ${source.name} does not render`;
       if (unseen.length === 0) return stopped({ type: 'failed', reason: `${reason}: ${render.message}` });

@@ -1,9 +1,4 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
-import pLimit from 'p-limit';
-import { ConfigError, type Diagnostic } from '../base/diagnostics';
-import { didYouMean } from '../base/suggest';
+import type { Diagnostic } from '../base/diagnostics';
 import { checkContainers } from './checks/containers';
 import { checkMirror } from './checks/mirror';
 import { checkNetwork } from './checks/network';
@@ -13,14 +8,9 @@ import { checkReleases } from './checks/releases';
 import { checkSecrets } from './checks/secrets';
 import { checkServices } from './checks/services';
 import { checkValueKeys } from './checks/value-keys';
+import { eachCluster, type ReviewOptions } from './each-cluster';
 import type { RenderedCluster } from './rendered-cluster';
-import { Renderer, type RendererOptions } from './renderer';
-import { type ClusterTree, clusterDirectories, readClusterTree } from './tree';
-
-export interface VerifyOptions extends Partial<RendererOptions> {
-  /** Only these clusters. */
-  readonly clusters?: readonly string[];
-}
+import type { Renderer } from './renderer';
 
 export interface Verification {
   readonly clusters: number;
@@ -42,28 +32,17 @@ const CHECKS = [
 ];
 
 /** Renders every release of a tree with Helm and checks the whole. Throws a `ConfigError` when it cannot start. */
-export async function verifyTree(root: string, options: VerifyOptions = {}): Promise<Verification> {
-  const directories = selected(clusterDirectories(root), options.clusters);
-  if (options.charts !== undefined && !statSync(options.charts, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new ConfigError([{ severity: 'error', source: options.charts, message: 'is not a folder of charts' }]);
-  }
-  if (options.kubernetesVersion !== undefined && !/^v?\d+\.\d+/.test(options.kubernetesVersion)) {
-    const message = `"${options.kubernetesVersion}" is not a Kubernetes version`;
-    throw new ConfigError([{ severity: 'error', message, fix: 'write it as 1.34 or 1.34.3' }]);
-  }
-  const cache = options.cache ?? mkdtempSync(join(tmpdir(), 'flotilla-verify-'));
-  const renderer = new Renderer({ ...options, cache });
-  // A few clusters at a time keep the processors busy and the memory flat.
-  const limit = pLimit(availableParallelism());
-  const work = directories.map((directory) => limit(() => verifyDirectory(directory, renderer)));
-  await Promise.allSettled(work);
-  if (options.cache === undefined) rmSync(cache, { recursive: true, force: true });
-  const results = await Promise.all(work);
+export async function verifyTree(root: string, options: ReviewOptions = {}): Promise<Verification> {
+  const { results, broken } = await eachCluster(root, options, async (cluster, renderer) => ({
+    releases: cluster.releases.length,
+    unchecked: cluster.releases.filter(({ outcome }) => outcome.type === 'unchecked').length,
+    diagnostics: await checkCluster(cluster, renderer),
+  }));
   return {
     clusters: results.length,
     releases: results.reduce((sum, result) => sum + result.releases, 0),
     unchecked: results.reduce((sum, result) => sum + result.unchecked, 0),
-    diagnostics: results.flatMap((result) => result.diagnostics),
+    diagnostics: [...broken, ...results.flatMap((result) => result.diagnostics)],
   };
 }
 
@@ -74,35 +53,4 @@ export async function checkCluster(cluster: RenderedCluster, renderer: Renderer)
     ...diagnostic,
     cluster: cluster.tree.name,
   }));
-}
-
-async function verifyDirectory(directory: string, renderer: Renderer): Promise<Omit<Verification, 'clusters'>> {
-  let tree: ClusterTree;
-  try {
-    tree = readClusterTree(directory);
-  } catch (error) {
-    if (error instanceof ConfigError) return { releases: 0, unchecked: 0, diagnostics: error.diagnostics };
-    throw error;
-  }
-  const cluster = await renderer.render(tree);
-  return {
-    releases: cluster.releases.length,
-    unchecked: cluster.releases.filter(({ outcome }) => outcome.type === 'unchecked').length,
-    diagnostics: await checkCluster(cluster, renderer),
-  };
-}
-
-function selected(directories: readonly string[], wanted: readonly string[] = []): readonly string[] {
-  const names = directories.map((directory) => basename(directory));
-  const unknown = wanted.filter((name) => !names.includes(name));
-  if (unknown.length > 0) {
-    throw new ConfigError(
-      unknown.map((name) => ({
-        severity: 'error',
-        message: `the tree has no cluster "${name}"`,
-        fix: didYouMean(name, names),
-      })),
-    );
-  }
-  return wanted.length === 0 ? directories : directories.filter((directory) => wanted.includes(basename(directory)));
 }

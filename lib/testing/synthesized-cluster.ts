@@ -1,16 +1,13 @@
 import type { Diagnostic } from '../base/diagnostics';
 import { type JsonObject, mapAt } from '../base/json';
-import { nearest } from '../base/suggest';
 import type { Inventory } from '../kernel/inventory';
-import { describeObject, type KubernetesObject } from '../kernel/kubernetes';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import type { ClusterModel, FileSet } from '../kernel/model';
+import { ObjectSet } from './object-set';
 import { detailOf, outlineOf } from './snapshot';
 
-/** One cluster, synthesized in memory. */
-export class SynthesizedCluster {
-  readonly name: string;
-  /** Unit after unit, in install order. No literal secret is among them. */
-  readonly objects: readonly KubernetesObject[];
+/** One cluster, synthesized in memory. No literal secret is among its objects. */
+export class SynthesizedCluster extends ObjectSet {
   /** What its `inventory.json` says: units, releases, required Secrets, images and endpoints. */
   readonly inventory: Omit<Inventory, 'delivery'>;
 
@@ -23,34 +20,16 @@ export class SynthesizedCluster {
     /** The warnings and advisories. */
     readonly diagnostics: readonly Diagnostic[],
   ) {
-    this.name = model.name;
-    this.objects = model.units.flatMap((unit) => unit.entries.map(({ object }) => object));
+    super(
+      model.name,
+      model.units.flatMap((unit) => unit.entries.map(({ object }) => object)),
+    );
     this.inventory = model.inventory;
   }
 
   /** What `--strict` would refuse. */
   get warnings(): Diagnostic[] {
     return this.diagnostics.filter(({ severity }) => severity === 'warning');
-  }
-
-  /** The objects of a kind. */
-  all(kind: string): KubernetesObject[] {
-    return this.objects.filter((object) => object.kind === kind);
-  }
-
-  /** The one object of a kind and name. It throws if there is none, or more than one. */
-  find(kind: string, name: string, namespace?: string): KubernetesObject {
-    const ofKind = this.all(kind);
-    const found = ofKind.filter(
-      ({ metadata }) => metadata.name === name && (namespace ?? metadata.namespace) === metadata.namespace,
-    );
-    if (found.length > 1) throw new Error(`Name a namespace: there are ${found.map(describeObject).join(' and ')}`);
-    if (found[0]) return found[0];
-    const names = ofKind.map(({ metadata }) => metadata.name);
-    const near = nearest(name, names);
-    throw new Error(
-      `Cluster ${this.name} has no ${kind} ${name}; it has ${(near.length > 0 ? near : names).join(', ') || 'none'}`,
-    );
   }
 
   /** The chart values of a HelmRelease. */

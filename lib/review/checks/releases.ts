@@ -15,8 +15,8 @@ export function checkReleases({ releases }: RenderedCluster): Diagnostic[] {
         isWide(patchAt(release, place)) ? idleWidePatch(release, place, releases) : [idlePatch(release, place)],
       );
     }
-    if (outcome.type === 'failed') return [finding(entry, outcome.reason)];
-    return [finding(entry, `unchecked: ${outcome.reason}`, { severity: 'warning' })];
+    if (outcome.type === 'failed') return [finding(entry, outcome.reason, { fix: outcome.fix })];
+    return [finding(entry, `unchecked: ${outcome.reason}`, { severity: 'warning', fix: outcome.fix })];
   });
 }
 

@@ -15,7 +15,6 @@ export const renderer = new Renderer({
   cache: join(__dirname, '../../../node_modules/.cache/flotilla-renders'),
   charts: CHARTS,
   offline: true,
-  kubernetesVersion: KUBERNETES_VERSION,
 });
 
 export const tempFolder = (files: Iterable<readonly [string, string | Uint8Array]> = []) =>
@@ -28,7 +27,8 @@ export function writeTree(cluster: SynthesizedCluster): string {
 
 /** Renders the releases whose charts are at hand, and leaves the others unchecked. */
 export function renderAvailable(cluster: SynthesizedCluster): Promise<RenderedCluster> {
-  return renderer.render(readClusterTree(join(writeTree(cluster), cluster.name)));
+  const tree = readClusterTree(join(writeTree(cluster), cluster.name));
+  return renderer.render({ ...tree, inventory: { kubernetesVersion: KUBERNETES_VERSION, ...tree.inventory } });
 }
 
 /** Everything that would end up on a cluster: manifests, and each chart's CRDs, post-rendered templates and hooks. */

@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { showProgress } from '../delivery/progress';
+import type { ReviewOptions } from '../review/each-cluster';
+import { repeatable } from './options';
+
+/** What the command line gives a command that renders a tree. */
+export interface ReviewFlags extends Omit<ReviewOptions, 'clusters'> {
+  readonly cluster?: readonly string[];
+}
+
+/** Adds the flags of every command that needs charts. */
+export function withChartOptions(command: Command): Command {
+  return command
+    .option('--charts <folder>', 'take charts from here, as <name>-<version>/ or <name>-<version>.tgz')
+    .option('--offline', 'pull no chart')
+    .option('--cache <folder>', 'keep pulled charts and renders here for the next run');
+}
+
+/** Adds the argument and the flags of a command that renders a tree. */
+export function withReviewOptions(command: Command): Command {
+  return withChartOptions(command)
+    .argument('[dist]', "the tree, or one cluster's folder of it", 'dist')
+    .option('--cluster <name>', 'only this cluster (repeatable)', repeatable)
+    .option('--kubernetes-version <version>', 'use this version in place of the one that each cluster declares');
+}
+
+/** Runs a review, with a count of its releases on the terminal meanwhile. `clear` makes room for other output. */
+export async function reviewing<T>(
+  { cluster, ...flags }: ReviewFlags,
+  review: (options: ReviewOptions, clear: () => void) => Promise<T>,
+): Promise<T> {
+  const progress = showProgress(process.stderr);
+  const onProgress = (done: number, total: number): void => progress.update(done, total, 'releases');
+  try {
+    return await review({ ...flags, clusters: cluster, onProgress }, progress.clear);
+  } finally {
+    progress.clear();
+  }
+}

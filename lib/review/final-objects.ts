@@ -1,0 +1,39 @@
+import type { Diagnostic } from '../base/diagnostics';
+import { masked } from './mask';
+import { finding, type Installed, type RenderedCluster } from './rendered-cluster';
+
+/** An object, and the cluster that it lands on. */
+export interface FinalObject extends Installed {
+  readonly cluster: string;
+}
+
+const STEPS: readonly Installed['step'][] = ['manifest', 'crds', 'template', 'hook'];
+
+/** Every object that a tree puts on its cluster and on those it drives, unit after unit, with Secrets masked. */
+export function finalObjects({ tree, objects, releases }: RenderedCluster): FinalObject[] {
+  const isFlux = tree.inventory.delivery === 'flux';
+  // Another engine's releases are read as a HelmRelease and a source, which no cluster gets.
+  const standIns = new Set(isFlux ? [] : releases.map(({ entry }) => entry.file));
+  return tree.inventory.units.flatMap(({ name, member }) => {
+    const unit = tree.units.find((one) => one.name === name);
+    if (!unit) return [];
+    const own = objects
+      .filter((entry) => entry.unit === unit && (entry.release || !standIns.has(entry.file)))
+      .sort((a, b) => STEPS.indexOf(a.step) - STEPS.indexOf(b.step));
+    const engine: Installed[] = isFlux ? [{ ...unit.kustomization, unit, site: '', step: 'manifest' }] : [];
+    return [...engine, ...own].map((entry) => ({
+      ...entry,
+      object: masked(entry.object),
+      cluster: (entry.site && member) || tree.name,
+    }));
+  });
+}
+
+/** An error for each release whose objects are missing from a result. */
+export function unrendered({ tree, releases }: RenderedCluster): Diagnostic[] {
+  return releases.flatMap(({ entry, outcome }) =>
+    outcome.type === 'rendered'
+      ? []
+      : [finding(entry, `not rendered: ${outcome.reason}`, { cluster: tree.name, fix: outcome.fix })],
+  );
+}
