@@ -22,7 +22,7 @@ export function secretsCommand(program: Command, exit: Exit): void {
       .description(description)
       .argument('[dist]', 'the tree', 'dist')
       .option('--cluster <name>', 'only this cluster (repeatable)', repeatable)
-      .option('--sealed <folder>', 'the folder of sealed Secrets (default: sealed)')
+      .option('--sealed <folder>', 'the folder of sealed Secrets (default: sealed, beside the tree)')
       .action(async (dist: string, options: Options) => {
         const { readWorkspace } = require('../secrets/workspace') as typeof import('../secrets/workspace');
         const diagnostics: Diagnostic[] = [];

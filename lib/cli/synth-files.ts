@@ -1,3 +1,5 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { type Diagnostic, isError } from '../base/diagnostics';
 import { ClusterChart } from '../cluster/cluster-chart';
 import { FleetApp } from '../delivery/fleet-app';
@@ -19,7 +21,7 @@ export async function synthFiles(
     const fix = 'run flotilla synth in its folder with no path, or name the files and folders to read';
     return conclude([{ severity: 'error', message: `${program} is a cdk8s project, not input`, fix }]);
   }
-  const app = new FleetApp(props);
+  const app = new FleetApp(props, paths.map(folderOf));
   const readErrors = new Set<Diagnostic>();
   let hasFailed = false;
   const report = app.report.into((diagnostic) => {
@@ -52,7 +54,7 @@ export async function synthFiles(
   for (const { name, props: own, locate } of inputs) {
     app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);
   }
-  const diagnostics = writeTree(app.outdir, props, (sinks) => app.deliver(sinks));
+  const diagnostics = writeTree(app, props, (sinks) => app.deliver(sinks));
   // What a module says of a value that could not be read is only an echo of that.
   const unread = new Set([...readErrors].map(placeOf));
   return conclude(diagnostics.filter((one) => readErrors.has(one) || !unread.has(placeOf(one))));
@@ -60,4 +62,8 @@ export async function synthFiles(
 
 function placeOf({ cluster, source, field }: Diagnostic): string {
   return JSON.stringify([cluster, source, field]);
+}
+
+function folderOf(path: string): string {
+  return existsSync(path) && statSync(path).isDirectory() ? path : dirname(path);
 }

@@ -20,7 +20,7 @@ export interface FleetAppProps extends FleetSettings {
   readonly rancherFleet?: RancherDeliveryProps;
   /**
    * Where the output folder is in the repository; `.` for its root.
-   * @default - `dist`, or with `ociUrl` the root of the artifact
+   * @default - where it is in its git checkout, or `dist` outside any; with `ociUrl`, the root of the artifact
    */
   readonly gitPath?: string;
   /**
@@ -47,7 +47,7 @@ export interface FleetAppProps extends FleetSettings {
   readonly sourceSecret?: string;
   /**
    * The folder that `flotilla secrets seal` writes, from the working directory.
-   * @default 'sealed'
+   * @default - the nearest `sealed` at or above the folder that holds the output, or else the input
    * @minLength 1
    */
   readonly sealed?: string;

@@ -17,7 +17,7 @@ import { definedOf } from '../kernel/addon';
 import type { CommonProps } from '../kernel/common-props';
 import { ConfigScope } from '../kernel/environment';
 import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../kernel/host';
-import { sealedFolder } from '../kernel/secrets/sealed';
+import { sealedFolder } from '../kernel/secrets/sealed-folder';
 import { validateProps } from '../kernel/validation';
 import { type PendingCluster, topCharts } from './build-cluster';
 import type { Delivery, DeliverySettings, Sinks } from './delivery';
@@ -56,7 +56,10 @@ export class FleetApp extends App {
   private readonly diagnostics: Diagnostic[] = [];
   private readonly deferred: PendingCluster[] = [];
 
-  constructor(ownProps: FleetAppProps = {}) {
+  constructor(props?: FleetAppProps);
+  /** @internal */
+  constructor(props: FleetAppProps, inputFolders: readonly string[]);
+  constructor(ownProps: FleetAppProps = {}, inputFolders?: readonly string[]) {
     const { explain, receipt, ...flags }: Flags = JSON.parse(process.env[FLAGS_VARIABLE] ?? '{}');
     const props = { ...ownProps, ...flags };
     super({ outdir: props.outdir });
@@ -64,9 +67,9 @@ export class FleetApp extends App {
     this.receipt = receipt;
     this.report = new Reporter((diagnostic) => this.diagnostics.push(diagnostic));
     this.props = validateProps('FleetAppProps', props, this.report) ? props : {};
-    this.settings = deliverySettings(this.props, this.report);
+    this.settings = deliverySettings(this.props, this.outdir, this.report);
     this.source = this.settings.source;
-    this.sealed = sealedFolder(this.props.sealed, this.outdir, this.report);
+    this.sealed = sealedFolder(this.props.sealed, this.outdir, this.report, inputFolders);
     this.delivery = this.props.delivery ?? 'flux';
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
@@ -101,7 +104,7 @@ export class FleetApp extends App {
     if (this.receipt) writeFileSync(this.receipt, '');
     const diagnostics = this.question
       ? this.answer(this.question)
-      : writeTree(this.outdir, this.props, (sinks) => this.deliver(sinks));
+      : writeTree(this, this.props, (sinks) => this.deliver(sinks));
     if (diagnostics.length > 0) console.error(formatDiagnostics(diagnostics));
     if (diagnostics.some(isError)) process.exitCode = 1;
   }

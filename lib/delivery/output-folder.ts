@@ -1,11 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FileSet } from '../kernel/model';
+import { FILE_LIST, SWAP_FOLDER } from '../kernel/tree-files';
 import type { FolderSink } from './delivery';
-import { isInside, SWAP_FOLDER, Swap } from './swap';
-
-/** In each top-level folder, the files that we wrote: the only ones that we replace or remove. */
-const FILE_LIST = '.flotilla-files';
+import { isInside, Swap } from './swap';
 
 export interface OutputOptions {
   /** Only compare. */

@@ -9,9 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-
-/** Inside the output folder, so that a move out of it never crosses a file system. */
-export const SWAP_FOLDER = '.flotilla-swap';
+import { SWAP_FOLDER, SWAP_JOURNAL } from '../kernel/tree-files';
 
 const FOLDERS_REMEMBERED = 500;
 
@@ -32,7 +30,7 @@ export class Swap {
 
   /** Whether an earlier run stopped after its change had begun to count. */
   get interrupted(): boolean {
-    return existsSync(join(this.folder, 'commit.json'));
+    return existsSync(join(this.folder, SWAP_JOURNAL));
   }
 
   /** Finishes or discards what an earlier run left, and claims the folder for this one. */
@@ -44,7 +42,8 @@ export class Swap {
     if (this.interrupted) this.finish();
     this.discard();
     try {
-      this.put('.gitignore', '*\n');
+      // Git sees the journal, so a half-written tree that gets committed is refused in every clone.
+      this.put('.gitignore', this.ownerOnly ? '*\n' : `*\n!/${SWAP_JOURNAL}\n`);
       this.put('pid', String(process.pid));
     } catch (error) {
       this.discard();
@@ -58,7 +57,7 @@ export class Swap {
 
   commit(removals: readonly string[]): void {
     this.put('commit.tmp', JSON.stringify(removals));
-    renameSync(join(this.folder, 'commit.tmp'), join(this.folder, 'commit.json'));
+    renameSync(join(this.folder, 'commit.tmp'), join(this.folder, SWAP_JOURNAL));
     this.finish();
     this.discard();
   }
@@ -80,10 +79,10 @@ export class Swap {
 
   /** Each step can be taken twice, since a run may be killed after any of them. */
   private finish(): void {
-    const removals: string[] = JSON.parse(readFileSync(join(this.folder, 'commit.json'), 'utf8'));
+    const removals: string[] = JSON.parse(readFileSync(join(this.folder, SWAP_JOURNAL), 'utf8'));
     for (const path of removals.filter(isInside)) this.remove(path);
     if (existsSync(join(this.folder, 'new'))) moveInto(join(this.folder, 'new'), this.root);
-    rmSync(join(this.folder, 'commit.json'));
+    rmSync(join(this.folder, SWAP_JOURNAL));
   }
 
   private remove(path: string): void {

@@ -1,4 +1,5 @@
 import type { Reporter } from '../base/diagnostics';
+import { placeInRepository } from '../base/repository';
 import { FORMATS } from '../base/schema/formats';
 import { FLUX_NAMESPACE } from '../kernel/kubernetes';
 import type { DeliverySettings, RemoteSource } from './delivery';
@@ -9,9 +10,10 @@ const SCP_FORM = /^([\w.-]+@[\w.-]+):\/?(\S+)$/;
 const ARTIFACT = /^(oci:\/\/[\w.-]+(?::\d+)?(?:\/[a-z0-9._-]+)+)(?::(\w[\w.-]*))?$/;
 
 /** Where the clusters get the tree from. No message quotes a URL, which may hold a token. */
-export function deliverySettings(props: FleetAppProps, report: Reporter): DeliverySettings {
+export function deliverySettings(props: FleetAppProps, outdir: string, report: Reporter): DeliverySettings {
   const { gitUrl, ociUrl, sourceName: name = FLUX_NAMESPACE } = props;
-  const steps = (props.gitPath ?? (ociUrl ? '' : 'dist')).split('/').filter((step) => step !== '' && step !== '.');
+  const gitPath = props.gitPath ?? (ociUrl ? '' : (placeInRepository(outdir) ?? 'dist'));
+  const steps = gitPath.split('/').filter((step) => step !== '' && step !== '.');
   if (steps.includes('..')) report.at('gitPath').error('must stay inside the repository');
   if (gitUrl !== undefined && ociUrl !== undefined) report.at('ociUrl').error('is given beside gitUrl', 'choose one');
   if (gitUrl === undefined && props.gitBranch !== undefined)

@@ -5,6 +5,7 @@ import type { FolderSink, Sinks } from './delivery';
 import type { FleetAppProps } from './fleet-app-props';
 import { OutputFolder } from './output-folder';
 import { showProgress } from './progress';
+import { checkRemovals } from './removals';
 
 const STALE_SHOWN = 5;
 
@@ -16,7 +17,11 @@ export function secretsFolderOf(outdir: string): string {
 class OutputError extends Error {}
 
 /** Runs a delivery against the disk, and keeps its result only if it had no error. */
-export function writeTree(outdir: string, props: FleetAppProps, deliver: (sinks: Sinks) => Diagnostic[]): Diagnostic[] {
+export function writeTree(
+  { outdir, sealed }: { readonly outdir: string; readonly sealed: string },
+  props: FleetAppProps,
+  deliver: (sinks: Sinks) => Diagnostic[],
+): Diagnostic[] {
   if (props.clusters && props.delivery === 'rancher-fleet') {
     const message = 'single clusters cannot be written for Rancher Fleet, where all clusters share each bundle';
     return [{ severity: 'error', message, fix: 'write them all, and pace the change with a rolloutStrategy' }];
@@ -39,17 +44,21 @@ export function writeTree(outdir: string, props: FleetAppProps, deliver: (sinks:
     const tree = open(outdir, false);
     // --check must work with the secrets unset, and nobody would clean up beside a temporary folder.
     const secrets = props.check || isTemporary(outdir) ? { write() {} } : open(secretsFolderOf(outdir), true);
-    const diagnostics = deliver({ tree, secrets, onCluster: (_, done, total) => progress.update(done, total) });
+    const clusters = new Set<string>();
+    const diagnostics = deliver({
+      tree,
+      secrets,
+      onCluster({ name, inventory }, done, total) {
+        for (const one of [name, ...(inventory.members ?? [])]) clusters.add(one);
+        progress.update(done, total);
+      },
+    });
     if (diagnostics.some(isError)) return diagnostics;
     for (const folder of opened) if (!props.clusters) onDisk(folder.root, () => folder.removeOthers());
-    if (props.check)
-      return [
-        ...diagnostics,
-        ...staleError(
-          outdir,
-          opened.flatMap((folder) => folder.stale),
-        ),
-      ];
+    const stale = opened.flatMap((folder) => folder.stale);
+    if (props.check) return [...diagnostics, ...staleError(outdir, stale)];
+    diagnostics.push(...checkRemovals({ outdir, paths: stale, clusters, sealed, strict: props.strict ?? false }));
+    if (diagnostics.some(isError)) return diagnostics;
     for (const folder of opened.toReversed()) onDisk(folder.root, () => folder.commit());
     return diagnostics;
   } catch (error) {

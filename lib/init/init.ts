@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { ConfigError, type Diagnostic, Reporter } from '../base/diagnostics';
+import { placeInRepository } from '../base/repository';
 import { displayPath } from '../base/user-files';
 import type { StringMap } from '../kernel/kubernetes';
 import { checkIgnored, checkSource } from './checks';
@@ -8,7 +9,16 @@ import type { NewVariable } from './converter';
 import { fromFuryctl } from './from-furyctl';
 import { ownPackage } from './own-package';
 import { neededPackages, packagesOf } from './packages';
-import { CDK8S_YAML, IGNORED, JEST_CONFIG, mainProgram, SNAPSHOT_TEST, STARTER, TSCONFIG, workflow } from './templates';
+import {
+  CDK8S_YAML,
+  IGNORED,
+  JEST_CONFIG,
+  MAIN_PROGRAM,
+  SNAPSHOT_TEST,
+  STARTER,
+  TSCONFIG,
+  workflow,
+} from './templates';
 
 const WORKFLOW = '.github/workflows/flotilla.yaml';
 /** Files that a folder may have before it is a project of ours. They are left as they are. */
@@ -25,12 +35,12 @@ export interface NewProject {
 /** Writes a GitOps repository into a folder. Throws a `ConfigError`, and writes nothing, if a file is in the way. */
 export async function initProject(folder: string, from?: string): Promise<NewProject> {
   const conversion = from === undefined ? undefined : await fromFuryctl(from, folder);
-  const below = placeInRepository(resolve(folder));
+  const below = placeInRepository(folder) ?? '';
   const own = ownPackage();
   const packages = neededPackages(own, resolve(folder));
   const ignored = [...IGNORED, ...(from !== undefined && conversion?.spellsOutSecrets ? patternFor(from, folder) : [])];
   const files: StringMap = {
-    'main.ts': mainProgram(below),
+    'main.ts': MAIN_PROGRAM,
     'clusters.ts': conversion?.program ?? STARTER,
     'clusters.test.ts': SNAPSHOT_TEST,
     'cdk8s.yaml': CDK8S_YAML,
@@ -96,12 +106,4 @@ function refuse(paths: readonly string[]): void {
   if (paths.length === 0) return;
   const message = `init overwrites no file, and found ${paths.map(displayPath).join(', ')}`;
   throw new ConfigError([{ severity: 'error', message, fix: 'name another folder, or move them away' }]);
-}
-
-/** Flux's paths start at the repository's root. Empty there, and outside any repository. */
-function placeInRepository(folder: string): string {
-  for (let above = folder; ; above = dirname(above)) {
-    if (existsSync(join(above, '.git'))) return relative(above, folder).replaceAll(sep, '/');
-    if (above === dirname(above)) return '';
-  }
 }

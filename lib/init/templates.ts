@@ -1,5 +1,3 @@
-import { sourceOf } from './source-text';
-
 export const STARTER = `import { Fleet, type FleetApp, type LayerProps } from 'cdk8s-flotilla';
 
 export function addClusters(app: FleetApp): void {
@@ -34,16 +32,13 @@ export function addClusters(app: FleetApp): void {
 }
 `;
 
-/** `below` is the project's folder in its repository, empty at the root. */
-export function mainProgram(below: string): string {
-  return `import { FleetApp } from 'cdk8s-flotilla';
+export const MAIN_PROGRAM = `import { FleetApp } from 'cdk8s-flotilla';
 import { addClusters } from './clusters.js';
 
-const app = new FleetApp(${below ? sourceOf({ gitPath: `${below}/dist` }) : ''});
+const app = new FleetApp();
 addClusters(app);
 app.synth();
 `;
-}
 
 export const SNAPSHOT_TEST = `import { synthApp } from 'cdk8s-flotilla/testing';
 import { addClusters } from './clusters.js';
@@ -85,6 +80,7 @@ export const JEST_CONFIG = String.raw`{
 /** dist/ is not here: it is what the clusters pull. */
 export const IGNORED = ['node_modules/', 'build/', 'dist.secrets/', '*.agekey'];
 
+/** `below` is the project's folder in its repository, empty at the root. */
 export function workflow(below: string): string {
   // GitHub would read "${{" in a folder's name as an expression.
   const folder = JSON.stringify(below.replaceAll('${{', () => "${{ '${{' }}"));

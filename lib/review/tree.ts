@@ -7,6 +7,7 @@ import type { Inventory } from '../kernel/inventory';
 import { apiOf, type KubernetesObject } from '../kernel/kubernetes';
 import { brokenTree, RESYNTHESIZE } from './broken-tree';
 import { treeOnDisk } from './diff/stored-tree';
+import { refuseHalfWritten } from './half-written';
 import { parseAsHelm, parseObjects } from './objects';
 import { parseInventory } from './parse-inventory';
 import { StoredBundles } from './stored-bundles';
@@ -39,6 +40,7 @@ const FLUX_KUSTOMIZATION = 'kustomize.toolkit.fluxcd.io/Kustomization';
 
 /** The cluster folders of a tree, sorted; or the folder itself when it is one cluster's. */
 export function clusterDirectories(root: string): string[] {
+  refuseHalfWritten(root);
   const isCluster = (directory: string): boolean => existsSync(join(directory, 'inventory.json'));
   if (isCluster(root)) return [root];
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {

@@ -6,7 +6,7 @@ import { displayPath } from '../base/user-files';
 import { secretsFolderOf } from '../delivery/write-tree';
 import type { SecretRecord } from '../kernel/inventory';
 import { readSealedFolder, readSecretFolder, type SecretFile } from '../kernel/secrets/folder';
-import { sealedFolder } from '../kernel/secrets/sealed';
+import { sealedFolder } from '../kernel/secrets/sealed-folder';
 import { clusterDirectories, readInventory } from '../review/tree';
 
 export interface WorkspaceOptions {

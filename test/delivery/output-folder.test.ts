@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { ClusterChart, type FleetApp, Unit } from '../../lib';
 import { filesIn, folderWith } from '../support/folders';
-import { synthTo } from '../support/output';
+import { flotilla, synthTo } from '../support/output';
 
 /** Clusters by name, each with units that hold one value. */
 function fleet(clusters: Record<string, Record<string, string>>) {
@@ -42,7 +42,7 @@ test('what we did not write stays, even inside a cluster that goes', () => {
   const out = written(OLD);
   const foreign = { '.git/HEAD': 'ref', 'README.md': 'hello', 'notes/a.md': 'mine', 'b/flux-system/sync.yaml': 'x: 1' };
   fs.cpSync(folderWith(foreign), out, { recursive: true });
-  synthTo(out, NEW);
+  synthTo(out, NEW, { gitPath: 'dist' });
   expect(filesIn(out)).toEqual({ ...filesIn(written(NEW)), ...foreign });
 });
 
@@ -145,6 +145,31 @@ describe('at every write of a run', () => {
       seen.add(fs.existsSync(join(out, 'c')) ? 1 : 0);
     }
     expect(seen.size).toBe(2);
+  });
+
+  test('after a kill, diff and verify refuse a tree that is part old and part new', async () => {
+    const whole = written(OLD);
+    const trees = [filesIn(whole), filesIn(written(NEW))].map((tree) => JSON.stringify(tree));
+    let mixed = 0;
+    for (let step = 0, reached = true; reached; step++) {
+      const out = written(OLD);
+      reached = interrupted(out, step, WRITES);
+      if (trees.includes(JSON.stringify(visible(out)))) continue;
+      mixed++;
+      const commands = [
+        ['diff', whole, out],
+        ['diff', out, whole],
+        ['verify', out],
+        ['verify', join(out, 'a')],
+      ];
+      for (const command of commands) {
+        expect(await flotilla(...command)).toMatchObject({
+          status: 1,
+          stderr: expect.stringContaining('is half written'),
+        });
+      }
+    }
+    expect(mixed).toBeGreaterThan(0);
   });
 
   test('after a kill the next run, even one that fails, leaves a whole tree', () => {

@@ -40,6 +40,14 @@ describe('a new repository', () => {
     expect(succeeded(shell(cwd, 'git status --porcelain'))).toBe('');
   });
 
+  test('npm run synth with a bad value leaves the tree alone', () => {
+    edit("'7d'", "'a while'");
+    const ran = shell(cwd, 'npm run synth');
+    edit("'a while'", "'7d'");
+    expect(ran).toMatchObject({ status: 1, stderr: expect.stringMatching(/^error: .*retentionTime/m) });
+    expect(succeeded(shell(cwd, 'git status --porcelain'))).toBe('');
+  });
+
   test('--check does not pass for a program that forgets to synthesize', () => {
     const main = readFileSync(join(cwd, 'main.ts'), 'utf8');
     writeFileSync(join(cwd, 'main.ts'), main.replace('app.synth();', ''));
@@ -130,11 +138,10 @@ test('a package.json and a .gitignore stay, and the user is told what they lack'
   expect(stderr).toContain('hides dist');
 });
 
-test("below a repository's root, Flux's paths and the workflow start from there", async () => {
+test("below a repository's root, the workflow starts from there", async () => {
   const folder = join(folderWith({ '.git/HEAD': '' }), 'ops/k8s');
   expect((await flotilla('init', folder)).stderr).toContain('GitHub runs only the workflows at the root');
   const files = filesIn(folder);
-  expect(files['main.ts']).toContain("new FleetApp({ gitPath: 'ops/k8s/dist' })");
   const [workflow]: any[] = parseYamlValues(files['.github/workflows/flotilla.yaml']!, 'w');
   expect(workflow.jobs.check.defaults.run['working-directory']).toBe('ops/k8s');
 });

@@ -307,8 +307,31 @@ describe('distributed storage', () => {
   });
 
   test.each([
-    [ceph({}), 'formats every empty disk of every node'],
-    [ceph({ nodes: [{ name: 'n1' }] }), 'formats every empty disk of the named nodes'],
+    ['nothing', { distributedStorage: { storage: {} } }],
+    ['an empty choice', ceph({})],
+    ['nodes alone', ceph({ nodes: [{ name: 'n1' }] })],
+    ['an empty list of devices', ceph({ devices: [] })],
+    ['devices on no node', ceph({ useAllNodes: false, devices: node.devices })],
+  ])('given %s, takes no disk, warns, and nothing waits for it', (_, plugins) => {
+    const cluster = synthCluster({ plugins: { ...(plugins as object), grafana: {} } });
+    expect(cluster.values('rook-ceph')).toMatchObject({ cephClusterSpec: { storage: { useAllDevices: false } } });
+    expect(warnings(cluster)).toContain('Ceph gets no disk');
+    expect(cluster.unit('fleet-grafana').dependsOn).not.toContain('rook-ceph');
+  });
+
+  test.each([
+    [ceph({ useAllDevices: true }), true],
+    [ceph({}, { cephClusterSpec: { storage: { useAllDevices: true } } }), true],
+    [ceph({}, { cephClusterSpec: { storage: { storageClassDeviceSets: [{ name: 'cloud', count: 3 }] } } }), false],
+    [ceph({}, { cephClusterSpec: { external: { enable: true } } }), false],
+  ])('%j is storage, and whether it takes every empty disk is %s', (plugins, useAllDevices) => {
+    const cluster = synthCluster({ plugins: { ...(plugins as object), grafana: {} } });
+    expect(cluster.values('rook-ceph')).toMatchObject({ cephClusterSpec: { storage: { useAllDevices } } });
+    expect(cluster.warnings).toEqual([]);
+    expect(cluster.unit('fleet-grafana').dependsOn).toContain('rook-ceph');
+  });
+
+  test.each([
     [ceph({ nodes: [node, { name: 'n2' }] }), 'nodes[1]: names no device'],
     [ceph({ useAllNodes: false }), 'Ceph gets no disk'],
   ])('warns of %j', (plugins, says) => {

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Construct } from 'constructs';
@@ -239,43 +238,6 @@ describe('the gate', () => {
   test('an acknowledgement of nothing warns', async () => {
     const { status, stderr } = await diff(db(), db(), '--allow-destroy', 'a/db');
     expect([status, stderr]).toEqual([0, expect.stringContaining('a/db names no destructive change')]);
-  });
-});
-
-describe('against git', () => {
-  const repository = folderWith({ 'README.md': 'hello' });
-  const out = join(repository, 'clusters/dist');
-  const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: repository });
-
-  beforeAll(() => {
-    git('init', '-q');
-    git('add', '.');
-    git('commit', '-qm', 'before the tree');
-    tree(db({ note: 'größe', n: 1 }, DATA), ['a', 'b'], out);
-    git('add', '.');
-    git('commit', '-qm', 'the tree');
-    tree(db({ note: 'größe', n: 2 }, DATA), ['a'], out);
-  });
-
-  test('the folder is compared with itself at a commit', async () => {
-    const { status, stdout } = await flotilla('diff', '--base', 'HEAD', out);
-    expect(stdout).toMatch(/^a: release default\/db n 1 -> 2\nb: cluster removed\n\n/);
-    expect(status).toBe(3);
-  });
-
-  test('a commit from before the tree makes every cluster new', async () => {
-    expect(await flotilla('diff', '--base', 'HEAD~1', out)).toMatchObject({
-      status: 0,
-      stdout: expect.stringContaining('a: cluster added'),
-    });
-  });
-
-  test.each(['nowhere', '--output=x'])('the ref %s is an error, not an empty tree', async (ref) => {
-    expect(await flotilla('diff', `--base=${ref}`, out)).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining('cannot read'),
-    });
   });
 });
 

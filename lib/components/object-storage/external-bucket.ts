@@ -42,8 +42,24 @@ export function externalBucket(scope: Construct, config: ExternalEndpoint, use: 
   };
 }
 
+/** Warns of the settings of a backend that is not the chosen one. `report` is at the block that holds both. */
+export function checkUnusedBackend(
+  name: string,
+  settings: object | undefined,
+  backend: string,
+  report: Reporter,
+): void {
+  // Templates of furyctl.yaml have the block with every field empty.
+  if (backend === name || !Object.values(settings ?? {}).some(Boolean)) return;
+  report.at(name).warn(`has no effect, because backend is ${backend}`, `set backend: ${name} beside it, or remove it`);
+}
+
 /** The rules of a block with `backend` and `externalEndpoint`, at which `report` is. */
-export function checkObjectStorage({ backend, externalEndpoint }: ObjectStorageChoice = {}, report: Reporter): void {
+export function checkObjectStorage(
+  { backend = 'minio', externalEndpoint }: ObjectStorageChoice = {},
+  report: Reporter,
+): void {
+  checkUnusedBackend('externalEndpoint', externalEndpoint, backend, report);
   if (backend !== 'externalEndpoint') return;
   const block = report.at('externalEndpoint');
   if (!externalEndpoint) {

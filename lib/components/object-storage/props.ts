@@ -41,7 +41,7 @@ export interface ObjectStorageChoice {
    * @default 'minio'
    */
   readonly backend?: 'minio' | 'externalEndpoint';
-  /** Read only when `backend` names it. */
+  /** Read only when `backend` names it, and otherwise a warning. */
   readonly externalEndpoint?: ExternalEndpoint;
 }
 

@@ -59,8 +59,13 @@ export type StorageSelection = {
   /** @default - true unless `nodes` is given */
   readonly useAllNodes?: boolean;
   readonly nodes?: readonly StorageNode[];
-  /** @default - every empty disk, unless a node names devices */
+  /** On every node that names none of its own. */
   readonly devices?: readonly StorageDevice[];
+  /**
+   * Lets Rook format every empty disk of the chosen nodes, also those that are attached later.
+   * @default false
+   */
+  readonly useAllDevices?: boolean;
 };
 
 export interface CephStorage {
@@ -72,6 +77,6 @@ export interface CephStorage {
   readonly dataDirHostPath?: string;
   readonly monitor?: CephMonitors;
   readonly manager?: CephManagers;
-  /** @default - every empty disk of every node */
+  /** @default - no disk */
   readonly storage?: StorageSelection;
 }

@@ -24,9 +24,9 @@ export function routeValues(values: JsonObject = {}): { operator: JsonObject; cl
   };
 }
 
-/** The disks that the typed props and the extra values choose together. */
-export function selectionOf({ storage }: CephStorage, values: JsonObject | undefined): JsonObject {
-  return deepMerge(storage, mapAt(values, 'cephClusterSpec', 'storage'));
+/** The extra values' part of the CephCluster's spec, with the disks that they and the typed props choose together. */
+export function chosenSpec({ storage }: CephStorage, values: JsonObject | undefined): JsonObject {
+  return deepMerge({ storage }, mapAt(values, 'cephClusterSpec'));
 }
 
 export function operatorValues(placement: Placement): JsonObject {
@@ -68,7 +68,7 @@ export function clusterValues(
         all: ifAny({ tolerations }),
         ...byDaemon(({ placement }) => ifAny({ ...placement, nodeAffinity: placement?.nodeAffinity ?? nodeAffinity })),
       }),
-      storage: ifAny(deepMerge(storage.storage, diskSwitches(selection))),
+      storage: deepMerge(storage.storage, diskSwitches(selection)),
     },
   };
 }

@@ -1,6 +1,5 @@
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import type { Construct } from 'constructs';
-import type { Reporter } from '../../base/diagnostics';
 import { stringAt } from '../../base/json';
 import { displayPath } from '../../base/user-files';
 import { ChartState } from '../chart-state';
@@ -54,14 +53,4 @@ export function checkSealedSecrets(chart: Construct, entries: readonly Entry[]):
       report.forward({ severity: 'warning', source: displayPath(path), message, fix });
     }
   }
-}
-
-/** The folder of sealed Secrets, which must be where no synth erases it and git does not ignore it. */
-export function sealedFolder(given: string | undefined, outdir: string, report: Reporter): string {
-  const folder = given ?? 'sealed';
-  const isBelow = (root: string): boolean => relative(root, folder).split(sep)[0] !== '..';
-  if (given !== undefined && (isBelow(outdir) || isBelow(`${outdir}.secrets`))) {
-    report.at('sealed').error('must be outside the output folder, which cdk8s synth erases, and its secrets folder');
-  }
-  return folder;
 }

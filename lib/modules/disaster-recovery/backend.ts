@@ -1,7 +1,11 @@
 import type { Construct } from 'constructs';
 import { type PlacementOverrides, type Reporter, useSecret } from '../../addon';
 import type { Bucket } from '../../components/object-storage/bucket';
-import { checkObjectStorage, externalBucket } from '../../components/object-storage/external-bucket';
+import {
+  checkObjectStorage,
+  checkUnusedBackend,
+  externalBucket,
+} from '../../components/object-storage/external-bucket';
 import { checkMinio, Minio } from '../../components/object-storage/minio';
 import { CREDENTIALS_FILE } from '../../components/velero/credentials';
 import { type BackupStore, bucketStore, gcsStore } from '../../components/velero/store';
@@ -18,6 +22,8 @@ export function checkBackend(
 ): void {
   if (backend === 'minio') checkMinio(minio, report.at('minio'));
   if (backend === 'externalEndpoint') checkObjectStorage({ backend, externalEndpoint }, report);
+  else checkUnusedBackend('externalEndpoint', externalEndpoint, backend, report);
+  checkUnusedBackend('gcs', gcs, backend, report);
   if (backend === 'gcs' && !gcs?.bucketName)
     report.at('gcs', 'bucketName').error('is required when backend is gcs', 'name a bucket that exists');
 }

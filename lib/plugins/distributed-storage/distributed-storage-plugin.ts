@@ -3,16 +3,16 @@ import { Addon, type AddonRules } from '../../addon';
 import { overridesOf } from '../../components/kurator/fleet-part';
 import { checkDisks } from '../../components/rook/disks';
 import { Rook } from '../../components/rook/rook';
-import { selectionOf } from '../../components/rook/values';
+import { chosenSpec } from '../../components/rook/values';
 import type { DistributedStoragePart, DistributedStoragePluginProps } from './props';
 
-/** Rook and a Ceph cluster, whose block storage becomes the default StorageClass. */
+/** Rook and a Ceph cluster, whose block storage becomes the default StorageClass once it has disks. */
 export class DistributedStoragePlugin extends Addon {
   /** @internal */
   static readonly rules: AddonRules<DistributedStoragePart> = {
     schema: 'DistributedStoragePluginProps',
     check: ({ storage, extraArgs }, report) =>
-      checkDisks(selectionOf(storage, extraArgs), report.at('storage', 'storage')),
+      checkDisks(chosenSpec(storage, extraArgs), report.at('storage', 'storage')),
   };
 
   constructor(scope: Construct, id: string, props: DistributedStoragePluginProps) {
