@@ -19,6 +19,7 @@ export type { Inventory } from './kernel/inventory';
 export type { KubernetesObject } from './kernel/kubernetes';
 export { Manifest } from './kernel/manifest';
 export type { UnitProps } from './kernel/model';
+export type { DataProtection, ObjectSelector } from './kernel/protection/props';
 export type { ExternalSecretRef, SecretRef, SecretReference } from './kernel/secrets/props';
 export type { LabelSelector } from './kernel/selectors';
 export type { Services } from './kernel/services';

@@ -36,7 +36,6 @@ export type {
   ReleaseOverrides,
   RepositoryChart,
 } from '../kernel/helm/chart-facts';
-export { KEEP_CRDS } from '../kernel/helm/keep-crds';
 export { LONGEST_RELEASE_NAME } from '../kernel/helm/names';
 export { mergePatch, patching, podPatch } from '../kernel/helm/post-renderers';
 export { majorOf, Release } from '../kernel/helm/release';
@@ -65,6 +64,7 @@ export {
   resolvePlacement,
   type Toleration,
 } from '../kernel/placement';
+export type { DataProtection, ObjectSelector } from '../kernel/protection/props';
 export type { RolloutPlan } from '../kernel/rollout-plan';
 export type { ExternalSecretRef, SecretRef, SecretReference } from '../kernel/secrets/props';
 export {

@@ -6,7 +6,6 @@ import {
   hostOf,
   imageMoves,
   type JsonObject,
-  KEEP_CRDS,
   Release,
   requireSecret,
   toYaml,
@@ -51,7 +50,6 @@ export function addRelease(
   const renderers = [
     ...postRenderers,
     ...(fluxSpec && options.namespace ? [intoNamespace(namespace)] : []),
-    ...(fluxSpec && !options.deleteCRDResources ? [KEEP_CRDS] : []),
     ...(imageMoves(unit, config.images) ?? []),
   ];
   const release = new Release(unit, name, {
@@ -120,7 +118,7 @@ function withLogin(unit: Unit, chart: ChartSource, { config, resolved, report }:
     report.at('helmRepoURLRegex').error('is not a regular expression');
   }
   // Rancher Fleet reads the login where it runs, and not on the cluster.
-  const byFlux = hostOf(unit)?.delivery !== 'rancher-fleet';
+  const byFlux = !hostOf(unit)?.engine.can.runsBundles;
   if (byFlux && ('gitUrl' in chart || !environmentOf(unit).common.chartRepository)) {
     const keys = url.startsWith('ssh:') ? ['identity', 'known_hosts'] : ['password', 'username'];
     requireSecret(unit, {

@@ -35,7 +35,7 @@ export class Bundle extends Addon {
     const host = hostOf(this);
     if (
       config.rolloutStrategy &&
-      host?.delivery !== 'rancher-fleet' &&
+      !host?.engine.can.runsBundles &&
       !host?.rollouts.some((plan) => plan.bundle === name)
     ) {
       report.at('rolloutStrategy').warn('gives no plan here', "put the bundle into a Fleet's bundles, under FleetApp");

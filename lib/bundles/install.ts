@@ -32,9 +32,9 @@ import { valuesOf } from './values';
 export function install(scope: Construct, job: BundleJob, content: Content, cluster: BundleCluster): void {
   const { name, config, resolved, report } = job;
   const { chart } = content;
-  const { keepResources } = resolved.options;
+  const { keepResources, deleteCRDResources } = resolved.options;
   const host = hostOf(scope);
-  const byFlux = host?.delivery !== 'rancher-fleet';
+  const byFlux = !host?.engine.can.runsBundles;
   const maker = namespaceMakerOf(resolved, byFlux);
   const objects = withNamespace(scope, placeObjects(content.objects, resolved), resolved, maker);
   const shape = {
@@ -59,8 +59,9 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
   graph.add(placed);
   const shared: UserObjectsOptions = {
     dependsOn: placed.dependsOn,
-    keep: keepResources || undefined,
-    holdsData: keepResources === false ? false : undefined,
+    keep: keepResources,
+    dataProtection: deleteCRDResources ? { unprotect: [{ kind: 'CustomResourceDefinition' }] } : undefined,
+    chartOnly: !config.constructs,
     commitSecrets: config.commitSecrets,
     kustomization: byFlux ? kustomizationSpec(job, shape) : undefined,
     metadata: { labels: config.labels, annotations: config.annotations },
@@ -76,7 +77,6 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
     objects.filter((object) => !apart.includes(object)),
     {
       ...shared,
-      holdsData: shared.holdsData ?? (chart && true),
       provides: content.provides,
       providesStorage: config.providesStorage ?? ((chart && isProvisioner(chart)) || undefined),
     },

@@ -8,9 +8,7 @@ import {
   ensureNamespace,
   FLUX_NAMESPACE,
   isBuiltInClusterScoped,
-  KEEP_ON_UNINSTALL,
   type KubernetesObject,
-  NEVER_PRUNE,
   stringAt,
 } from '../addon';
 import type { ResolvedOptions } from './merge-options';
@@ -19,7 +17,7 @@ import type { ResolvedOptions } from './merge-options';
 const CLUSTER_SCOPED =
   /^(cert-manager\.io\/ClusterIssuer|kyverno\.io\/Cluster\w+|external-secrets\.io\/Cluster\w+|(constraints|templates)\.gatekeeper\.sh\/\w+|snapshot\.storage\.k8s\.io\/VolumeSnapshot(Class|Content)|gateway\.networking\.k8s\.io\/GatewayClass)$/;
 
-/** Gives manifests what Helm would have: their namespace, and the protection that they ask it for. */
+/** Gives manifests the namespace that Helm would. */
 export function placeObjects(objects: readonly KubernetesObject[], resolved: ResolvedOptions): KubernetesObject[] {
   const { namespace: forced } = resolved.options;
   const defined = objects
@@ -34,17 +32,8 @@ export function placeObjects(objects: readonly KubernetesObject[], resolved: Res
         .error(`forbids ${describeObject(object)}, which has no namespace`, 'use defaultNamespace');
     }
     const namespace = hasNone ? undefined : (forced ?? (object.metadata.namespace || resolved.namespace));
-    const { annotations } = object.metadata;
-    const kept = Object.entries(KEEP_ON_UNINSTALL).every(([key, value]) => annotations?.[key] === value);
     const { namespace: _, ...metadata } = object.metadata;
-    return {
-      ...object,
-      metadata: {
-        ...metadata,
-        ...(namespace && { namespace }),
-        ...(kept && !object.sops && { annotations: { ...NEVER_PRUNE, ...annotations } }),
-      },
-    };
+    return { ...object, metadata: { ...metadata, ...(namespace && { namespace }) } };
   });
 }
 

@@ -8,8 +8,8 @@ export function graphCommand(program: Command, exit: Exit): void {
     .argument('<cluster>')
     .argument('[dist]', 'the tree', 'dist')
     .action((cluster: string, dist: string) => {
-      const { installGraph, inventoryIn } = require('../review/graph') as typeof import('../review/graph');
-      console.log(installGraph(inventoryIn(dist, cluster)));
+      const { installGraph, inventoryOf } = require('../review/graph') as typeof import('../review/graph');
+      console.log(installGraph(inventoryOf(dist, cluster)));
       exit(EXIT.done);
     });
 }

@@ -38,7 +38,7 @@ export async function synthFiles(
       ...options,
       ...app.fleets,
       withoutSecrets: props.check,
-      delivery: app.delivery,
+      engine: app.engine,
       ignoredPaths: [app.outdir, secretsFolderOf(app.outdir), app.sealed],
       onRollout: (plan) => app.rollouts.push(plan),
     },

@@ -13,6 +13,9 @@ import {
 import { formatOrigins } from '../base/origin';
 import { FORMATS, isDnsLabel } from '../base/schema/formats';
 import { didYouMean } from '../base/suggest';
+import type { DeliverySettings, Sinks } from '../engines/delivery';
+import type { Engine } from '../engines/engine';
+import { engineOf } from '../engines/engines';
 import { definedOf } from '../kernel/addon';
 import type { CommonProps } from '../kernel/common-props';
 import { ConfigScope } from '../kernel/environment';
@@ -20,10 +23,7 @@ import { type ClusterHost, type Explain, type FleetSettings, registerHost, type 
 import { sealedFolder } from '../kernel/secrets/sealed-folder';
 import { validateProps } from '../kernel/validation';
 import { type PendingCluster, topCharts } from './build-cluster';
-import type { Delivery, DeliverySettings, Sinks } from './delivery';
 import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';
-import { FluxDelivery } from './flux-delivery';
-import { ROLLOUTS_FOLDER, rolloutFiles } from './rollout-files';
 import { secretFiles } from './secret-files';
 import { deliverySettings } from './tree-source';
 import { treesOf } from './trees';
@@ -34,7 +34,7 @@ export class FleetApp extends App {
   /** @internal */
   readonly source: TreeSource;
   /** @internal */
-  readonly delivery: ClusterHost['delivery'];
+  readonly engine: Engine;
   /** @internal */
   readonly sealed: string;
   /** @internal */
@@ -70,7 +70,7 @@ export class FleetApp extends App {
     this.settings = deliverySettings(this.props, this.outdir, this.report);
     this.source = this.settings.source;
     this.sealed = sealedFolder(this.props.sealed, this.outdir, this.report, inputFolders);
-    this.delivery = this.props.delivery ?? 'flux';
+    this.engine = engineOf(this.props.delivery);
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
     this.fleets = definedOf({ hub, driveFromHub, kuratorReleaseNames });
@@ -114,12 +114,13 @@ export class FleetApp extends App {
    * @internal
    */
   deliver({ tree, secrets, onCluster }: Sinks): Diagnostic[] {
-    const delivery = this.newDelivery();
+    const { settings, props, groups, rollouts, report } = this;
+    const delivery = this.engine.write({ settings, props, groups, rollouts, report });
     const all = this.allClusters(this.props.clusters);
     const wanted = [...all.keys()].filter((name) => this.props.clusters?.includes(name) ?? true);
     let failed = this.diagnostics.some(isError);
     let done = 0;
-    for (const { cluster, members, diagnostics } of treesOf(wanted, all, this.source)) {
+    for (const { cluster, members, diagnostics } of treesOf(wanted, all, this)) {
       done += 1 + members.length;
       if (cluster) {
         delivery.add(cluster, failed ? { write() {} } : tree);
@@ -131,17 +132,10 @@ export class FleetApp extends App {
       for (const diagnostic of found) this.diagnostics.push(diagnostic);
       failed ||= found.some(isError);
     }
-    if (!failed) delivery.finish?.(tree);
-    if (!failed && this.delivery === 'flux') tree.write(ROLLOUTS_FOLDER, rolloutFiles(this.rollouts));
+    if (!failed) delivery.finish(tree);
     return this.diagnostics.map((one) =>
       this.props.strict && one.severity === 'warning' ? { ...one, severity: 'error' } : one,
     );
-  }
-
-  private newDelivery(): Delivery {
-    if (this.delivery === 'flux') return new FluxDelivery(this.settings);
-    const { RancherDelivery } = require('./rancher/rancher-delivery') as typeof import('./rancher/rancher-delivery');
-    return new RancherDelivery(this.settings, this.props.rancherFleet ?? {}, this.groups, this.report);
   }
 
   private answer({ cluster, field }: NonNullable<Flags['explain']>): Diagnostic[] {

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { FolderSink } from '../engines/delivery';
 import type { FileSet } from '../kernel/model';
 import { FILE_LIST, SWAP_FOLDER } from '../kernel/tree-files';
-import type { FolderSink } from './delivery';
 import { isInside, Swap } from './swap';
 
 export interface OutputOptions {

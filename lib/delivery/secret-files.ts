@@ -1,7 +1,7 @@
 import { toYaml, toYamlDocuments } from '../base/yaml/writer';
+import { namespacesNamed } from '../engines/flux/bootstrap';
 import type { ClusterModel, FileSet } from '../kernel/model';
 import { secretFileStem } from '../kernel/secrets/folder';
-import { namespacesNamed } from './bootstrap';
 
 /** A cluster's folder of literal Secrets. `kubectl apply -f` takes files by name, so the Namespaces sort first. */
 export function secretFiles(cluster: ClusterModel): FileSet {

@@ -1,8 +1,9 @@
 import type { Reporter } from '../base/diagnostics';
 import { placeInRepository } from '../base/repository';
 import { FORMATS } from '../base/schema/formats';
+import type { DeliverySettings, RemoteSource } from '../engines/delivery';
+import { engineOf } from '../engines/engines';
 import { FLUX_NAMESPACE } from '../kernel/kubernetes';
-import type { DeliverySettings, RemoteSource } from './delivery';
 import type { FleetAppProps } from './fleet-app-props';
 
 /** `git@host:path`, which git hosts offer to copy and Flux refuses. */
@@ -21,8 +22,9 @@ export function deliverySettings(props: FleetAppProps, outdir: string, report: R
   if ((gitUrl ?? ociUrl) === undefined && props.sourceSecret !== undefined) {
     report.at('sourceSecret').error('has no effect without gitUrl or ociUrl');
   }
-  if (props.delivery === 'rancher-fleet') {
-    if (ociUrl !== undefined) report.at('ociUrl').error('is for Flux: Rancher Fleet reads git alone');
+  const engine = engineOf(props.delivery);
+  if (!engine.can.hasSourceObject) {
+    if (ociUrl !== undefined) report.at('ociUrl').error(`is for Flux: ${engine.title} reads git alone`);
     if (props.sourceName !== undefined) report.at('sourceName').error('is for Flux', 'use rancherFleet.name');
   }
   const path = steps.join('/');

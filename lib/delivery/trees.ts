@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../base/diagnostics';
+import type { Engine } from '../engines/engine';
 import type { TreeSource } from '../kernel/host';
 import type { ClusterModel } from '../kernel/model';
 import { type BuiltCluster, buildCluster, type PendingCluster } from './build-cluster';
-import { driveFromHub } from './hub/drive';
 
 /** What goes into one cluster's folder. */
 export interface TreeContent {
@@ -21,7 +21,7 @@ export interface TreeContent {
 export function* treesOf(
   wanted: readonly string[],
   all: ReadonlyMap<string, PendingCluster>,
-  source: TreeSource,
+  { engine, source }: { readonly engine: Engine; readonly source: TreeSource },
 ): Generator<TreeContent> {
   const queue = new Set(wanted);
   const done = new Set<string>();
@@ -54,7 +54,11 @@ export function* treesOf(
       const sound = members.flatMap(({ model: member, access }) =>
         member?.drivenBy === name ? [{ member, access }] : [],
       );
-      const driven = sound.length === members.length ? driveFromHub(model, sound, source) : undefined;
+      if (!engine.drive) {
+        const fix = 'remove driveFromHub, and have the engine deliver to every cluster itself';
+        model.report.error(`${engine.title} cannot deliver the members that a hub drives`, fix);
+      }
+      const driven = sound.length === members.length ? engine.drive?.(model, sound, source) : undefined;
       yield {
         cluster: driven?.hub,
         members: driven?.members ?? [],

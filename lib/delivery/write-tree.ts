@@ -1,7 +1,8 @@
 import { tmpdir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import { type Diagnostic, isError } from '../base/diagnostics';
-import type { FolderSink, Sinks } from './delivery';
+import type { FolderSink, Sinks } from '../engines/delivery';
+import { engineOf } from '../engines/engines';
 import type { FleetAppProps } from './fleet-app-props';
 import { OutputFolder } from './output-folder';
 import { showProgress } from './progress';
@@ -22,8 +23,9 @@ export function writeTree(
   props: FleetAppProps,
   deliver: (sinks: Sinks) => Diagnostic[],
 ): Diagnostic[] {
-  if (props.clusters && props.delivery === 'rancher-fleet') {
-    const message = 'single clusters cannot be written for Rancher Fleet, where all clusters share each bundle';
+  const engine = engineOf(props.delivery);
+  if (props.clusters && !engine.can.separatesClusters) {
+    const message = `single clusters cannot be written for ${engine.title}, where all clusters share each bundle`;
     return [{ severity: 'error', message, fix: 'write them all, and pace the change with a rolloutStrategy' }];
   }
   const opened: OutputFolder[] = [];

@@ -30,8 +30,8 @@ export interface InputOptions extends FleetSettings {
    * @default process.env
    */
   readonly env?: Readonly<Record<string, string | undefined>>;
-  /** @default 'flux' */
-  readonly delivery?: ClusterHost['delivery'];
+  /** What the engine that the tree is for can do. */
+  readonly engine?: ClusterHost['engine'];
   /**
    * What lies in the named folders and is no input, such as the output.
    * @default - nothing

@@ -1,5 +1,6 @@
 import type { StringMap } from './kubernetes';
 import type { PlacementOverrides } from './placement';
+import type { DataProtection } from './protection/props';
 
 /** What every module and plugin of a cluster shares. */
 export interface CommonProps extends PlacementOverrides {
@@ -32,6 +33,11 @@ export interface CommonProps extends PlacementOverrides {
    * @format url
    */
   readonly chartRepository?: string;
+  /**
+   * Which objects stay on the cluster when they leave the tree.
+   * @default - PVCs, PVs, CRDs, namespaces, and custom resources that are not known to be stateless
+   */
+  readonly dataProtection?: DataProtection;
   /**
    * Closes the modules' namespaces to all traffic but what their components need.
    * @default false

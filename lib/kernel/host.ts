@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import type { Locator, Reporter } from '../base/diagnostics';
 import type { Origin } from '../base/origin';
+import type { EngineCapabilities } from './capabilities';
 import type { CommonProps } from './common-props';
-import type { Inventory } from './inventory';
 import type { StringMap } from './kubernetes';
 import type { RolloutPlan } from './rollout-plan';
 
@@ -47,7 +47,7 @@ export type Explain = (field: string) => Origin[];
 /** The app that turns charts into a tree. It collects diagnostics and takes literal secrets, which a stock App cannot. */
 export interface ClusterHost {
   readonly source: TreeSource;
-  readonly delivery: Inventory['delivery'];
+  readonly engine: { readonly can: EngineCapabilities };
   /** The folder with a folder of sealed Secrets for each cluster. */
   readonly sealed: string;
   /** Laid over every cluster's `common`. */

@@ -39,7 +39,7 @@ export type UnitRecord = {
   readonly provides?: readonly string[];
   /** What would be lost with it. */
   readonly holdsData?: string;
-  /** It stays on the cluster when it leaves the tree. */
+  /** All of it stays running when the unit leaves the tree. */
   readonly kept?: boolean;
   /** It is the pod network. */
   readonly network?: boolean;
@@ -59,6 +59,8 @@ export type ReleaseRecord = {
   readonly version?: string;
   /** Where the chart is published, before any mirror; absent for a local chart. */
   readonly repository?: string;
+  /** It is known to hold no data, so it is uninstalled when it leaves its unit. */
+  readonly stateless?: boolean;
 };
 
 /** How a random value is made, in the form that its consumer demands. */

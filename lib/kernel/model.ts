@@ -5,6 +5,7 @@ import type { DrivenMembers } from './driven';
 import type { ChartFacts } from './helm/chart-facts';
 import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
 import type { KubernetesObject, StringMap } from './kubernetes';
+import type { DataProtection } from './protection/props';
 
 /** Content by relative path, with forward slashes. */
 export type FileSet = ReadonlyMap<string, string | Uint8Array>;
@@ -40,15 +41,26 @@ export interface UnitProps {
    */
   readonly admits?: readonly string[];
   /**
-   * What would be lost with the unit, such as "the stored logs". Such a unit is never pruned.
-   * @default - nothing
+   * What would be lost with the unit, such as "the stored logs". `false` says that its releases and custom resources
+   * hold nothing, and so may be deleted; PVCs, PVs and CRDs stay protected.
+   * @default - worked out from its objects; a chart of yours is taken to hold data
    */
-  readonly holdsData?: string;
+  readonly holdsData?: string | false;
   /**
-   * Whether the unit stays on the cluster when it leaves the tree.
-   * @default - true if it holds data, is the pod network or has CRDs that would be deleted with it
+   * Whether all of the unit stays running when it leaves the tree. Its protected objects stay either way.
+   * @default - true if it holds data, is the pod network, has CRDs, or is needed by a unit that stays
    */
   readonly keep?: boolean;
+  /**
+   * Rules for this unit's objects, beside those of the cluster's `common.dataProtection`.
+   * @default - none
+   */
+  readonly dataProtection?: DataProtection;
+  /**
+   * It can never hold plain manifests beside its chart.
+   * @internal
+   */
+  readonly chartOnly?: boolean;
   /**
    * Whether a chart or operator in it makes volume claims.
    * @default - true if a plain object does

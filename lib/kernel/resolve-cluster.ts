@@ -15,6 +15,8 @@ import { checkDeclaredApis } from './order/declared-apis';
 import { orderUnits } from './order/ordering';
 import { traitsOf } from './order/unit-traits';
 import { checkOwners } from './ownership';
+import { choiceFor } from './protection/marks';
+import { protectUnits } from './protection/units';
 import { divertSecrets } from './secrets/divert';
 import { checkSealedSecrets } from './secrets/sealed';
 
@@ -81,28 +83,28 @@ function unitsOf(state: ChartState, entries: readonly Entry[]): UnitModel[] {
     members.set(entry.unit, list);
     list.push(entry);
   }
-  // A unit that patches have emptied goes, unless another names it.
+  // An empty unit of the user's stays, so that the engine prunes its last objects. One of ours goes unless it is named.
   const named = new Set([...members.keys()].flatMap((info) => info.dependsOn ?? []));
   const traits = [...members]
-    .filter(([info, list]) => list.length > 0 || info.sopsFiles.size > 0 || named.has(info.name))
+    .filter(([info, list]) => list.length > 0 || info.sopsFiles.size > 0 || info.foreign || named.has(info.name))
     .sort(([a], [b]) => compare(a.name, b.name))
     .map(([info, list]) => traitsOf(info, list));
   checkDeclaredApis(traits, environmentOf(state.chart).apis);
   const { order, edges } = orderUnits(traits);
-  return order.map((unit) => {
+  const { dataProtection } = environmentOf(state.chart).common;
+  return protectUnits(order, dataProtection).map(({ traits: unit, entries: marked, holdsData, kept }) => {
     const { info } = unit;
     const provides = [...unit.provides, ...unit.defines].sort();
-    const holdsData = info.holdsData ?? (unit.holdsClaims ? 'the volumes of its claims' : undefined);
     return {
       name: info.name,
       dependsOn: [...(edges.get(unit) ?? [])].map((earlier) => earlier.info.name).sort(),
       provides: provides.length > 0 ? provides : undefined,
       holdsData,
-      kept: (info.keep ?? (holdsData !== undefined || info.network || unit.ownsCrds)) || undefined,
+      kept: kept || undefined,
       network: info.network || undefined,
       foreign: info.foreign || undefined,
       info,
-      entries: unit.entries,
+      entries: marked,
     };
   });
 }
@@ -119,6 +121,7 @@ function releaseRecord({ object, unit, release }: Entry): ReleaseRecord[] {
       chart: release?.chart ?? stringAt(object, 'spec', 'chart', 'spec', 'chart') ?? name,
       version: stringAt(object, 'spec', 'chart', 'spec', 'version'),
       repository: release?.repository,
+      stateless: choiceFor(object) ? undefined : true,
     },
   ];
 }

@@ -1,7 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import { deepMerge, type JsonObject, listAt, settle } from '../base/json';
 import { toYaml } from '../base/yaml/writer';
-import { KEEP_CRDS } from '../kernel/helm/keep-crds';
 import { WIDE_PATCH } from '../kernel/helm/post-renderers';
 import type { KubernetesObject } from '../kernel/kubernetes';
 import type { Entry } from '../kernel/model';
@@ -49,14 +47,7 @@ export class PatchedEntry {
       images: images.length > 0 ? images : undefined,
     };
     const given = listAt(object, 'spec', 'postRenderers');
-    // A merge patch replaces the whole list, and without this one a retried install deletes the chart's CRDs.
-    const lost =
-      entry.release?.templatesCrds && !given.some((one) => isDeepStrictEqual(settle(one), settle(KEEP_CRDS)));
-    const postRenderers = [
-      ...(lost ? [KEEP_CRDS] : []),
-      ...given,
-      ...(routed.length + images.length > 0 ? [{ kustomize }] : []),
-    ];
+    const postRenderers = [...given, ...(routed.length + images.length > 0 ? [{ kustomize }] : [])];
     const { apiVersion, kind, metadata, ...content } = settle(
       postRenderers.length > given.length ? deepMerge(object, { spec: { postRenderers } }) : object,
     ) as JsonObject;

@@ -35,7 +35,7 @@ export function addUserObjects(
     if (namespace && namespace !== existingNamespace && !made.includes(namespace)) ensureNamespace(scope, namespace);
   }
   const isConstraint = (object: KubernetesObject): boolean => groupOf(object) === 'constraints.gatekeeper.sh';
-  const data = (holdsData ?? objects.some(mayHoldData)) ? 'whatever its claims and custom resources store' : undefined;
+  const data = holdsData && 'whatever its claims and custom resources store';
   const unit = new Unit(scope, name, { ...props, holdsData: data });
   unit.add(...objects.filter((object) => !isConstraint(object)));
   addSopsFiles(
@@ -48,10 +48,6 @@ export function addUserObjects(
   const { kustomization, fleetYaml, keep } = props;
   const constraints = new Unit(scope, labelOf(name, 'constraints'), { after: [name], kustomization, fleetYaml, keep });
   return [unit, constraints.add(...objects.filter(isConstraint))];
-}
-
-function mayHoldData(object: KubernetesObject): boolean {
-  return /^(PersistentVolume(Claim)?|HelmRelease)$/.test(object.kind) || !isBuiltInGroup(groupOf(object));
 }
 
 /** kubectl puts an object with no namespace into `default`, and Flux refuses it. */

@@ -1,6 +1,6 @@
 import { deepMerge, isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../base/json';
+import { parseAsHelm } from '../engines/parse-objects';
 import type { ChartFiles } from './chart-files';
-import { parseAsHelm } from './objects';
 
 export type KeyPath = readonly string[];
 

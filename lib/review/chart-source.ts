@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { type JsonObject, mapAt, stringAt } from '../base/json';
+import type { ClusterTree } from '../engines/cluster-tree';
 import type { KubernetesObject } from '../kernel/kubernetes';
-import type { ClusterTree } from './tree';
 
 /** Where a release's chart comes from. `name` and `version` are how a chart folder would hold it. */
 export type ChartSource =

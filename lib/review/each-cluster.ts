@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { ConfigError, type Diagnostic } from '../base/diagnostics';
 import { didYouMean } from '../base/suggest';
+import { ParsedTexts } from '../engines/tree-files';
 import type { Inventory } from '../kernel/inventory';
 import type { RenderedCluster } from './rendered-cluster';
 import { type Renderer, type RendererOptions, withRenderer } from './renderer';
@@ -32,13 +33,14 @@ export function eachCluster<T>(
 ): Promise<Reviewed<T>> {
   const chosen = choose(clusterDirectories(root), options.clusters ?? []);
   const total = chosen.reduce((sum, { inventory }) => sum + inventory.releases.length, 0);
+  const parsed = new ParsedTexts();
   let done = 0;
   const onRelease = (): void => options.onProgress?.(++done, Math.max(done, total));
   return withRenderer({ ...options, onRelease }, async (renderer) => {
     // A few clusters at a time keep the processors busy and the memory flat.
     const limit = pLimit(availableParallelism());
     const review = async (directory: string, turn: Promise<unknown>): Promise<Reviewed<T>> => {
-      const tree = orBroken(() => readClusterTree(directory));
+      const tree = orBroken(() => readClusterTree(directory, parsed));
       if (tree instanceof ConfigError) return { results: [], broken: tree.diagnostics };
       return { results: [await use(await renderer.render(tree), renderer, turn)], broken: [] };
     };

@@ -10,17 +10,17 @@ export interface FinalObject extends Installed {
 const STEPS: readonly Installed['step'][] = ['manifest', 'crds', 'template', 'hook'];
 
 /** Every object that a tree puts on its cluster and on those it drives, unit after unit, with Secrets masked. */
-export function finalObjects({ tree, objects, releases }: RenderedCluster): FinalObject[] {
-  const isFlux = tree.inventory.delivery === 'flux';
-  // Another engine's releases are read as a HelmRelease and a source, which no cluster gets.
-  const standIns = new Set(isFlux ? [] : releases.map(({ entry }) => entry.file));
+export function finalObjects({ tree, objects }: RenderedCluster): FinalObject[] {
   return tree.inventory.units.flatMap(({ name, member }) => {
     const unit = tree.units.find((one) => one.name === name);
     if (!unit) return [];
+    const standsIn = ({ file }: Installed): boolean => unit.objects.some((one) => one.standIn && one.file === file);
     const own = objects
-      .filter((entry) => entry.unit === unit && (entry.release || !standIns.has(entry.file)))
+      .filter((entry) => entry.unit === unit && (entry.release || !standsIn(entry)))
       .sort((a, b) => STEPS.indexOf(a.step) - STEPS.indexOf(b.step));
-    const engine: Installed[] = isFlux ? [{ ...unit.kustomization, unit, site: '', step: 'manifest' }] : [];
+    const engine: Installed[] = unit.kustomization.standIn
+      ? []
+      : [{ ...unit.kustomization, unit, site: '', step: 'manifest' }];
     return [...engine, ...own].map((entry) => ({
       ...entry,
       object: masked(entry.object),

@@ -1,15 +1,17 @@
 import { ConfigError } from '../base/diagnostics';
 import { didYouMean } from '../base/suggest';
+import { clusterFolders, inventoryIn } from '../engines/read-tree';
+import { TreeFiles } from '../engines/tree-files';
 import type { Inventory, UnitRecord } from '../kernel/inventory';
 import { nearestDependencies } from '../kernel/order/nearest';
-import { storedClusters } from './diff/stored-cluster';
 import { treeOnDisk } from './diff/stored-tree';
 
 /** The inventory of one cluster of a tree on disk. */
-export function inventoryIn(root: string, cluster: string): Inventory {
-  const clusters = storedClusters(treeOnDisk(root));
-  const read = clusters.get(cluster);
-  if (read) return read().inventory;
+export function inventoryOf(root: string, cluster: string): Inventory {
+  const files = new TreeFiles(treeOnDisk(root));
+  const clusters = clusterFolders(files);
+  const folder = clusters.get(cluster);
+  if (folder) return inventoryIn(files, folder);
   const fix = didYouMean(cluster, clusters.keys()) ?? 'name a cluster that has an inventory.json there';
   throw new ConfigError([
     { severity: 'error', source: root, message: `has no cluster ${JSON.stringify(cluster)}`, fix },

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { displayPath } from '../base/user-files';
+import { brokenTree } from '../engines/broken-tree';
 import { SWAP_FOLDER, SWAP_JOURNAL } from '../kernel/tree-files';
-import { brokenTree } from './broken-tree';
 
 /** Throws a `ConfigError` if synth stopped while it replaced a tree's files. `folder` is the tree or one cluster's folder. */
 export function refuseHalfWritten(folder: string): void {

@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { JsonObject } from '../base/json';
 import { toYaml } from '../base/yaml/writer';
+import { parseObjects } from '../engines/parse-objects';
 import { BUILT_IN_CAPABILITIES } from '../kernel/built-in-apis';
 import type { KubernetesObject } from '../kernel/kubernetes';
 import type { LocalChart } from './chart-files';
 import type { ContentCache } from './content-cache';
-import { parseObjects } from './objects';
 import { orRefusal, ProgramError, run } from './programs';
 import { withoutRandomData } from './random-data';
 

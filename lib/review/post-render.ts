@@ -1,13 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { deepMerge, type JsonObject, type JsonValue, listAt, settle, stringAt } from '../base/json';
+import { type JsonObject, type JsonValue, listAt, settle, stringAt } from '../base/json';
 import { toYaml, toYamlDocuments } from '../base/yaml/writer';
-import { KEEP_CRDS } from '../kernel/helm/keep-crds';
-import { isCrd, KEEP_ON_UNINSTALL, type KubernetesObject } from '../kernel/kubernetes';
+import { parseObjects } from '../engines/parse-objects';
+import { isCrd, type KubernetesObject } from '../kernel/kubernetes';
 import type { ContentCache } from './content-cache';
-import { parseObjects } from './objects';
 import { run } from './programs';
+import { applyOurRenderer, isOurRenderer } from './protection-patches';
 
 export interface PostRendered {
   readonly objects: readonly KubernetesObject[];
@@ -21,11 +20,17 @@ export async function postRender(
   given: readonly JsonValue[],
   cache: ContentCache,
 ): Promise<PostRendered> {
-  // Our own post-renderer is applied here: it is no fault when it is idle, and CRDs are slow to send through kustomize.
-  const isOurs = (renderer: JsonValue): boolean => isDeepStrictEqual(settle(renderer), settle(KEEP_CRDS));
-  const objects = given.some(isOurs) ? rendered.map((object) => (isCrd(object) ? kept(object) : object)) : rendered;
-  if (given.every(isOurs)) return { objects, idle: [] };
-  const renderers = given.map((renderer) => (isOurs(renderer) ? {} : renderer));
+  const result = await applyUsers(rendered, given, cache);
+  return { ...result, objects: given.filter(isOurRenderer).reduce(applyOurRenderer, result.objects) };
+}
+
+async function applyUsers(
+  objects: readonly KubernetesObject[],
+  given: readonly JsonValue[],
+  cache: ContentCache,
+): Promise<PostRendered> {
+  if (given.every(isOurRenderer)) return { objects, idle: [] };
+  const renderers = given.map((renderer) => (isOurRenderer(renderer) ? {} : renderer));
   const patches = renderers.flatMap((renderer) => listAt(renderer, 'kustomize', 'patches'));
   // CRDs are most of the text, so they stay out unless a patch could match one.
   const mayMatchCrd = patches.some((patch) => kindPattern(patch).test('CustomResourceDefinition'));
@@ -34,10 +39,6 @@ export async function postRender(
     cache.scratch((directory) => applyInTurn(passed, renderers, directory)),
   );
   return { ...result, objects: [...objects.filter((object) => !mayMatchCrd && isCrd(object)), ...result.objects] };
-}
-
-function kept(crd: KubernetesObject): KubernetesObject {
-  return deepMerge(crd, { metadata: { annotations: KEEP_ON_UNINSTALL } }) as KubernetesObject;
 }
 
 function kindPattern(patch: JsonValue): RegExp {

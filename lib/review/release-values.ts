@@ -1,7 +1,9 @@
 import { deepMerge, isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../base/json';
+import { withValue } from '../base/with-value';
+import type { ClusterTree } from '../engines/cluster-tree';
+import { parseAsHelm } from '../engines/parse-objects';
 import type { KubernetesObject } from '../kernel/kubernetes';
-import { parseAsHelm, textsOf } from './objects';
-import type { ClusterTree } from './tree';
+import { textsOf } from './objects';
 
 /** Stands for a single value that only the cluster has. */
 const PLACEHOLDER = 'flotilla-placeholder';
@@ -28,22 +30,6 @@ export function valuesOf(release: KubernetesObject, tree: ClusterTree, openSecre
   const merged = deepMerge(...documents, mapAt(release, 'spec', 'values'));
   const values = leaves.reduce<JsonValue>((root, [path, value]) => withValue(root, stepsOf(path), value), merged);
   return { values: values as JsonObject, unseen };
-}
-
-/** A copy with a value set at a path, or removed when it is `undefined`. */
-export function withValue(
-  root: JsonValue | undefined,
-  [step, ...rest]: readonly (string | number)[],
-  value: JsonValue | undefined,
-): JsonValue {
-  if (step === undefined) return value as JsonValue;
-  if (typeof step === 'string' && !(Array.isArray(root) && /^\d+$/.test(step))) {
-    const map = isJsonObject(root) ? root : {};
-    return { ...map, [step]: withValue(map[step], rest, value) };
-  }
-  const list: JsonValue[] = Array.isArray(root) ? [...root] : [];
-  list[Number(step)] = withValue(list[Number(step)], rest, value);
-  return Array.from(list, (item) => item ?? null);
 }
 
 function textFor(entry: JsonObject, release: KubernetesObject, tree: ClusterTree): string | undefined {

@@ -1,10 +1,10 @@
 import type { Diagnostic } from '../base/diagnostics';
 import type { JsonObject } from '../base/json';
+import type { ClusterTree, TreeUnit } from '../engines/cluster-tree';
 import { describeObject, type KubernetesObject } from '../kernel/kubernetes';
 import type { ChartSource } from './chart-source';
 import type { RenderRequest } from './helm';
 import type { PostRendered } from './post-render';
-import type { ClusterTree, TreeUnit } from './tree';
 
 /** One object that ends up on a cluster, and what puts it there. */
 export interface Installed {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ConfigError } from '../base/diagnostics';
 import { listAt, stringAt, valueAt } from '../base/json';
+import type { ClusterTree, TreeUnit } from '../engines/cluster-tree';
 import { isBuiltInClusterScoped } from '../kernel/built-in-apis';
 import { helmNamesOf } from '../kernel/helm/names';
 import { apiOf, definedApi, HELM_RELEASE, isCrd, type KubernetesObject } from '../kernel/kubernetes';
@@ -16,7 +17,6 @@ import { postRender } from './post-render';
 import { orRefusal, ProgramError } from './programs';
 import { valuesOf } from './release-values';
 import type { Installed, Outcome, RenderedCluster, RenderedRelease } from './rendered-cluster';
-import type { ClusterTree, TreeUnit } from './tree';
 
 export interface RendererOptions extends ChartStoreOptions {
   /** A folder for renders and pulled charts. */

@@ -12,7 +12,7 @@ export function outlineOf({ units, inventory }: ClusterModel): string {
   const waits = nearestDependencies(units);
   const unitLines = (unit: UnitModel): string[] => {
     const after = waits.get(unit.name) ?? [];
-    const notes = [unit.kept ? 'never pruned' : '', after.length > 0 ? `after ${after.join(', ')}` : ''].filter(
+    const notes = [unit.kept ? 'stays when removed' : '', after.length > 0 ? `after ${after.join(', ')}` : ''].filter(
       Boolean,
     );
     return [

@@ -1,5 +1,5 @@
 import { ClusterChart, Release, Unit } from '../../lib';
-import { parseObjects } from '../../lib/review/objects';
+import { parseObjects } from '../../lib/engines/parse-objects';
 import { synthOne } from '../../lib/testing';
 import { API_SERVER, FLUX_FLOOR, install, needs, renderAvailable, withApiServer } from './support';
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseObjects } from '../../lib/engines/parse-objects';
 import { definedApi } from '../../lib/kernel/kubernetes';
-import { parseObjects } from '../../lib/review/objects';
 import { needs, realCrd } from './support';
 
 const FOLDER = join(__dirname, '../../imports/crds');

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClusterChart } from '../../lib';
-import { parseObjects } from '../../lib/review/objects';
+import { parseObjects } from '../../lib/engines/parse-objects';
 import { RANDOM } from '../../lib/review/random-data';
 import { renderCluster, synthApp } from '../../lib/testing';
 import { filesIn } from '../support/folders';

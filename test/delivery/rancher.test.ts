@@ -4,7 +4,7 @@ import { ApiObject, JsonPatch } from 'cdk8s';
 import fc from 'fast-check';
 import { ClusterChart, Fleet, type FleetApp, Release, Unit } from '../../lib';
 import { deepMerge } from '../../lib/base/json';
-import { additions, commonPart, remainder } from '../../lib/delivery/rancher/sharing';
+import { additions, commonPart, remainder } from '../../lib/engines/rancher-fleet/sharing';
 import { applyJsonPatch } from '../../lib/patches/json-patch';
 import { readClusterTree } from '../../lib/review/tree';
 import { filesIn, folderWith } from '../support/folders';

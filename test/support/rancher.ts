@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { parse, parseAllDocuments } from 'yaml';
 import type { FleetApp, FleetAppProps } from '../../lib';
 import { FLAGS_VARIABLE } from '../../lib/delivery/fleet-app-props';
+import type { ClusterTree } from '../../lib/engines/cluster-tree';
 import { identityOf } from '../../lib/kernel/kubernetes';
-import type { ClusterTree } from '../../lib/review/tree';
 import { synthApp } from '../../lib/testing';
 import { folderWith } from './folders';
 

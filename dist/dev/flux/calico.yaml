@@ -11,8 +11,9 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  prune: false
+  prune: true
   wait: true
   dependsOn:
     - name: calico-crds
     - name: namespaces
+  deletionPolicy: Orphan

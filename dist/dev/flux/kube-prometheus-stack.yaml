@@ -11,10 +11,11 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  prune: false
+  prune: true
   wait: true
   dependsOn:
     - name: calico
     - name: calico-crds
     - name: namespaces
     - name: prometheus-operator-crds
+  deletionPolicy: Orphan

@@ -11,5 +11,6 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  prune: false
+  prune: true
   wait: true
+  deletionPolicy: Orphan

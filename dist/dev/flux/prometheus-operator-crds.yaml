@@ -11,9 +11,10 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  prune: false
+  prune: true
   wait: true
   dependsOn:
     - name: calico
     - name: calico-crds
     - name: namespaces
+  deletionPolicy: Orphan

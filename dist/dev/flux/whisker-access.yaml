@@ -17,3 +17,4 @@ spec:
     - name: calico
     - name: calico-crds
     - name: namespaces
+  deletionPolicy: Orphan

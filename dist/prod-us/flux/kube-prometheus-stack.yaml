@@ -11,8 +11,9 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  prune: false
+  prune: true
   wait: true
   dependsOn:
     - name: namespaces
     - name: prometheus-operator-crds
+  deletionPolicy: Orphan

@@ -11,7 +11,8 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  prune: false
+  prune: true
   wait: true
   dependsOn:
     - name: namespaces
+  deletionPolicy: Orphan

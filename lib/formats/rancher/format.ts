@@ -46,7 +46,7 @@ export const RANCHER_FORMAT: InputFormat = {
       all<RancherCluster>('Cluster'),
       all<RancherClusterGroup>('ClusterGroup'),
       sources.clusterNames,
-      options.delivery === 'rancher-fleet',
+      options.engine?.can.runsBundles ?? false,
     );
     if (clusters.length === 0 && !documents.some((document) => kindOf(document) === 'Cluster')) {
       report.advise(

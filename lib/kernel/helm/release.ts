@@ -1,18 +1,17 @@
 import { Construct } from 'constructs';
 import { HelmRelease } from '../../../imports/helm.toolkit.fluxcd.io';
-import { deepMerge, type JsonObject, listAt } from '../../base/json';
+import { deepMerge, type JsonObject } from '../../base/json';
 import { isDnsLabel, isDnsSubdomain } from '../../base/schema/formats';
 import { environmentOf } from '../environment';
 import { mirrorValues, usePullSecrets } from '../images';
-import { type KubernetesObject, NEVER_PRUNE, objectOf } from '../kubernetes';
+import { type KubernetesObject, objectOf } from '../kubernetes';
 import { checkKubernetesVersion } from '../kubernetes-version';
 import { Manifest } from '../manifest';
 import type { Guarded } from '../model';
 import { ensureNamespace } from '../namespaces';
-import { freeId, Unit } from '../unit';
+import { freeId } from '../unit';
 import type { ChartFacts, ChartOverride, ChartSource, ReleaseOverrides } from './chart-facts';
 import { fluxSourceOf } from './chart-source';
-import { KEEP_CRDS } from './keep-crds';
 import { LONGEST_RELEASE_NAME } from './names';
 
 export interface ReleaseProps extends ChartFacts {
@@ -63,9 +62,7 @@ export class Release extends Construct {
     if (props.createNamespace !== false) ensureNamespace(this, namespace);
     const chart = this.chooseChart(props, overrides?.chart);
 
-    const unit = this.node.scopes.findLast((above) => above instanceof Unit)?.info;
-    const kept = unit?.keep ?? (props.templatesCrds || unit?.holdsData !== undefined || unit?.network);
-    const metadata = { name, namespace, annotations: kept ? NEVER_PRUNE : undefined };
+    const metadata = { name, namespace };
     const { spec, source } = fluxSourceOf(this, chart, metadata);
     if (source) new Manifest(this, 'Source', source);
 
@@ -89,8 +86,7 @@ export class Release extends Construct {
         values: Object.keys(values).length > 0 ? values : undefined,
       },
     });
-    const postRenderers = props.templatesCrds ? [KEEP_CRDS, ...listAt(props.spec, 'postRenderers')] : undefined;
-    const object = deepMerge(release, { spec: props.spec }, { spec: { postRenderers } });
+    const object = deepMerge(release, { spec: props.spec });
     new Manifest(this, 'Resource', object as KubernetesObject, {
       guarded:
         props.guarded &&

@@ -22,9 +22,6 @@ export interface UnitTraits {
   runsPods: boolean;
   /** It has a chart that may render anything. */
   opaque: boolean;
-  /** Pruning it would delete CRDs, and with them every object of their kinds. */
-  ownsCrds: boolean;
-  holdsClaims: boolean;
 }
 
 export function traitsOf(info: UnitInfo, entries: readonly Entry[]): UnitTraits {
@@ -41,8 +38,6 @@ export function traitsOf(info: UnitInfo, entries: readonly Entry[]): UnitTraits 
     providesStorage: info.providesStorage ?? false,
     runsPods: false,
     opaque: false,
-    ownsCrds: false,
-    holdsClaims: false,
   };
   for (const entry of entries) learn(traits, entry);
   return traits;
@@ -59,7 +54,6 @@ function learn(traits: UnitTraits, { object, release }: Entry): void {
       break;
     case 'apiextensions.k8s.io/CustomResourceDefinition':
       traits.defines.add(definedApi(object));
-      traits.ownsCrds = true;
       break;
     case 'templates.gatekeeper.sh/ConstraintTemplate':
       traits.provides.add(`constraints.gatekeeper.sh/${stringAt(object, 'spec', 'crd', 'spec', 'names', 'kind')}`);
@@ -69,7 +63,6 @@ function learn(traits: UnitTraits, { object, release }: Entry): void {
       break;
     case '/PersistentVolumeClaim':
       traits.claimsStorage = true;
-      traits.holdsClaims = true;
       break;
     case 'apps/StatefulSet':
       traits.claimsStorage ||= listAt(object, 'spec', 'volumeClaimTemplates').length > 0;
@@ -79,7 +72,6 @@ function learn(traits: UnitTraits, { object, release }: Entry): void {
       for (const needed of release?.needs ?? []) traits.needs.add(needed);
       const target = stringAt(object, 'spec', 'targetNamespace');
       if (target) traits.usesNamespaces.add(target);
-      traits.ownsCrds ||= release?.templatesCrds ?? false;
       traits.opaque ||= (traits.info.foreign ?? false) && release?.renders === undefined;
       break;
     }

@@ -16,7 +16,7 @@ export function secretValues<Part extends string>(
   use: SecretUse<Part>,
   paths: Readonly<Record<NoInfer<Part>, string>>,
 ): JsonObject[] {
-  if (hostOf(scope)?.delivery === 'rancher-fleet') {
+  if (hostOf(scope)?.engine.can.setsSingleValues === false) {
     const { name } = useSecret(scope, { ...use, format: asValuesFile(use.format, paths) });
     return [{ kind: 'Secret', name, valuesKey: VALUES_KEY }];
   }

@@ -91,7 +91,8 @@ function addRelease(
   const unit = new Unit(scope, unitOf(release), {
     after: providesStorage ? undefined : after,
     dependsOn,
-    holdsData: holdsData ? 'whatever the chart stores' : undefined,
+    holdsData: holdsData && 'whatever the chart stores',
+    chartOnly: true,
     providesStorage,
   });
   earlierPlugins(scope).push({ units: [unit.unitName], waitsIn: [namespace] });

@@ -86,7 +86,8 @@ export interface HelmReleaseConfig {
    */
   readonly providesStorage?: boolean;
   /**
-   * Whether it may hold data. If so it stays installed when it leaves the list.
+   * Whether it may hold data. If so it stays installed when it leaves the list. If not it is uninstalled, with its
+   * custom resources; its PVCs and CRDs stay all the same.
    * @default true
    */
   readonly holdsData?: boolean;

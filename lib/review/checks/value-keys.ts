@@ -1,12 +1,12 @@
 import { type Diagnostic, formatPath } from '../../base/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, valueAt } from '../../base/json';
 import { didYouMean } from '../../base/suggest';
+import { withValue } from '../../base/with-value';
 import type { LocalChart } from '../chart-files';
 import { ChartKeys, type KeyPath, type Suspect } from '../chart-keys';
 import type { Helm, Render, RenderRequest } from '../helm';
 import { readable, walk } from '../objects';
 import { ProgramError } from '../programs';
-import { withValue } from '../release-values';
 import { finding, type RenderedRelease } from '../rendered-cluster';
 import type { Renderer } from '../renderer';
 

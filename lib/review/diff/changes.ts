@@ -1,43 +1,43 @@
+import type { ClusterTree } from '../../engines/cluster-tree';
+import type { Departure } from '../../engines/departure';
 import type { SecretRecord } from '../../kernel/inventory';
 import { apiOf, describeObject, HELM_RELEASE, type KubernetesObject } from '../../kernel/kubernetes';
 import type { Change } from './model';
 import type { ObjectChange } from './objects';
-import type { StoredCluster } from './stored-cluster';
 import { type FieldChange, joinPath } from './values';
 
-/** What a reviewer reads about a cluster that both trees have. `objects` covers the units that both have. */
+/** What a reviewer reads about a cluster that both trees have. */
 export function changesOf(
-  before: StoredCluster,
-  after: StoredCluster,
-  objects: ReadonlyMap<string, readonly ObjectChange[]>,
+  before: ClusterTree,
+  after: ClusterTree,
+  objects: readonly ObjectChange[],
+  departures: readonly Departure[],
 ): Change[] {
   const [old, fresh] = [before.inventory, after.inventory];
   const delivery = { action: 'changed', subject: 'delivery', before: old.delivery, after: fresh.delivery } as const;
+  const [oldUnits, newUnits] = [old, fresh].map(({ units }) => new Map(units.map(({ name }) => [name, name])));
   return [
     ...(old.delivery === fresh.delivery ? [] : [delivery]),
-    ...compare(before.units, after.units, () => true).map(([unit, action]) => ({
-      action,
-      subject: `unit ${unit}`,
-      unit,
-    })),
-    ...compare(requiredSecrets(old.secrets), requiredSecrets(fresh.secrets), Object.is).map(([subject, action]) => ({
+    ...compare(oldUnits, newUnits).map(([unit, action]) => ({ action, subject: `unit ${unit}`, unit })),
+    ...compare(requiredSecrets(old.secrets), requiredSecrets(fresh.secrets)).map(([subject, action]) => ({
       action,
       subject,
     })),
-    ...[...objects].flatMap(([unit, list]) => list.flatMap((change) => describe(unit, change))),
-    ...compare(before.files, after.files, Object.is).map(([path, action]) => ({ action, subject: `file ${path}` })),
+    ...departures.map(departureChange),
+    // A new unit is one line, without its objects.
+    ...objects.filter((change) => change.before || oldUnits?.has(change.unit)).flatMap(describeChange),
+    ...compare(before.otherFiles(), after.otherFiles()).map(([path, action]) => ({ action, subject: `file ${path}` })),
   ];
 }
 
-function compare<T>(
-  before: ReadonlyMap<string, T>,
-  after: ReadonlyMap<string, T>,
-  same: (a: T | undefined, b: T | undefined) => boolean,
+function compare(
+  before: ReadonlyMap<string, string> = new Map(),
+  after: ReadonlyMap<string, string> = new Map(),
 ): [string, Change['action']][] {
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((key): [string, Change['action']][] => {
     if (!before.has(key)) return [[key, 'added']];
     if (!after.has(key)) return [[key, 'removed']];
-    return same(before.get(key), after.get(key)) ? [] : [[key, 'changed']];
+    return before.get(key) === after.get(key) ? [] : [[key, 'changed']];
   });
 }
 
@@ -45,18 +45,37 @@ function requiredSecrets(secrets: readonly SecretRecord[]): Map<string, string> 
   return new Map(secrets.map(({ namespace, name, keys }) => [`required Secret ${namespace}/${name}`, String(keys)]));
 }
 
-function describe(unit: string, { before, after, object, fields }: ObjectChange): Change[] {
+export function departureChange({ object, unit, member, fate, movesTo, removal }: Departure): Change {
+  const isLeftBehind = movesTo === undefined && (fate === 'left' || fate === 'maybe-deleted');
+  return {
+    action: movesTo === undefined ? 'removed' : 'changed',
+    subject: describeObject(object) + (member === undefined ? '' : ` on ${member}`),
+    unit,
+    fate,
+    movesTo,
+    removal: isLeftBehind ? removal : undefined,
+  };
+}
+
+export function describeChange({ unit, before, object, fields }: ObjectChange): Change[] {
   const subject = describeObject(object);
-  if (!before || !after) return [{ action: before ? 'removed' : 'added', subject, unit }];
+  if (!before) return [{ action: 'added', subject, unit }];
   // Not even ciphertext goes into a pull-request comment.
   if (object.kind === 'Secret') return [{ action: 'changed', subject, unit }];
-  return fields.map((field) => ({
-    action: field.before === undefined ? 'added' : field.after === undefined ? 'removed' : 'changed',
-    ...nameField(object, field),
-    unit,
-    before: field.before,
-    after: field.after,
-  }));
+  const isProtection = ({ path }: FieldChange): boolean => path[0] === 'dataProtection';
+  const own = fields.filter((field) => !isProtection(field));
+  return [
+    ...own.map(
+      (field): Change => ({
+        action: field.before === undefined ? 'added' : field.after === undefined ? 'removed' : 'changed',
+        ...nameField(object, field),
+        unit,
+        before: field.before,
+        after: field.after,
+      }),
+    ),
+    ...(fields.some(isProtection) ? [{ action: 'changed', subject, unit, field: 'data protection' } as const] : []),
+  ];
 }
 
 /** A release's values are named as the chart's documentation names them. */

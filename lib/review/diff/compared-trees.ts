@@ -1,12 +1,12 @@
-import { CORE_SCHEMA, loadAll } from 'js-yaml';
 import type { Reporter } from '../../base/diagnostics';
-import { stringAt } from '../../base/json';
 import { placeInRepository } from '../../base/repository';
+import type { TreeLocation } from '../../engines/engine';
+import { ENGINES } from '../../engines/engines';
+import type { StoredTree } from '../../engines/tree-files';
+import { TreeFiles } from '../../engines/tree-files';
 import { refuseHalfWritten } from '../half-written';
 import { treeInGit } from './git-tree';
-import { type StoredTree, treeOnDisk } from './stored-tree';
-
-const GIT_REPOS = 'objects/gitrepos.yaml';
+import { treeOnDisk } from './stored-tree';
 
 /**
  * The old and the new tree of `flotilla diff`: two folders, or one folder and its state at `base`.
@@ -21,46 +21,38 @@ export function comparedTrees(
   for (const folder of [first, last]) refuseHalfWritten(folder);
   const after = treeOnDisk(last);
   const before = base === undefined ? treeOnDisk(first) : treeInGit(base, last, report);
-  const [from, to] = [gitPathOf(before), gitPathOf(after)];
-  if (from === undefined || to === undefined || from === to) return [before, after];
+  const [from, to] = [placeOf(before), placeOf(after)];
+  if (!from || !to || from.path === to.path) return [before, after];
   // Two folders that were written side by side for a comparison each lead to themselves.
-  const isScratch = base === undefined && (from === placeInRepository(first) || to === placeInRepository(last));
+  const isScratch =
+    base === undefined && (from.path === placeInRepository(first) || to.path === placeInRepository(last));
   if (!isScratch) {
     report.warn(
-      `the tree's path in the repository changes from ${from || '.'} to ${to || '.'}, and the clusters still read the old one`,
-      `after the push, apply each cluster's bootstrap/root.yaml again or, for Rancher Fleet, ${GIT_REPOS}`,
+      `the tree's path in the repository changes from ${from.path || '.'} to ${to.path || '.'}, and the clusters still read the old one`,
+      `after the push, apply ${to.location.entryPoint} again`,
     );
   }
-  return [withUsualPath(before, from), withUsualPath(after, to)];
+  return [atUsualPath(before, from), atUsualPath(after, to)];
 }
 
-/** The path that the engine is told to read, from the repository's root. */
-function gitPathOf(tree: StoredTree): string | undefined {
-  const firstIn = (path: string): unknown => loadAll(tree.read(path), { schema: CORE_SCHEMA })[0];
-  if (tree.list('objects/').includes('gitrepos.yaml')) {
-    return stringAt(firstIn(GIT_REPOS), 'spec', 'paths', 0)?.replace(/\/?bundles$/, '');
-  }
-  const cluster = tree
-    .list('')
-    .find((name) => name.endsWith('/') && tree.list(`${name}bootstrap/`).includes('root.yaml'));
-  const path = cluster && stringAt(firstIn(`${cluster}bootstrap/root.yaml`), 'spec', 'path');
-  return path?.split('/').slice(1, -2).join('/');
+interface Place {
+  /** The path that the engine is told to read, from the repository's root. */
+  readonly path: string;
+  readonly location: TreeLocation;
+}
+
+function placeOf(tree: StoredTree): Place | undefined {
+  return Object.values(ENGINES)
+    .map(({ location }) => ({ location, path: location.pathOf(new TreeFiles(tree)) }))
+    .find((place): place is Place => place.path !== undefined);
 }
 
 /** The tree as it would be in `dist`. */
-function withUsualPath(tree: StoredTree, gitPath: string): StoredTree {
-  const prefix = gitPath ? `${gitPath}/` : '';
+function atUsualPath(tree: StoredTree, { path, location }: Place): StoredTree {
+  const files = new TreeFiles(tree);
   return {
     ...tree,
-    read(path) {
-      const text = tree.read(path);
-      if (path === GIT_REPOS) return text.replace(/(paths:\s+- ).*/g, '$1dist/bundles');
-      const [cluster, folder] = path.split('/');
-      if (folder === 'charts') return text;
-      return ['flux', 'units/', 'charts/'].reduce(
-        (result, below) => result.replaceAll(`./${prefix}${cluster}/${below}`, `./dist/${cluster}/${below}`),
-        text,
-      );
-    },
+    read: (file) =>
+      file.endsWith('.yaml') ? Buffer.from(location.moved(file, files.text(file), path, 'dist')) : tree.read(file),
   };
 }

@@ -1,11 +1,15 @@
 import type { Reporter } from '../../base/diagnostics';
+import { brokenTree } from '../../engines/broken-tree';
+import type { ClusterTree } from '../../engines/cluster-tree';
+import { engineOf } from '../../engines/engines';
+import { clusterFolders, readCluster } from '../../engines/read-tree';
+import { ParsedTexts, type StoredTree, TreeFiles } from '../../engines/tree-files';
+import { withCascades } from './cascade';
 import { changesOf } from './changes';
 import { clusterLoss, destructionsOf } from './gate';
 import { Grouping } from './grouping';
 import { ANY, type Change, type Destruction, type TreeDiff } from './model';
 import { objectChanges } from './objects';
-import { type StoredCluster, storedClusters } from './stored-cluster';
-import type { StoredTree } from './stored-tree';
 
 /** A destructive change that the user has acknowledged. Either part may be `*`. */
 export interface Allowance {
@@ -20,7 +24,8 @@ export function diffTrees(
   allowances: readonly Allowance[],
   report: Reporter,
 ): TreeDiff {
-  const [old, fresh] = [storedClusters(before), storedClusters(after)];
+  const parsed = new ParsedTexts();
+  const [old, fresh] = [clustersOf(before, parsed), clustersOf(after, parsed)];
   const names = [...new Set([...old.keys(), ...fresh.keys()])].sort();
   if (names.length === 0) {
     report.error(
@@ -32,7 +37,7 @@ export function diffTrees(
   const destructive = new Grouping<Destruction & { allowed: boolean }>();
   const unused = new Set(allowances);
   for (const name of names) {
-    const found = diffCluster(name, old.get(name)?.(), fresh.get(name)?.());
+    const found = diffCluster(old.get(name)?.(), fresh.get(name)?.());
     changes.add(name, found.changes);
     destructive.add(
       name,
@@ -50,21 +55,28 @@ export function diffTrees(
 }
 
 function diffCluster(
-  name: string,
-  before: StoredCluster | undefined,
-  after: StoredCluster | undefined,
+  before: ClusterTree | undefined,
+  after: ClusterTree | undefined,
 ): { changes: Change[]; destructions: Destruction[] } {
   if (!before) return { changes: [{ action: 'added', subject: 'cluster' }], destructions: [] };
   if (!after)
     return { changes: [{ action: 'removed', subject: 'cluster' }], destructions: [clusterLoss(before.inventory)] };
-  const objects = new Map(
-    [...after.units].flatMap(([unit, documents]) => {
-      const old = before.units.get(unit);
-      return old ? [[unit, objectChanges(old, documents, `${name}/${unit}`)] as const] : [];
-    }),
-  );
+  const objects = objectChanges(before, after);
+  const { delivery } = before.inventory;
+  // With another engine the old one gets no commit, and the gate says how to hand over.
+  const departures =
+    delivery === after.inventory.delivery ? withCascades(engineOf(delivery).predict(before, after)) : [];
   return {
-    changes: changesOf(before, after, objects),
-    destructions: destructionsOf(before.inventory, after.inventory, objects),
+    changes: changesOf(before, after, objects, departures),
+    destructions: destructionsOf(before, after, objects, departures),
   };
+}
+
+/** A reader for each cluster of a tree, by name. */
+function clustersOf(tree: StoredTree, parsed: ParsedTexts): Map<string, () => ClusterTree> {
+  if (tree.list('').includes('inventory.json')) {
+    throw brokenTree(tree.label, "is one cluster's folder", 'name the folder above it');
+  }
+  const files = new TreeFiles(tree, parsed);
+  return new Map([...clusterFolders(files)].map(([name, folder]) => [name, () => readCluster(files, folder)]));
 }

@@ -1,85 +1,81 @@
 import { isDeepStrictEqual } from 'node:util';
-import { listAt } from '../../base/json';
-import type { GuardRecord, Inventory, ReleaseRecord, UnitRecord } from '../../kernel/inventory';
-import { describeObject, type KubernetesObject } from '../../kernel/kubernetes';
+import type { ClusterTree } from '../../engines/cluster-tree';
+import type { Departure } from '../../engines/departure';
+import { engineOf } from '../../engines/engines';
+import type { GuardRecord, Inventory } from '../../kernel/inventory';
 import { nameField } from './changes';
+import { chartChanges } from './charts';
+import { lossesOf } from './losses';
 import { ANY, type Destruction } from './model';
 import type { ObjectChange } from './objects';
+import { shortensRetention } from './retention';
 import { showValue } from './show';
 import { changesVolume } from './volumes';
 
-const VOLUME_CONSEQUENCE =
-  'A claim cannot shrink or change its class, and a StatefulSet refuses new claim templates: the update fails, or the data stays behind on the old volume.';
-const VOLUME_STEPS = [
-  'To grow a volume, edit its claims and delete the StatefulSet with --cascade=orphan. For anything else, copy the data to a new volume first.',
-];
+const VOLUME = {
+  consequence:
+    'A claim cannot shrink or change its class, and a StatefulSet refuses new claim templates: the update fails, or the data stays behind on the old volume.',
+  cleanUp: [
+    'To grow a volume, edit its claims and delete the StatefulSet with --cascade=orphan. For anything else, copy the data to a new volume first.',
+  ],
+};
 
-/** A cluster's leaving the tree, which stops its updates and removes nothing. */
+const RETENTION = {
+  consequence: 'Stored data beyond the new limit is deleted soon after, and a revert does not bring it back.',
+  cleanUp: ['Export what you still need first.'],
+};
+
+/** A cluster's leaving the tree. */
 export function clusterLoss({ units, delivery }: Inventory): Destruction {
   const data = units.flatMap(({ holdsData }) => holdsData ?? []);
   const held = data.length > 0 ? ` It holds ${[...new Set(data)].join(', ')}.` : '';
-  return {
-    unit: ANY,
-    change: 'the cluster goes away or is renamed',
-    consequence:
-      delivery === 'flux'
-        ? `Flux fails on the missing folder, and everything is left running with no more updates.${held}`
-        : `Rancher Fleet removes its bundles, and leaves those that hold data running with no more updates.${held}`,
-    cleanUp: [
-      delivery === 'flux'
-        ? "Retire the cluster or, after a rename, apply the new folder's bootstrap/root.yaml to it."
-        : 'Retire the cluster, or uninstall the releases that are left with helm.',
-    ],
-  };
+  const { consequence, step } = engineOf(delivery).advice.clusterRemoved;
+  return { unit: ANY, change: 'the cluster goes away or is renamed', consequence: consequence + held, cleanUp: [step] };
 }
 
 /** What needs an acknowledgement on a cluster that both trees have. */
 export function destructionsOf(
-  before: Inventory,
-  after: Inventory,
-  objects: ReadonlyMap<string, readonly ObjectChange[]>,
+  before: ClusterTree,
+  after: ClusterTree,
+  objects: readonly ObjectChange[],
+  departures: readonly Departure[],
 ): Destruction[] {
-  const remaining = new Set(after.units.map(({ name }) => name));
-  const lost = before.units.filter(({ name }) => !remaining.has(name)).flatMap((unit) => unitLoss(unit, before, after));
-  const guards = before.guards
-    .filter(({ unit }) => !lost.some((one) => one.unit === unit))
-    .flatMap((guard) => {
-      const now = after.guards.find(({ name }) => name === guard.name);
-      return isDeepStrictEqual(guard.value, now?.value ?? null) ? [] : [{ guard, now }];
-    });
-  const guarded = (unit: string, from: unknown, to: unknown): boolean =>
+  const [old, fresh] = [before.inventory, after.inventory];
+  const losses = lossesOf(old, fresh, departures);
+  const isReported = (unit: string): boolean =>
+    !fresh.units.some(({ name }) => name === unit) && losses.some((loss) => loss.unit === unit);
+  const guards = old.guards
+    .filter(({ unit }) => !isReported(unit))
+    .map((guard) => ({ guard, now: fresh.guards.find(({ name }) => name === guard.name)?.value ?? null }))
+    .filter(({ guard, now }) => !isDeepStrictEqual(guard.value, now));
+  const isGuarded = (unit: string, from: unknown, to: unknown): boolean =>
     guards.some(
-      ({ guard, now }) =>
-        guard.unit === unit && isDeepStrictEqual([guard.value, now?.value ?? null], [from ?? null, to ?? null]),
+      ({ guard, now }) => guard.unit === unit && isDeepStrictEqual([guard.value, now], [from ?? null, to ?? null]),
     );
-  const kept = before.units.filter(({ name }) => remaining.has(name));
   return [
-    ...newDelivery(before, after),
-    ...lost,
-    ...newNetwork(before, after),
-    ...openedEndpoints(before, after),
+    ...newDelivery(old, fresh),
+    ...losses,
+    ...newNetwork(old, fresh),
+    ...openedEndpoints(old, fresh),
     ...guards.map(({ guard, now }) => guardChange(guard, now)),
-    ...kept.flatMap((unit) => releaseLosses(unit, before, after)),
-    // A unit that gets its first volume has nothing to lose.
-    ...kept
-      .filter((unit) => unit.holdsData || !after.units.some((now) => now.name === unit.name && now.holdsData))
-      .flatMap((unit) =>
-        (objects.get(unit.name) ?? []).flatMap((change) => [
-          ...(change.after ? [] : objectLoss(unit, change.object)),
-          ...change.fields
-            .filter((field) => changesVolume(change.object, field) && !guarded(unit.name, field.before, field.after))
-            .map((field) => {
-              const { subject, field: name } = nameField(change.object, field);
-              return {
-                unit: unit.name,
-                change: `a volume changes: ${subject} ${name} ${showValue(field.before)} -> ${showValue(field.after)}`,
-                consequence: VOLUME_CONSEQUENCE,
-                cleanUp: VOLUME_STEPS,
-              };
-            }),
-        ]),
-      ),
+    ...chartChanges(before, after),
+    ...objects.flatMap((change) =>
+      fieldLosses({ ...change, fields: change.fields.filter((one) => !isGuarded(change.unit, one.before, one.after)) }),
+    ),
   ];
+}
+
+/** The changes inside one object that lose data. */
+export function fieldLosses({ unit, object, fields }: ObjectChange): Destruction[] {
+  return fields.flatMap((field) => {
+    const isVolume = changesVolume(object, field);
+    if (object.kind === 'Secret' || !(isVolume || shortensRetention(field))) return [];
+    const { subject, field: name } = nameField(object, field);
+    const isKnown = field.before !== undefined && field.after !== undefined;
+    const what = isVolume ? 'a volume changes' : `a retention ${isKnown ? 'gets' : 'may get'} shorter`;
+    const change = `${what}: ${subject} ${name} ${showValue(field.before)} -> ${showValue(field.after)}`;
+    return [{ unit, change, ...(isVolume ? VOLUME : RETENTION) }];
+  });
 }
 
 function newDelivery(before: Inventory, after: Inventory): Destruction[] {
@@ -89,11 +85,7 @@ function newDelivery(before: Inventory, after: Inventory): Destruction[] {
       unit: ANY,
       change: `the delivery changes from ${before.delivery} to ${after.delivery}`,
       consequence: 'Both engines would manage the same releases, and removing the old one may uninstall them.',
-      cleanUp: [
-        before.delivery === 'flux'
-          ? 'Before you merge, run flux uninstall, which leaves what Flux installed.'
-          : 'Before you merge, set keepResources on the GitRepo, wait until every cluster has it, and delete the GitRepo.',
-      ],
+      cleanUp: [engineOf(before.delivery).advice.handOver],
     },
   ];
 }
@@ -127,100 +119,7 @@ function openedEndpoints(before: Inventory, after: Inventory): Destruction[] {
     }));
 }
 
-/** What a unit has that cannot simply be made again. */
-function stakesOf(unit: UnitRecord, hasReleases: boolean): string[] {
-  return [
-    unit.holdsData,
-    unit.network ? 'the pod network' : undefined,
-    unit.provides && `the CRDs of ${unit.provides.join(', ')}, with every object of those kinds`,
-    unit.foreign && hasReleases && !unit.holdsData ? 'whatever claims and CRDs its chart makes' : undefined,
-  ].filter((stake) => stake !== undefined);
-}
-
-function unitLoss(unit: UnitRecord, before: Inventory, after: Inventory): Destruction[] {
-  const releases = before.releases.filter((release) => release.unit === unit.name);
-  const stakes = stakesOf(unit, releases.length > 0);
-  if (stakes.length === 0) return [];
-  const heir = after.releases.find((release) => releases.some((old) => isSameRelease(old, release)))?.unit;
-  return [
-    {
-      unit: unit.name,
-      change: heir === undefined ? `unit ${unit.name} goes away` : `unit ${unit.name} is renamed to ${heir}`,
-      consequence: `It has ${stakes.join('; ')}. ${unit.kept ? 'It is left running, with no more updates.' : 'It is uninstalled, and what its charts do not keep is deleted.'}`,
-      cleanUp:
-        heir === undefined
-          ? cleanUpOf(unit, releases, before.delivery)
-          : ['Keep the old name, or make sure that the new unit has taken the release over before the old one goes.'],
-    },
-  ];
-}
-
-function isSameRelease(a: ReleaseRecord, b: ReleaseRecord): boolean {
-  return (
-    a.namespace === b.namespace &&
-    a.name === b.name &&
-    a.releaseName === b.releaseName &&
-    a.member?.namespace === b.member?.namespace
-  );
-}
-
-/** Helm has no rename: the old release is uninstalled, and a new one starts empty. */
-function releaseLosses(unit: UnitRecord, before: Inventory, after: Inventory): Destruction[] {
-  return before.releases
-    .filter((old) => old.unit === unit.name && !after.releases.some((release) => isSameRelease(old, release)))
-    .flatMap((release) => {
-      const stakes = stakesOf(unit, true);
-      if (stakes.length === 0) return [];
-      const reused = after.releases.some((one) => one.namespace === release.namespace && one.name === release.name);
-      const left = unit.kept && !reused;
-      return {
-        unit: unit.name,
-        change: `release ${release.namespace}/${release.releaseName} goes away, or gets another name or namespace`,
-        consequence: `Its unit has ${stakes.join('; ')}. It is ${left ? 'left running' : 'uninstalled'}, and a new release starts empty.`,
-        cleanUp: cleanUpOf({ ...unit, kept: left }, [release], before.delivery),
-      };
-    });
-}
-
-function cleanUpOf(unit: UnitRecord, releases: readonly ReleaseRecord[], delivery: Inventory['delivery']): string[] {
-  const uninstall = ({ namespace, name, releaseName }: ReleaseRecord): string =>
-    delivery === 'flux'
-      ? `kubectl -n ${namespace} delete helmrelease ${name}`
-      : `helm -n ${namespace} uninstall ${releaseName}`;
-  const label = delivery === 'flux' ? ` (label kustomize.toolkit.fluxcd.io/name=${unit.name})` : '';
-  const namespaces = [...new Set(releases.map(({ namespace, member }) => member?.namespace ?? namespace))];
-  return [
-    'Save what you still need first.',
-    ...(unit.kept ? releases.map(uninstall) : []),
-    ...(unit.kept && releases.length === 0 ? [`Delete the unit's objects${label}.`] : []),
-    ...(unit.holdsData || unit.foreign
-      ? namespaces.map((namespace) => `kubectl -n ${namespace} get pvc  # then delete the claims that are left`)
-      : []),
-    ...(unit.provides ? ['kubectl get crd  # then delete the CRDs that are left'] : []),
-  ];
-}
-
-function guardChange({ unit, name, value, consequence }: GuardRecord, now: GuardRecord | undefined): Destruction {
-  const change = `${name} ${showValue(value ?? undefined)} -> ${showValue(now?.value ?? undefined)}`;
+function guardChange({ unit, name, value, consequence }: GuardRecord, now: GuardRecord['value']): Destruction {
+  const change = `${name} ${showValue(value ?? undefined)} -> ${showValue(now ?? undefined)}`;
   return { unit, change, consequence, cleanUp: [] };
-}
-
-function objectLoss(unit: UnitRecord, object: KubernetesObject): Destruction[] {
-  const holds = {
-    PersistentVolumeClaim: 'its volume',
-    PersistentVolume: 'its data',
-    CustomResourceDefinition: 'every object of its kind',
-    StatefulSet: listAt(object, 'spec', 'volumeClaimTemplates').length > 0 ? 'the use of its claims' : undefined,
-  }[object.kind];
-  if (holds === undefined) return [];
-  const { namespace, name } = object.metadata;
-  const command = `kubectl ${namespace ? `-n ${namespace} ` : ''}delete ${object.kind.toLowerCase()} ${name}`;
-  return [
-    {
-      unit: unit.name,
-      change: `${describeObject(object)} goes away`,
-      consequence: unit.kept ? `It is left on the cluster, with ${holds}.` : `It is deleted, and with it ${holds}.`,
-      cleanUp: ['Save what you still need first.', ...(unit.kept ? [command] : [])],
-    },
-  ];
 }

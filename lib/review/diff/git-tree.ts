@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { ConfigError, type Reporter } from '../../base/diagnostics';
+import type { StoredTree } from '../../engines/tree-files';
 import { FILE_LIST } from '../../kernel/tree-files';
-import type { StoredTree } from './stored-tree';
 
 /**
  * The tree that a folder held where this branch left `ref`, also if the folder had another name then.
@@ -32,7 +32,11 @@ export function treeInGit(ref: string, folder: string, report: Reporter): Stored
   return {
     label: `${ref}:${shown(root ?? here)}`,
     list: (path) => [...(folders.get(path) ?? [])],
-    read: (path) => content.get(own.get(path) ?? '')?.toString() ?? '',
+    read(path) {
+      const bytes = content.get(own.get(path) ?? '');
+      if (!bytes) throw Object.assign(new Error(`${path} is not in the commit`), { code: 'ENOENT' });
+      return bytes;
+    },
   };
 }
 

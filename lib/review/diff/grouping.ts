@@ -22,7 +22,9 @@ export class Grouping<T extends object> {
     for (const item of items) {
       const exact = JSON.stringify(item);
       const general = JSON.stringify(item, (key, value: unknown) =>
-        typeof value === 'string' && key !== 'action' && key !== 'unit' ? value.replace(name, PLACEHOLDER) : value,
+        typeof value === 'string' && !['action', 'unit', 'fate', 'movesTo'].includes(key)
+          ? value.replace(name, PLACEHOLDER)
+          : value,
       );
       // A cluster may be named like a word of the change, which then is no mention of it.
       const same = this.byText.get(exact);

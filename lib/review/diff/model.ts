@@ -1,4 +1,5 @@
 import type { JsonValue } from '../../base/json';
+import type { Fate } from '../../engines/departure';
 
 /** Stands for the unit in `CLUSTER/UNIT` when a whole cluster is meant, and for any name in `--allow-destroy`. */
 export const ANY = '*';
@@ -13,6 +14,12 @@ export type Change = {
   readonly field?: string;
   readonly before?: JsonValue;
   readonly after?: JsonValue;
+  /** What the engine does with an object or release that leaves its place. */
+  readonly fate?: Fate;
+  /** The unit that takes it over. */
+  readonly movesTo?: string;
+  /** The command that removes what is left on the cluster. */
+  readonly removal?: string;
 };
 
 /** A change that loses data, leaves something running unmanaged, or cannot be made in place. */

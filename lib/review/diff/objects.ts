@@ -1,48 +1,47 @@
-import { CORE_SCHEMA, loadAll } from 'js-yaml';
-import { stringAt } from '../../base/json';
-import { identityOf, type KubernetesObject } from '../../kernel/kubernetes';
-import { brokenTree } from '../broken-tree';
+import { listAt, mapAt, settle } from '../../base/json';
+import type { ClusterTree } from '../../engines/cluster-tree';
+import { apiOf, HELM_RELEASE, identityOf, type KubernetesObject } from '../../kernel/kubernetes';
+import { isProtectionRenderer } from '../../kernel/protection/post-renderer';
 import { type FieldChange, fieldChanges } from './values';
 
-/** An object that came, went or changed. */
+/** An object that came or changed. What goes is the engine's to predict. */
 export interface ObjectChange {
+  /** The unit that has it in the new tree. */
+  readonly unit: string;
   readonly before?: KubernetesObject;
-  readonly after?: KubernetesObject;
-  /** The one of the two that there is, or the later. */
   readonly object: KubernetesObject;
-  /** Empty unless both sides exist. */
+  /** Empty for a new object. */
   readonly fields: readonly FieldChange[];
 }
 
-/** Compares two lists of YAML documents as objects, so that layout, comments and order count for nothing. */
-export function objectChanges(before: readonly string[], after: readonly string[], source: string): ObjectChange[] {
-  const old = parse(
-    before.filter((text) => !after.includes(text)),
-    source,
-  );
-  const fresh = parse(
-    after.filter((text) => !before.includes(text)),
-    source,
-  );
-  return [...new Map([...old, ...fresh])].flatMap(([identity, object]) => {
-    const sides = { before: old.get(identity), after: fresh.get(identity) };
-    if (!sides.before || !sides.after) return [{ ...sides, object, fields: [] }];
-    const fields = fieldChanges(sides.before, sides.after);
-    return fields.length > 0 ? [{ ...sides, object, fields }] : [];
+/** Compares two versions of a cluster as objects, so that layout, comments, order and units count for nothing. */
+export function objectChanges(before: ClusterTree, after: ClusterTree): ObjectChange[] {
+  const old = objectsOf(before);
+  return [...objectsOf(after)].flatMap(([key, { unit, object }]): ObjectChange[] => {
+    const was = old.get(key)?.object;
+    if (!was) return [{ unit, object, fields: [] }];
+    const fields = was === object ? [] : fieldChanges(readable(was), readable(object));
+    return fields.length > 0 ? [{ unit, before: was, object, fields }] : [];
   });
 }
 
-function parse(documents: readonly string[], source: string): Map<string, KubernetesObject> {
-  try {
-    // No source positions are needed here, and this parser is many times faster than the one that keeps them.
-    const values = documents.flatMap((text) => loadAll(text, { schema: CORE_SCHEMA }));
-    const objects = values.filter(
-      (value): value is KubernetesObject =>
-        stringAt(value, 'apiVersion') !== undefined && stringAt(value, 'metadata', 'name') !== undefined,
-    );
-    return new Map(objects.map((object) => [identityOf(object), object]));
-  } catch (error) {
-    const message = `is not YAML: ${(error as { reason?: string }).reason}`;
-    throw brokenTree(source, message);
-  }
+function objectsOf({ units, inventory }: ClusterTree): Map<string, { unit: string; object: KubernetesObject }> {
+  const members = new Map(inventory.units.map(({ name, member }) => [name, member ?? '']));
+  return new Map(
+    units.flatMap(({ name: unit, sets }) =>
+      sets
+        .flatMap(({ owner, objects }) => [...objects, owner])
+        .map(({ object }) => [`${members.get(unit)} ${identityOf(object)}`, { unit, object }] as const),
+    ),
+  );
+}
+
+/** A release with our own post-renderer taken out of the list, where it would drown the user's changes. */
+function readable(object: KubernetesObject): KubernetesObject {
+  const all = apiOf(object) === HELM_RELEASE ? listAt(object, 'spec', 'postRenderers') : [];
+  if (!all.some(isProtectionRenderer)) return object;
+  const own = all.filter((renderer) => !isProtectionRenderer(renderer));
+  const dataProtection = all.filter(isProtectionRenderer).flatMap((one) => listAt(one, 'kustomize', 'patches'));
+  const spec = { ...mapAt(object, 'spec'), postRenderers: own.length > 0 ? own : undefined };
+  return settle({ ...object, spec, dataProtection }) as KubernetesObject;
 }

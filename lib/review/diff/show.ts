@@ -15,7 +15,9 @@ export function showValue(value: JsonValue | undefined, skip = 0): string {
   return `${skip > 0 ? '...' : ''}${text.slice(skip, end)}${end < text.length ? '...' : ''}`;
 }
 
-export function showChange({ action, subject, field, before, after }: Change): string {
+export function showChange(change: Change): string {
+  const { action, subject, field, before, after } = change;
+  if (change.fate) return `${subject} ${showFate(change)}`;
   const name = field === undefined ? subject : `${subject} ${field}`;
   if (before === undefined && after === undefined) return `${name} ${action}`;
   if (action !== 'changed') return `${name} ${action}: ${showValue(before === undefined ? after : before)}`;
@@ -23,6 +25,15 @@ export function showChange({ action, subject, field, before, after }: Change): s
   const [a, b] = [JSON.stringify(before), JSON.stringify(after)];
   const skip = Math.max(0, a.split('').findIndex((character, index) => character !== b[index]) - LONGEST_VALUE / 2);
   return `${name} ${showValue(before, skip)} -> ${showValue(after, skip)}`;
+}
+
+function showFate({ fate, unit, movesTo, removal }: Change): string {
+  if (movesTo !== undefined) {
+    const place = movesTo === unit ? 'within its unit' : `to unit ${movesTo}`;
+    return `moves ${place}${fate === 'moved' ? '' : ', and may be deleted on the way'}`;
+  }
+  if (fate === 'deleted') return 'is deleted';
+  return fate === 'left' ? `is left running; to remove it: ${removal}` : `may be deleted; to make sure: ${removal}`;
 }
 
 export function showClusters(names: readonly string[]): string {

@@ -1,21 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { ConfigError } from '../../base/diagnostics';
-
-/** An output folder, on disk or in git. Paths are relative to it, with forward slashes. */
-export interface StoredTree {
-  /** As messages name it. */
-  readonly label: string;
-  /** The names in a folder, those of folders with a trailing slash; none if it does not exist. */
-  list(folder: string): readonly string[];
-  read(path: string): string;
-}
-
-/** Every file below a folder, by its path from there. */
-export function filesBelow(tree: StoredTree, folder: string): string[] {
-  return tree
-    .list(folder)
-    .flatMap((name) => (name.endsWith('/') ? filesBelow(tree, folder + name).map((path) => name + path) : [name]));
-}
+import type { StoredTree } from '../../engines/tree-files';
 
 export function treeOnDisk(root: string): StoredTree {
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
@@ -33,6 +18,7 @@ export function treeOnDisk(root: string): StoredTree {
         throw error;
       }
     },
-    read: (path) => readFileSync(`${root}/${path}`, 'utf8'),
+    read: (path) => readFileSync(`${root}/${path}`),
+    root,
   };
 }

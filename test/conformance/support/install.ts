@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { TreeUnit } from '../../../lib/engines/cluster-tree';
+import { parseAsHelm } from '../../../lib/engines/parse-objects';
 import { apiOf, definedApi, describeObject, FLUX_NAMESPACE, isCrd } from '../../../lib/kernel/kubernetes';
-import { coversApi, parseAsHelm } from '../../../lib/review/objects';
+import { coversApi } from '../../../lib/review/objects';
 import type { RenderedCluster, RenderedRelease } from '../../../lib/review/rendered-cluster';
-import type { TreeUnit } from '../../../lib/review/tree';
 import type { SynthesizedCluster } from '../../../lib/testing';
 import { type ApiServer, withApiServer } from './api-server';
 import { realCrd } from './real-crds';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { parseObjects } from '../../../lib/engines/parse-objects';
 import { definedApi, isCrd } from '../../../lib/kernel/kubernetes';
-import { parseObjects } from '../../../lib/review/objects';
 import { dataPath } from './needs';
 import { renderer } from './render';
 

@@ -1,6 +1,8 @@
 apiVersion: crd.projectcalico.org/v1
 kind: NetworkPolicy
 metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     projectcalico.org/tier: calico-system
   name: calico-system.whisker-access

@@ -1,0 +1,45 @@
+import type { Inventory } from '../kernel/inventory';
+import type { KubernetesObject } from '../kernel/kubernetes';
+
+export interface TreeObject {
+  readonly object: KubernetesObject;
+  /** The file that holds it, as messages show it. */
+  readonly file: string;
+  /** It only describes what the engine does, in Flux's or Fleet's terms, and the cluster does not get it. */
+  readonly standIn?: boolean;
+}
+
+/** Objects that an engine applies and prunes as one set. */
+export interface ApplySet {
+  /** The Flux Kustomization or Rancher Fleet Bundle that applies them. */
+  readonly owner: TreeObject;
+  /** A Helm release is given as a Flux HelmRelease and its source, whatever the engine. */
+  readonly objects: readonly TreeObject[];
+}
+
+export interface TreeUnit {
+  readonly name: string;
+  /** The owner of its first set. */
+  readonly kustomization: TreeObject;
+  readonly sets: readonly ApplySet[];
+  /** The objects of all its sets. */
+  readonly objects: readonly TreeObject[];
+  /** Every unit that is ready before this one starts, directly or through others. */
+  readonly after: ReadonlySet<string>;
+}
+
+/** What an engine reads of one cluster. */
+export interface ClusterContent {
+  /** In an order in which they install. */
+  readonly units: readonly TreeUnit[];
+  /** The text of what is no object of a unit, such as local charts, by path. */
+  otherFiles(): ReadonlyMap<string, string>;
+}
+
+/** One cluster of a finished tree. */
+export interface ClusterTree extends ClusterContent {
+  readonly name: string;
+  /** The cluster's folder on disk. */
+  readonly directory: string;
+  readonly inventory: Inventory;
+}

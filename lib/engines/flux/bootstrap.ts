@@ -1,0 +1,59 @@
+import { GitRepository, OciRepository } from '../../../imports/source.toolkit.fluxcd.io';
+import { toYaml, toYamlDocuments } from '../../base/yaml/writer';
+import type { TreeSource } from '../../kernel/host';
+import type { SecretRecord } from '../../kernel/inventory';
+import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../../kernel/kubernetes';
+import type { ClusterModel } from '../../kernel/model';
+import type { DeliverySettings, RemoteSource } from '../delivery';
+import { networkFiles, networkUnits } from './bootstrap-network';
+import { rootKustomization, SOPS_KEY_SECRET } from './flux-objects';
+
+/** The cluster's own Namespace objects for some names, so that applying them early changes nothing later. */
+export function namespacesNamed(cluster: ClusterModel, names: readonly (string | undefined)[]): KubernetesObject[] {
+  return cluster.units
+    .filter((unit) => unit.member === undefined)
+    .flatMap((unit) => unit.entries.map(({ object }) => object))
+    .filter((object) => object.kind === 'Namespace' && names.includes(object.metadata.name));
+}
+
+/** What the user applies once, by path in `bootstrap/`. */
+export function bootstrapFiles(cluster: ClusterModel, { source, remote }: DeliverySettings): Map<string, string> {
+  const files = new Map([['root.yaml', toYaml(rootKustomization(cluster.name, source))]]);
+  const namespaces = namespacesNamed(cluster, [
+    ...cluster.inventory.secrets.filter((secret) => secret.member === undefined).map((secret) => secret.namespace),
+    ...networkUnits(cluster).flatMap((unit) => unit.entries.map(({ object }) => object.metadata.namespace)),
+  ]);
+  // Never empty, so that the same commands fit every cluster.
+  const flux = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: FLUX_NAMESPACE } };
+  files.set('namespaces.yaml', toYamlDocuments([flux, ...namespaces]));
+  if (remote) files.set('source.yaml', toYaml(sourceObject(source, remote)));
+  for (const [name, text] of networkFiles(cluster)) files.set(`network/${name}`, text);
+  return files;
+}
+
+/** The Secrets with which Flux fetches the tree and opens its sealed files. */
+export function bootstrapSecrets(cluster: ClusterModel, { source, remote }: DeliverySettings): SecretRecord[] {
+  const common = { from: 'user', bootstrap: true } as const;
+  // A Kustomization reads the key from its own namespace, which for a driven member is not Flux's.
+  const decrypting = cluster.units.filter(({ info }) => info.sopsFiles.size > 0);
+  const keys = [...new Set(decrypting.map(({ info }) => info.fluxNamespace ?? FLUX_NAMESPACE))].map((namespace) => ({
+    namespace,
+    name: SOPS_KEY_SECRET,
+    keys: ['age.agekey'],
+    description: "The cluster's private age key, with which Flux opens the sealed Secrets",
+    ...common,
+  }));
+  if (!remote?.secretName) return keys;
+  const login =
+    source.kind === 'OCIRepository'
+      ? { type: 'kubernetes.io/dockerconfigjson', keys: ['.dockerconfigjson'] }
+      : { keys: remote.url.startsWith('ssh:') ? ['identity', 'known_hosts'] : ['password', 'username'] };
+  const description = `The login with which Flux reads ${remote.url}`;
+  return [...keys, { namespace: FLUX_NAMESPACE, name: remote.secretName, ...login, description, ...common }];
+}
+
+function sourceObject({ kind, name }: TreeSource, { url, ref, secretName }: RemoteSource): KubernetesObject {
+  const secretRef = secretName === undefined ? undefined : { name: secretName };
+  const props = { metadata: { name, namespace: FLUX_NAMESPACE }, spec: { url, interval: '1m', ref, secretRef } };
+  return kind === 'OCIRepository' ? objectOf(OciRepository, props) : objectOf(GitRepository, props);
+}

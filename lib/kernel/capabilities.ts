@@ -1,0 +1,11 @@
+/** What a GitOps engine can do. Code that has to differ by engine asks this, and never for the engine's name. */
+export interface EngineCapabilities {
+  /** It carries out the options of a `fleet.yaml` itself, staged rollouts and chart logins included. */
+  readonly runsBundles: boolean;
+  /** It can put one key of a Secret at one path of a release's values, and not only read a whole values file. */
+  readonly setsSingleValues: boolean;
+  /** Each cluster has files of its own, so some clusters can be written without the others. */
+  readonly separatesClusters: boolean;
+  /** It reads the tree from a source object, which has a name and may be an OCI artifact. */
+  readonly hasSourceObject: boolean;
+}

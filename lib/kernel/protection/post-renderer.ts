@@ -1,0 +1,77 @@
+import { type JsonObject, type JsonValue, listAt, stringAt } from '../../base/json';
+import { KEEP_ON_UNINSTALL } from '../kubernetes';
+import { DATA_KINDS, STATELESS_GROUPS } from './kinds';
+import { HELM_POLICY, PROTECT, type ProtectionRule, RETAIN_CLAIMS } from './marks';
+
+/** Starts each of our patches, so that review can tell them from the user's. */
+const HEADER = '# Data protection\n';
+
+function patchOf(target: JsonObject, body: JsonValue): JsonObject {
+  return { patch: HEADER + JSON.stringify(body), target };
+}
+
+/** With a target, kustomize ignores the patch's own kind and name. `null` removes an annotation. */
+function annotating(target: JsonObject, annotations: JsonObject): JsonObject {
+  return patchOf(target, { apiVersion: 'v1', kind: 'Any', metadata: { name: 'any', annotations } });
+}
+
+function literal(text: string): string {
+  // kustomize takes an empty pattern for "any".
+  return text === '' ? '()' : text.replace(/[^\w:-]/g, '\\$&');
+}
+
+/** A target cannot say "every group but these", so all are marked and the stateless ones are then unmarked. */
+const CUSTOM_RESOURCES = [
+  annotating(
+    { annotationSelector: `!${PROTECT},${HELM_POLICY}!=keep`, group: '.+\\..+' },
+    { [PROTECT]: 'default', ...KEEP_ON_UNINSTALL },
+  ),
+  annotating(
+    { annotationSelector: `${PROTECT}=default`, group: STATELESS_GROUPS.map(literal).join('|') },
+    { [PROTECT]: null, [HELM_POLICY]: null },
+  ),
+];
+
+const ALWAYS = [
+  annotating(
+    { annotationSelector: `${PROTECT}!=false,${HELM_POLICY}!=keep`, kind: Object.keys(DATA_KINDS).join('|') },
+    KEEP_ON_UNINSTALL,
+  ),
+  annotating({ annotationSelector: `${PROTECT}=true` }, KEEP_ON_UNINSTALL),
+  // A JSON patch, since a merge patch would also rewrite the lists of the pod template.
+  patchOf({ annotationSelector: `${PROTECT}!=false`, group: 'apps', kind: 'StatefulSet' }, [
+    { op: 'add', path: '/spec/persistentVolumeClaimRetentionPolicy', value: RETAIN_CLAIMS },
+  ]),
+];
+
+/** The post-renderer that marks what holds data inside a chart, so that no upgrade, rollback or uninstall deletes it. */
+export function protectionRenderer(
+  namespace: string,
+  rules: readonly ProtectionRule[],
+  customResources: boolean,
+): JsonObject {
+  const chosen = rules
+    // The namespace is no part of the target, because many charts leave it out of their objects.
+    .filter((rule) => (rule.namespace ?? namespace) === namespace)
+    .map(({ kind, group, name, protects }) =>
+      annotating(
+        {
+          annotationSelector: `!${PROTECT}`,
+          ...(group !== undefined && { group: literal(group) }),
+          kind: literal(kind),
+          ...(name !== undefined && { name: literal(name) }),
+        },
+        protects ? { [PROTECT]: 'true' } : { [PROTECT]: 'false', [HELM_POLICY]: null },
+      ),
+    );
+  return { kustomize: { patches: [...chosen, ...(customResources ? CUSTOM_RESOURCES : []), ...ALWAYS] } };
+}
+
+export function isProtectionPatch(patch: JsonValue): boolean {
+  return stringAt(patch, 'patch')?.startsWith(HEADER) ?? false;
+}
+
+export function isProtectionRenderer(renderer: JsonValue): boolean {
+  const patches = listAt(renderer, 'kustomize', 'patches');
+  return patches.length > 0 && patches.every(isProtectionPatch);
+}
