@@ -6,6 +6,8 @@ const VALIDATED = /@validated\b(?:(?!\*\/)[\s\S])*\*\/\s*export (?:interface|typ
 /** Nothing inside free-form data can be wrong, so validation need not walk it. */
 const FREE_FORM = { JsonValue: {}, JsonObject: { type: 'object' } };
 
+const NOT_JSON = ['IConstruct', 'ReadonlyMap'];
+
 function validatedNames(path) {
   return [...textOf(path).matchAll(VALIDATED)].map(([, name]) => name);
 }
@@ -31,9 +33,9 @@ export async function definitionsOf(paths) {
       supportsNode(node) {
         const file = node.getSourceFile()?.fileName;
         if (file && !file.includes('node_modules')) read.add(relative('.', file));
-        return ts.isFunctionTypeNode(node);
+        return ts.isFunctionTypeNode(node) || (ts.isTypeReferenceNode(node) && NOT_JSON.includes(node.typeName.text));
       },
-      // JSON has no word for a function, so the code that takes one checks it.
+      // JSON has no word for a function, a construct or a Map, so the code that takes one checks it.
       createType: () => new UnknownType(),
     }),
   );

@@ -1,10 +1,10 @@
 export { type Diagnostic, type FieldPath, isError, passes, Reporter, UNHEARD } from '../base/diagnostics';
 export {
   deepMerge,
+  definedOf,
   isJsonObject,
   type JsonObject,
   type JsonValue,
-  later,
   listAt,
   mapAt,
   settle,
@@ -21,10 +21,9 @@ export { displayPath, readBytes, readText } from '../base/user-files';
 export { parseYaml, readYamlFile, YamlDocument } from '../base/yaml/reader';
 export { typeScalar } from '../base/yaml/scalars';
 export { toYaml } from '../base/yaml/writer';
-export { Addon, type AddonProps, type AddonRules, definedOf } from '../kernel/addon';
 export { builtInKind, isBuiltInClusterScoped, isBuiltInGroup } from '../kernel/built-in-apis';
-export { ChartState } from '../kernel/chart-state';
 export type { CommonProps, Resources } from '../kernel/common-props';
+export { DEPENDENCIES, dependenciesOf } from '../kernel/dependencies';
 export { environmentOf, setEnvironment } from '../kernel/environment';
 export type {
   Alias,
@@ -38,7 +37,7 @@ export type {
 } from '../kernel/helm/chart-facts';
 export { LONGEST_RELEASE_NAME } from '../kernel/helm/names';
 export { mergePatch, patching, podPatch } from '../kernel/helm/post-renderers';
-export { majorOf, Release } from '../kernel/helm/release';
+export { majorOf, Release, type ReleaseProps } from '../kernel/helm/release';
 export { hostOf } from '../kernel/host';
 export { type ChartImage, mirrorsOf, nest, parseImage, useImage, usePullSecrets } from '../kernel/images';
 export {
@@ -57,6 +56,7 @@ export {
 } from '../kernel/kubernetes';
 export type { Guarded, UnitProps } from '../kernel/model';
 export { ensureNamespace, exemptNamespaces, PRIVILEGED_LABELS, systemNamespaces } from '../kernel/namespaces';
+export { addCheck, addFinalizer, addTransform } from '../kernel/phases';
 export {
   type Placement,
   type PlacementOverrides,
@@ -65,6 +65,8 @@ export {
   type Toleration,
 } from '../kernel/placement';
 export type { DataProtection, ObjectSelector } from '../kernel/protection/props';
+export { ENDPOINTS } from '../kernel/records';
+export { type BuiltCluster, clusterSoFar, defineRegistry, type Registry } from '../kernel/registry';
 export type { RolloutPlan } from '../kernel/rollout-plan';
 export type { ExternalSecretRef, SecretRef, SecretReference } from '../kernel/secrets/props';
 export {
@@ -76,15 +78,11 @@ export {
   useSecret,
 } from '../kernel/secrets/secrets';
 export { type LabelSelector, selects } from '../kernel/selectors';
-export type {
-  AuthService,
-  BasicAuthCredentials,
-  IngressClassSettings,
-  IngressController,
-  IngressService,
-  Services,
-} from '../kernel/services';
+export { defineService, type Service } from '../kernel/services';
 export { freeId, Unit } from '../kernel/unit';
+export { UNITS } from '../kernel/unit-info';
+export { Addon, type BuildContext } from '../kit/addon';
+export type { AddonClass, AddonProps, AddonRules } from '../kit/addon-rules';
 export { type Dashboard, rateOf, slowestOf } from '../kit/dashboards';
 export { imageMoves, isProvisioner, isVersionRange } from '../kit/helm/foreign-charts';
 export { helmIgnores, toExpression } from '../kit/helm/ignore';
@@ -97,6 +95,15 @@ export { guardPodNetwork, POD_RANGE_CHANGE } from '../kit/pod-network';
 export { checkResources, quantityValue, resolveResources } from '../kit/resources';
 export { secretValues } from '../kit/secrets/as-values';
 export { requireNamedSecrets } from '../kit/secrets/named';
+export type {
+  AuthService,
+  BasicAuthCredentials,
+  IngressClassSettings,
+  IngressController,
+  IngressService,
+  Services,
+} from '../kit/services';
+export { servicesOf } from '../kit/services';
 export {
   type ControllerRole,
   guardControllerLayout,
@@ -105,7 +112,6 @@ export {
 } from '../kit/web/ingress-controller';
 export { checkIngressKeys } from '../kit/web/ingress-keys';
 export { addTrustedCa, type TrustedCa } from '../kit/web/trusted-ca';
-export { noteLogin } from '../kit/web/unseen-login';
 export { type IngressOverride, type SsoRoute, ssoRoutes, WebEndpoint } from '../kit/web/web-endpoint';
 export {
   CLAIMS_ARE_FIXED,

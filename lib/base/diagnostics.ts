@@ -27,21 +27,27 @@ export class Reporter {
     private readonly sink: (diagnostic: Diagnostic) => void,
     private readonly locator: Locator = (path) => ({ field: formatPath(path) }),
     readonly path: FieldPath = [],
+    private readonly prefix: FieldPath = [],
   ) {}
 
   /** The reporter for a field below this one. */
   at(...steps: FieldPath): Reporter {
-    return new Reporter(this.sink, this.locator, [...this.path, ...steps]);
+    return new Reporter(this.sink, this.locator, [...this.path, ...steps], this.prefix);
   }
 
   /** The same field, with its diagnostics sent elsewhere. */
   into(sink: (diagnostic: Diagnostic) => void): Reporter {
-    return new Reporter(sink, this.locator, this.path);
+    return new Reporter(sink, this.locator, this.path, this.prefix);
   }
 
-  /** The reporter for another input, whose diagnostics go where these do. */
-  locatedBy(locator: Locator): Reporter {
-    return new Reporter(this.sink, locator);
+  /** The reporter for another input, whose diagnostics go where these do. `prefix` is for `recordedField`. */
+  locatedBy(locator: Locator, prefix?: FieldPath): Reporter {
+    return new Reporter(this.sink, locator, [], prefix);
+  }
+
+  /** The field's name for a stored record. It is the same whether props were given to a construct or to its cluster. */
+  get recordedField(): string | undefined {
+    return (this.prefix.length > 0 ? formatPath([...this.prefix, ...this.path]) : this.locate().field) || undefined;
   }
 
   /** Where the user wrote this field. */
@@ -70,12 +76,20 @@ export class Reporter {
 /** For a trial whose problems are reported elsewhere, or do not matter. */
 export const UNHEARD = new Reporter(() => {});
 
+const CONFIG_ERROR = Symbol.for('cdk8s-flotilla.ConfigError');
+
 /** Bad input, with everything that is wrong with it. */
 export class ConfigError extends Error {
+  /** Also true of an error from another installed copy of this package. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return typeof value === 'object' && value !== null && CONFIG_ERROR in value;
+  }
+
   override readonly name = 'ConfigError';
 
   constructor(readonly diagnostics: readonly Diagnostic[]) {
     super(formatDiagnostics(diagnostics));
+    Object.defineProperty(this, CONFIG_ERROR, { value: true });
   }
 }
 

@@ -12,11 +12,6 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Lazy);
 }
 
-/** A value computed when the chart is written, for what depends on constructs that may be added afterwards. */
-export function later<T extends JsonValue | undefined>(produce: () => T): T {
-  return Lazy.any({ produce }) as T;
-}
-
 /** Sets an own key, even `__proto__`, which plain assignment would swallow. */
 export function setKey(target: Draft, key: string, value: JsonValue | undefined): void {
   if (key === '__proto__') {
@@ -95,4 +90,9 @@ export function stepsOfPointer(pointer: string): string[] {
     .split('/')
     .slice(1)
     .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
+/** The fields that are set. An explicit `undefined` means the same as an absent field, so it must not hide a default. */
+export function definedOf<T extends object>(fields: T | undefined): Partial<T> {
+  return Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
 }

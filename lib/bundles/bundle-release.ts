@@ -7,6 +7,7 @@ import {
   imageMoves,
   type JsonObject,
   Release,
+  type ReleaseProps,
   requireSecret,
   toYaml,
   type Unit,
@@ -24,13 +25,14 @@ export interface BundleRelease {
   readonly postRenderers?: readonly JsonObject[];
   /** The bundle's options as HelmRelease fields; absent when Rancher Fleet carries them out. */
   readonly fluxSpec?: JsonObject;
+  readonly final?: ReleaseProps['final'];
 }
 
 /** Adds a bundle's Helm release to its unit. */
 export function addRelease(
   unit: Unit,
   job: BundleJob,
-  { chart, values, createNamespace, postRenderers = [], fluxSpec }: BundleRelease,
+  { chart, values, createNamespace, postRenderers = [], fluxSpec, final }: BundleRelease,
 ): void {
   const { config, resolved } = job;
   const { namespace, options } = resolved;
@@ -55,6 +57,7 @@ export function addRelease(
   const release = new Release(unit, name, {
     namespace,
     createNamespace,
+    final,
     chart: withLogin(unit, chart, job),
     values: movesValues ? undefined : values,
     spec: deepMerge(

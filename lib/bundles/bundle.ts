@@ -13,13 +13,20 @@ import { customizationsFor } from './targeting';
 
 /** A Rancher Fleet bundle, resolved for the cluster that it is in. On a cluster that it does not target it is empty. */
 export class Bundle extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<BundleConfig> = { schema: 'BundleProps', foreign: true, check: checkBundle };
+  static readonly rules: AddonRules<BundleConfig> = {
+    key: 'bundles',
+    schema: 'BundleProps',
+    builtIn: { order: 190 },
+    check: checkBundle,
+  };
 
   constructor(scope: Construct, id: string, props: BundleProps = {}) {
     super(scope, id);
-    this.assemble(Bundle.rules, props, ({ report }) => this.build(props.name ?? id, props, report));
-    const own = this.node.children.length;
+    let own = 0;
+    this.assemble(Bundle.rules, props, ({ report }) => {
+      this.build(props.name ?? id, props, report);
+      own = this.node.children.length;
+    });
     this.node.addValidation({
       validate: () =>
         this.node.children.length > own

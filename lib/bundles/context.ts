@@ -1,20 +1,15 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { ChartState, definedOf, environmentOf } from '../addon';
+import { clusterSoFar, definedOf, defineRegistry, environmentOf } from '../addon';
 import type { BundleCluster, BundleContext } from './props';
 
-export function setBundleContext(chart: Construct, context: BundleContext | undefined): void {
-  ChartState.of(chart).slot(contextSlot).context = context;
-}
+/** What a cluster's props tell its bundles. */
+export const BUNDLE_CONTEXT = defineRegistry<BundleContext>('flotilla/bundle-context');
 
 /** The cluster that a bundle is resolved for. */
 export function clusterOf(scope: Construct, given: Partial<BundleCluster> | undefined): BundleCluster {
   const { cluster = Chart.of(scope).node.id, labels = {}, rancher = {} } = environmentOf(scope);
-  const { context } = ChartState.of(scope).slot(contextSlot);
+  const [context] = clusterSoFar(scope).all(BUNDLE_CONTEXT);
   const { namespace, paused } = rancher;
   return { name: cluster, labels, namespace, paused, ...definedOf(context), ...definedOf(given) };
-}
-
-function contextSlot(): { context?: BundleContext } {
-  return {};
 }

@@ -76,19 +76,24 @@ export function kustomizationSpec(
   return Object.values(spec).some((value) => value !== undefined) ? spec : undefined;
 }
 
-/** The bundle's options as fields of its HelmRelease. `skipsWait` is made by `later`. */
+/** Fleet has Helm wait only if asked to. But a HelmRelease is ready when Helm is done, so a bundle with dependents waits. */
+export function waitSpec({ resolved }: BundleJob, hasDependents: boolean): JsonObject {
+  const { timeoutSeconds, waitForJobs } = resolved.options.helm ?? {};
+  const action = { disableWait: timeoutOf(timeoutSeconds) || waitForJobs || hasDependents ? undefined : true };
+  return { install: action, upgrade: action };
+}
+
+/** The bundle's options as fields of its HelmRelease. */
 export function releaseSpec(
   { resolved, report }: BundleJob,
   { paused }: Shape,
   ignore: readonly JsonObject[],
-  skipsWait: true | undefined,
 ): JsonObject {
   const { serviceAccount, correctDrift, helm = {} } = resolved.options;
   const timeout = timeoutOf(helm.timeoutSeconds);
   if (helm.skipSchemaValidation) report.advise('helm.skipSchemaValidation needs Flux 2.4 or later');
   if (helm.takeOwnership === false) report.advise('helm.takeOwnership: false needs Flux 2.5 or later');
   const action = {
-    disableWait: timeout || helm.waitForJobs ? undefined : skipsWait,
     disableWaitForJobs: !helm.waitForJobs || undefined,
     disableSchemaValidation: helm.skipSchemaValidation || undefined,
   };

@@ -9,16 +9,15 @@ import {
   isProvisioner,
   type KubernetesObject,
   labelOf,
-  later,
   mapAt,
 } from '../addon';
 import { addUserObjects, type UserObjectsOptions } from '../patches/user-objects';
 import { RANCHER_FLEET_LABELS, RANCHER_WORKSPACE } from '../rancher/names';
 import { addRelease } from './bundle-release';
 import { type BundleJob, type Content, manifestPaths } from './content';
-import { BundleGraph, type PlacedBundle } from './dependencies';
+import { isAwaited, placeBundle } from './dependencies';
 import { ignoreRulesOf } from './drift';
-import { kustomizationSpec, releaseSpec, type Shape, warnOfLostOptions } from './flux-options';
+import { kustomizationSpec, releaseSpec, type Shape, waitSpec, warnOfLostOptions } from './flux-options';
 import { FLEET_FILES } from './folder';
 import { addImageScans } from './image-scans';
 import { nativeOptions, warnOfLostNativeOptions } from './native-options';
@@ -54,11 +53,7 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
     [RANCHER_FLEET_LABELS.bundleName]: name,
     [RANCHER_FLEET_LABELS.bundleNamespace]: cluster.namespace ?? RANCHER_WORKSPACE,
   };
-  const placed: PlacedBundle = { name, labels, wants: config.dependsOn ?? [], report, units: [], dependsOn: [] };
-  const graph = BundleGraph.of(scope);
-  graph.add(placed);
   const shared: UserObjectsOptions = {
-    dependsOn: placed.dependsOn,
     keep: keepResources,
     dataProtection: deleteCRDResources ? { unprotect: [{ kind: 'CustomResourceDefinition' }] } : undefined,
     chartOnly: !config.constructs,
@@ -82,17 +77,17 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
     },
   );
   if (apart.length > 0) units.push(...addUserObjects(scope, labelOf('bundle', name, 'resources'), apart, shared));
-  placed.units.push(...units.map(({ unitName }) => unitName));
+  const placed = { name, labels, wants: config.dependsOn ?? [], report, units: units.map(({ unitName }) => unitName) };
+  placeBundle(scope, placed);
   if (byFlux) addImageScans(scope, job);
   if (!chart) return;
-  // Fleet does not have Helm wait unless asked to. But a HelmRelease is ready when Helm is done, so dependents need it.
-  const skipsWait = later(() => (graph.isAwaited(placed) ? undefined : true));
   addRelease(units[0], job, {
     chart,
     values: valuesOf(job, cluster),
     postRenderers: content.postRenderers,
     createNamespace: maker === 'tree',
-    fluxSpec: byFlux ? releaseSpec(job, shape, ignore, skipsWait) : undefined,
+    fluxSpec: byFlux ? releaseSpec(job, shape, ignore) : undefined,
+    final: byFlux ? (built) => ({ spec: waitSpec(job, isAwaited(placed, built)) }) : undefined,
   });
 }
 

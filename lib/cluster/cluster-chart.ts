@@ -1,30 +1,32 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { type FieldPath, isError, type Reporter } from '../base/diagnostics';
-import { setBundleContext } from '../bundles/context';
-import { definedOf } from '../kernel/addon';
+import { definedOf, isJsonObject } from '../base/json';
+import { BUNDLE_CONTEXT } from '../bundles/context';
 import { ChartState } from '../kernel/chart-state';
 import { requireKubeconfigs } from '../kernel/driven';
-import { ConfigScope, reporterFor, setEnvironment } from '../kernel/environment';
+import { reporterFor, setEnvironment, setPropsSource } from '../kernel/environment';
 import type { KubernetesObject } from '../kernel/kubernetes';
 import { resolveCluster } from '../kernel/resolve-cluster';
-import type { Services } from '../kernel/services';
-import { flushDiagnostics } from '../kernel/stock-chart';
+import { offerServices } from '../kernel/services';
+import { flushDiagnostics, reportInStockApp } from '../kernel/stock-chart';
 import { validateProps } from '../kernel/validation';
-import { type Part, partsOf } from './parts';
+import { type AddonClass, checkAddonProps } from '../kit/addon-rules';
+import type { AddonSelection } from './addon-selection';
+import { addonParts, builtInParts, checkAddonClasses, type Part } from './parts';
 import type { ClusterChartProps } from './props';
 
-/** One cluster, named by its id. Add constructs of your own to it as to any chart. */
-export class ClusterChart extends Chart {
-  constructor(scope: Construct, name: string, props: ClusterChartProps = {}) {
+/** One cluster, named by its id. Add modules and constructs of your own to it, in any order. */
+export class ClusterChart<Classes extends AddonClass = never> extends Chart {
+  constructor(scope: Construct, name: string, props: ClusterChartProps & AddonSelection<Classes> = {}) {
     super(scope, name);
-    const { host, diagnostics } = ChartState.of(this);
+    const state = ChartState.of(this);
+    state.isCluster = true;
     const report = reporterFor(this);
     const parts = checkedParts(props, report);
-    if (diagnostics.some(isError)) {
-      setEnvironment(this, { cluster: name, common: {}, services: {}, report });
+    if (state.diagnostics.some(isError)) {
+      setEnvironment(this, { cluster: name, common: {}, report });
     } else {
-      const offered: Services = Object.assign({}, ...parts.map((part) => definedOf(part.describe())));
       setEnvironment(this, {
         cluster: name,
         labels: props.labels,
@@ -34,16 +36,26 @@ export class ClusterChart extends Chart {
         drivenBy: props.drivenBy,
         drives: props.drives,
         rancher: props.rancherCluster,
-        common: { ...props.common, ...host?.common },
-        services: { ...offered, ...definedOf(props.services) },
+        common: { ...props.common, ...state.host?.common },
+        givenServices: definedOf(props.services),
         allowLiteralSecrets: props.allowLiteralSecrets,
         report,
       });
-      setBundleContext(this, props.bundleContext);
+      if (props.bundleContext) BUNDLE_CONTEXT.add(this, props.bundleContext);
       if (props.drives) requireKubeconfigs(this, props.drives);
-      for (const { path, build } of parts) build(new ConfigScope(this, path.join('.'), report.at(...path), true));
+      // With every service offered first, none of these has to be built twice.
+      for (const { path, rules, config } of parts) offerServices(this, rules.offers?.(config), report.at(...path));
+      for (const { id, path, build } of parts) {
+        setPropsSource(this, id, { report: report.at(...path), prepared: true });
+        build(this);
+      }
     }
-    if (!host) flushDiagnostics(this);
+    reportInStockApp(this, false);
+  }
+
+  /** The cluster's add-on of a class, whether props or a constructor made it: `chart.findAddon(MonitoringModule)`. */
+  findAddon<Instance extends Construct>(type: abstract new (...args: never) => Instance): Instance | undefined {
+    return this.node.findAll().find((construct): construct is Instance => construct instanceof type);
   }
 
   /** The final objects, patches applied, unit after unit in install order. */
@@ -54,8 +66,20 @@ export class ClusterChart extends Chart {
   }
 }
 
-/** Reports schema errors and, for each part that has none, what breaks its rules, so that the user sees all at once. */
-function checkedParts(props: ClusterChartProps, report: Reporter): Part[] {
+/** Validates every part that it can, so that the user sees all errors at once. */
+function checkedParts(
+  given: ClusterChartProps & { use?: readonly AddonClass[]; addons?: unknown },
+  report: Reporter,
+): Part[] {
+  if (!isJsonObject(given as unknown)) return checkedBuiltIns(given, report);
+  const { use = [], addons, ...props } = given;
+  const builtIn = checkedBuiltIns(props, report);
+  const others = checkAddonClasses(use, report.at('use')) ? addonParts(use, addons, report) : [];
+  for (const { path, rules, config } of others) checkAddonProps(rules, config, report.at(...path));
+  return [...builtIn, ...others];
+}
+
+function checkedBuiltIns(props: ClusterChartProps, report: Reporter): Part[] {
   const faulty: FieldPath[] = [];
   const noting = report.locatedBy((path) => {
     faulty.push(path);
@@ -65,7 +89,7 @@ function checkedParts(props: ClusterChartProps, report: Reporter): Part[] {
   if (faulty.some((path) => path.length === 0)) return [];
   const overlaps = (a: FieldPath, b: FieldPath): boolean =>
     a.every((step, index) => index >= b.length || step === b[index]);
-  const parts = partsOf(props).filter((part) => !faulty.some((path) => overlaps(path, part.path)));
-  for (const part of parts) part.check(report.at(...part.path));
+  const parts = builtInParts(props).filter((part) => !faulty.some((path) => overlaps(path, part.path)));
+  for (const { path, rules, config } of parts) rules.check?.(config, report.at(...path));
   return parts;
 }

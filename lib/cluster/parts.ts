@@ -1,8 +1,9 @@
 import type { Construct } from 'constructs';
 import type { FieldPath, Reporter } from '../base/diagnostics';
+import { isJsonObject, valueAt } from '../base/json';
+import { didYouMean } from '../base/suggest';
 import { Bundle } from '../bundles/bundle';
-import type { AddonRules } from '../kernel/addon';
-import type { Services } from '../kernel/services';
+import type { AddonClass, AddonRules } from '../kit/addon-rules';
 import { AuthModule } from '../modules/auth/auth-module';
 import { DisasterRecoveryModule } from '../modules/disaster-recovery/disaster-recovery-module';
 import { IngressModule } from '../modules/ingress/ingress-module';
@@ -25,52 +26,54 @@ import { RancherFleetPlugin } from '../plugins/rancher-fleet/rancher-fleet-plugi
 import { SubmarinerPlugin } from '../plugins/submariner/submariner-plugin';
 import type { ClusterChartProps } from './props';
 
-/** A field of a cluster's props that is set, and the addon that it stands for. */
+/** The add-ons whose config is one field of `modules` or `plugins`, which their rules name. */
+const MODULES_AND_PLUGINS: readonly AddonClass[] = [
+  NetworkingModule,
+  IngressModule,
+  AuthModule,
+  MonitoringModule,
+  LoggingModule,
+  TracingModule,
+  PolicyModule,
+  DisasterRecoveryModule,
+  MetricPlugin,
+  GrafanaPlugin,
+  PolicyPlugin,
+  BackupPlugin,
+  DistributedStoragePlugin,
+  FlaggerPlugin,
+  SubmarinerPlugin,
+  RancherFleetPlugin,
+  HelmPlugin,
+];
+
+/** A field of a cluster's props that is set, and the add-on that it configures. */
 export interface Part {
+  readonly id: string;
   readonly path: FieldPath;
-  check(report: Reporter): void;
-  describe(): Services | undefined;
-  build(scope: Construct): Construct;
+  readonly rules: AddonRules<unknown>;
+  readonly config: unknown;
+  build(scope: Construct): void;
 }
 
-interface AddonClass<Config> {
-  readonly rules: AddonRules<Config>;
-  new (scope: Construct, id: string, props: Config): Construct;
+export function rulesOf(addon: AddonClass): AddonRules<unknown> {
+  return addon.rules as AddonRules<unknown>;
 }
 
-function part<Config>(path: FieldPath, config: Config | undefined, addon: AddonClass<Config>): Part[] {
+function part(path: FieldPath, config: unknown, addon: AddonClass, id = path.join('.')): Part[] {
   if (config === undefined) return [];
-  return [
-    {
-      path,
-      check: (report) => addon.rules.check?.(config, report),
-      describe: () => addon.rules.describe?.(config),
-      build: (scope) => new addon(scope, 'Default', config),
-    },
-  ];
+  return [{ id, path, config, rules: rulesOf(addon), build: (scope) => new addon(scope, id, config as never) }];
 }
 
-/** The addons that a cluster's props ask for. The props may not have passed their schema yet. */
-export function partsOf(props: ClusterChartProps): Part[] {
+/** Those of Flotilla's own add-ons that a cluster's props ask for. The props may not have passed their schema yet. */
+export function builtInParts(props: ClusterChartProps): Part[] {
   const folders = Array.isArray(props.plugins?.kustomize) ? props.plugins.kustomize : [];
   return [
-    ...part(['modules', 'networking'], props.modules?.networking, NetworkingModule),
-    ...part(['modules', 'ingress'], props.modules?.ingress, IngressModule),
-    ...part(['modules', 'auth'], props.modules?.auth, AuthModule),
-    ...part(['modules', 'monitoring'], props.modules?.monitoring, MonitoringModule),
-    ...part(['modules', 'logging'], props.modules?.logging, LoggingModule),
-    ...part(['modules', 'tracing'], props.modules?.tracing, TracingModule),
-    ...part(['modules', 'policy'], props.modules?.policy, PolicyModule),
-    ...part(['modules', 'dr'], props.modules?.dr, DisasterRecoveryModule),
-    ...part(['plugins', 'metric'], props.plugins?.metric, MetricPlugin),
-    ...part(['plugins', 'grafana'], props.plugins?.grafana, GrafanaPlugin),
-    ...part(['plugins', 'policy'], props.plugins?.policy, PolicyPlugin),
-    ...part(['plugins', 'backup'], props.plugins?.backup, BackupPlugin),
-    ...part(['plugins', 'distributedStorage'], props.plugins?.distributedStorage, DistributedStoragePlugin),
-    ...part(['plugins', 'flagger'], props.plugins?.flagger, FlaggerPlugin),
-    ...part(['plugins', 'submariner'], props.plugins?.submariner, SubmarinerPlugin),
-    ...part(['plugins', 'rancherFleet'], props.plugins?.rancherFleet, RancherFleetPlugin),
-    ...part(['plugins', 'helm'], props.plugins?.helm, HelmPlugin),
+    ...MODULES_AND_PLUGINS.flatMap((addon) => {
+      const { builtIn, key } = rulesOf(addon);
+      const path = [builtIn?.section ?? '', key];
+      return part(path, valueAt(props, ...path), addon);
+    }),
     ...folders.flatMap((folder, index) => part(['plugins', 'kustomize', index], folder, KustomizePlugin)),
     ...Object.entries(props.bundles ?? {}).flatMap(([name, bundle]) =>
       part(['bundles', name], bundle && { ...bundle, name: bundle.name ?? name }, Bundle),
@@ -78,4 +81,34 @@ export function partsOf(props: ClusterChartProps): Part[] {
     ...part(['customResources'], props.customResources && { paths: props.customResources }, CustomResources),
     ...part(['customPatches'], props.customPatches, CustomPatches),
   ];
+}
+
+/** The add-ons under `addons`. Each has its key as its id, so the names that cdk8s generates match those of `new X(chart, key)`. */
+export function addonParts(use: readonly AddonClass[], configs: unknown, report: Reporter): Part[] {
+  if (configs === undefined) return [];
+  if (!isJsonObject(configs)) {
+    report.at('addons').error("must be a map of each add-on's config, by its key");
+    return [];
+  }
+  const keys = use.map(({ rules }) => rules.key);
+  return Object.entries(configs).flatMap(([key, config]) => {
+    const addon = use[keys.indexOf(key)];
+    if (addon) return part(['addons', key], config, addon, key);
+    if (config !== undefined) {
+      report.at('addons', key).error('is the key of no add-on', didYouMean(key, keys) ?? 'list its class in "use"');
+    }
+    return [];
+  });
+}
+
+/** Says whether `use` is a list of add-on classes with a key each. */
+export function checkAddonClasses(use: unknown, report: Reporter): boolean {
+  const keys = Array.isArray(use) ? use.map((addon) => typeof addon === 'function' && addon.rules?.key) : [false];
+  if (keys.some((key) => typeof key !== 'string')) {
+    report.error('must be a list of add-on classes', 'give each class a static "rules" with a key');
+    return false;
+  }
+  const twice = keys.find((key, index) => keys.indexOf(key) < index);
+  if (twice !== undefined) report.error(`has two add-ons with the key "${twice}"`, 'remove one of them');
+  return twice === undefined;
 }

@@ -2,7 +2,7 @@ import type { BundleConfig, BundleContext } from '../bundles/props';
 import type { CommonProps } from '../kernel/common-props';
 import type { DrivenMembers } from '../kernel/driven';
 import type { StringMap } from '../kernel/kubernetes';
-import type { Services } from '../kernel/services';
+import type { Services } from '../kit/services';
 import type { AuthConfig } from '../modules/auth/props';
 import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';
 import type { IngressConfig } from '../modules/ingress/props';

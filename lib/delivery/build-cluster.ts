@@ -2,7 +2,7 @@ import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { ConfigError, type Diagnostic, isError } from '../base/diagnostics';
 import { ChartState } from '../kernel/chart-state';
-import { environmentOf } from '../kernel/environment';
+import { environmentOf, pathOf } from '../kernel/environment';
 import type { Explain } from '../kernel/host';
 import type { ClusterModel } from '../kernel/model';
 import { resolveCluster } from '../kernel/resolve-cluster';
@@ -35,7 +35,7 @@ export function buildCluster({ name, within }: PendingCluster): BuiltCluster {
       const { diagnostics } = ChartState.of(chart);
       for (const construct of chart.node.findAll()) {
         for (const problem of construct.node.validate())
-          environmentOf(chart).report.error(`${construct.node.path}: ${problem}`);
+          environmentOf(chart).report.error(`${pathOf(construct)}: ${problem}`);
       }
       addSealedSecrets(chart);
       const model = diagnostics.some(isError) ? undefined : resolveCluster(chart);

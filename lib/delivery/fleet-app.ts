@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { App } from 'cdk8s';
-import type { Construct } from 'constructs';
+import { Construct } from 'constructs';
 import {
   type Diagnostic,
   formatDiagnostics,
@@ -10,15 +10,15 @@ import {
   Reporter,
   UNHEARD,
 } from '../base/diagnostics';
+import { definedOf } from '../base/json';
 import { formatOrigins } from '../base/origin';
 import { FORMATS, isDnsLabel } from '../base/schema/formats';
 import { didYouMean } from '../base/suggest';
 import type { DeliverySettings, Sinks } from '../engines/delivery';
 import type { Engine } from '../engines/engine';
 import { engineOf } from '../engines/engines';
-import { definedOf } from '../kernel/addon';
 import type { CommonProps } from '../kernel/common-props';
-import { ConfigScope } from '../kernel/environment';
+import { setPropsSource } from '../kernel/environment';
 import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../kernel/host';
 import { sealedFolder } from '../kernel/secrets/sealed-folder';
 import { validateProps } from '../kernel/validation';
@@ -75,7 +75,7 @@ export class FleetApp extends App {
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
     this.fleets = definedOf({ hub, driveFromHub, kuratorReleaseNames });
     this.withoutSecrets = this.props.check === true || explain !== undefined;
-    registerHost(this);
+    registerHost(this, this);
   }
 
   /** Has `build` make a cluster's chart in the given scope when its turn comes, so that one at a time is in memory. */
@@ -88,7 +88,9 @@ export class FleetApp extends App {
       explain,
       within: (use) => {
         const report = UNHEARD.locatedBy(locate ?? ((path) => ({ field: formatPath(path) })));
-        const scope = new ConfigScope(this, 'cluster being built', report);
+        // cdk8s leaves the id Default out of generated names, so they are those of a chart directly in the app.
+        const scope = new Construct(this, 'Default');
+        setPropsSource(scope, name, { report });
         try {
           build(scope);
           return use(scope);

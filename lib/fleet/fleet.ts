@@ -5,7 +5,7 @@ import type { Origin } from '../base/origin';
 import { didYouMean } from '../base/suggest';
 import { ClusterChart } from '../cluster/cluster-chart';
 import type { ClusterChartProps } from '../cluster/props';
-import { ConfigScope } from '../kernel/environment';
+import { setPropsSource } from '../kernel/environment';
 import { hostOf } from '../kernel/host';
 import { selects } from '../kernel/selectors';
 import { raise } from '../kernel/stock-chart';
@@ -48,7 +48,7 @@ export class Fleet extends Construct {
       });
     const flush = (): void => {
       if (host) for (const diagnostic of found.splice(0)) host.report.forward(diagnostic);
-      else raise(found.splice(0));
+      else raise(this, found.splice(0));
     };
     flush();
     if (!good) return;
@@ -85,8 +85,8 @@ export class Fleet extends Construct {
 
   private buildCluster(parent: Construct, cluster: FleetCluster): void {
     const layers = this.layersOf(cluster);
-    const scope = new ConfigScope(parent, `${cluster.name} layers`, UNHEARD.locatedBy(layers.locate));
-    const chart = new ClusterChart(scope, cluster.name, this.propsOf(cluster, layers));
+    setPropsSource(parent, cluster.name, { report: UNHEARD.locatedBy(layers.locate) });
+    const chart = new ClusterChart(parent, cluster.name, this.propsOf(cluster, layers));
     this.props.extend?.(chart, infoOf(cluster));
   }
 

@@ -20,7 +20,7 @@ export interface LookUps {
 /** What `{env://}` and `{file://}` are to a furyctl.yaml, for TypeScript. */
 export function lookUps(scope: Construct): LookUps {
   const host = hostOf(scope);
-  const report = host?.report ?? new Reporter((diagnostic) => raise([diagnostic]));
+  const report = host?.report ?? new Reporter((diagnostic) => raise(scope, [diagnostic]));
   const standIn = host?.withoutSecrets ? UNSET_SECRET : undefined;
   // After an error nothing is written, and the fallback only lets the other checks go on.
   const plain = (scheme: string, target: string): string =>

@@ -1,19 +1,20 @@
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { ChartState } from './chart-state';
+import { defineAttachment } from './attachment';
 import { environmentOf } from './environment';
 import type { KubernetesObject } from './kubernetes';
-import { Manifest } from './manifest';
+import { ENTRY_FIELDS } from './manifest';
 import type { Entry, UnitInfo } from './model';
-import { Unit } from './unit';
+import type { BuiltCluster } from './registry';
+import { CUSTOM_UNIT, UNIT, UNITS } from './unit-info';
 
-/** Holds the constructs that users add to a chart outside any unit. */
-const CUSTOM_UNIT = 'custom';
+/** Where a construct goes among its siblings, if that is not the order in which they were added. */
+export const POSITION = defineAttachment<number>('position');
 
-/** Every object of a chart, with its unit. */
-export function collectEntries(chart: Construct): Entry[] {
-  const { report } = environmentOf(chart);
-  const custom = ChartState.of(chart).units.get(CUSTOM_UNIT) ?? {
+/** Every object of a cluster, with its unit. */
+export function collectEntries(cluster: BuiltCluster): Entry[] {
+  const { report } = environmentOf(cluster.chart);
+  const custom = cluster.all(UNITS).find(({ name }) => name === CUSTOM_UNIT) ?? {
     name: CUSTOM_UNIT,
     foreign: true,
     report,
@@ -21,12 +22,17 @@ export function collectEntries(chart: Construct): Entry[] {
   };
   const entries: Entry[] = [];
   const visit = (construct: Construct, above: UnitInfo): void => {
-    const unit = construct instanceof Unit ? construct.info : above;
+    const unit = UNIT.get(construct) ?? above;
     if (ApiObject.isApiObject(construct)) {
-      entries.push({ object: construct.toJson() as KubernetesObject, unit, ...Manifest.optionsOf(construct) });
+      const object = construct.toJson() as KubernetesObject;
+      entries.push({ object, unit, construct, ...ENTRY_FIELDS.get(construct) });
     }
-    for (const child of construct.node.children) visit(child, unit);
+    for (const child of construct.node.children.sort((a, b) => positionOf(a) - positionOf(b))) visit(child, unit);
   };
-  visit(chart, custom);
+  visit(cluster.chart, custom);
   return entries;
+}
+
+function positionOf(construct: Construct): number {
+  return POSITION.get(construct) ?? Number.MAX_SAFE_INTEGER;
 }

@@ -1,11 +1,11 @@
-import { Construct } from 'constructs';
-import { formatPath, type Reporter, UNHEARD } from '../base/diagnostics';
+import type { Construct } from 'constructs';
+import { type FieldPath, formatPath, type Reporter, UNHEARD } from '../base/diagnostics';
 import type { RancherClusterConfig } from '../rancher/props';
+import { defineAttachment } from './attachment';
 import { ChartState } from './chart-state';
 import type { CommonProps } from './common-props';
 import type { DrivenMembers } from './driven';
 import type { StringMap } from './kubernetes';
-import type { Services } from './services';
 
 /** What a construct knows of the cluster and of the config that it is made from. */
 export interface Environment {
@@ -23,56 +23,67 @@ export interface Environment {
   readonly drives?: DrivenMembers;
   readonly rancher?: RancherClusterConfig;
   readonly common: CommonProps;
-  readonly services: Services;
+  /** The services that the user gave in props, by name. */
+  readonly givenServices?: { readonly [name: string]: unknown };
   /** Reports at the nearest module's or plugin's props. */
   readonly report: Reporter;
-  /** Whether this is inside a module or plugin that installs our components. */
+  /** Whether this is inside an add-on that installs the platform's own software, which policies exempt. */
   readonly system?: boolean;
   readonly allowLiteralSecrets?: boolean;
   /** The units to emit; absent for all. */
   readonly units?: readonly string[];
 }
 
-const environments = new WeakMap<Construct, Environment>();
+const ENVIRONMENT = defineAttachment<Environment>('environment');
 
 export function setEnvironment(scope: Construct, environment: Environment): void {
-  environments.set(scope, environment);
+  ENVIRONMENT.set(scope, environment);
 }
 
 export function environmentOf(scope: Construct): Environment {
   for (let step: Construct | undefined = scope; step; step = step.node.scope) {
-    const environment = environments.get(step);
+    const environment = ENVIRONMENT.get(step);
     if (environment) return environment;
   }
   const { chart, host } = ChartState.of(scope);
-  return { cluster: host && chart.node.id, common: host?.common ?? {}, services: {}, report: reporterFor(chart) };
+  return { cluster: host && chart.node.id, common: host?.common ?? {}, report: reporterFor(chart) };
 }
 
-/** Says where the props of the one construct made in it came from: a file, a layer, a field of the cluster's props. */
-export class ConfigScope extends Construct {
-  constructor(
-    scope: Construct,
-    id: string,
-    readonly report: Reporter,
-    /** The props have passed their schema and rules already. */
-    readonly checked = false,
-  ) {
-    super(scope, id);
-  }
+/** Where the props of a construct came from: a file, a layer, or a field of the cluster's props. */
+export interface PropsSource {
+  readonly report: Reporter;
+  /** The props have been validated, and the add-on's services offered. */
+  readonly prepared?: boolean;
 }
 
-/** The reporter for a construct's own props, which adds to its chart's diagnostics. */
-export function reporterFor(construct: Construct): Reporter {
-  const { diagnostics, chart, host } = ChartState.of(construct);
-  const { scope, path } = construct.node;
-  const cluster = host && chart.node.id;
-  const origin =
-    scope instanceof ConfigScope
-      ? scope.report
-      : UNHEARD.locatedBy((field) => ({ source: path === cluster ? undefined : path, field: formatPath(field) }));
+const PROPS_SOURCES = defineAttachment<Map<string, PropsSource>>('props-sources');
+
+/** Says where the props of a child came from. Call it before the child is constructed. */
+export function setPropsSource(scope: Construct, id: string, source: PropsSource): void {
+  PROPS_SOURCES.set(scope, (PROPS_SOURCES.get(scope) ?? new Map<string, PropsSource>()).set(id, source));
+}
+
+export function propsSourceOf({ node: { scope, id } }: Construct): PropsSource | undefined {
+  return scope && PROPS_SOURCES.get(scope)?.get(id);
+}
+
+/** The reporter for a construct's own props. `field` is where the same props would be in a cluster's props. */
+export function reporterFor(construct: Construct, field: FieldPath = []): Reporter {
+  const state = ChartState.of(construct);
+  const cluster = state.host && state.chart.node.id;
+  const locate = (at: FieldPath) => {
+    const path = pathOf(construct);
+    return { source: path === cluster ? undefined : path, field: formatPath(at) };
+  };
+  const origin = propsSourceOf(construct)?.report ?? UNHEARD.locatedBy(locate, field);
   return origin.into((diagnostic) =>
-    diagnostics.push(diagnostic.severity === 'advisory' ? diagnostic : { ...diagnostic, cluster }),
+    state.report(diagnostic.severity === 'advisory' ? { ...diagnostic } : { ...diagnostic, cluster }),
   );
+}
+
+/** A construct's path for a message, without the scopes that cdk8s leaves out of names. */
+export function pathOf({ node }: Construct): string {
+  return node.path.replace(/^(Default\/)+/, '');
 }
 
 /** Names a piece of config in a message about another. */

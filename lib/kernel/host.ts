@@ -2,8 +2,10 @@ import type { Construct } from 'constructs';
 import type { Locator, Reporter } from '../base/diagnostics';
 import type { Origin } from '../base/origin';
 import type { EngineCapabilities } from './capabilities';
+import { defineAttachment } from './attachment';
 import type { CommonProps } from './common-props';
 import type { StringMap } from './kubernetes';
+import { checkProtocol } from './protocol';
 import type { RolloutPlan } from './rollout-plan';
 
 /** The Flux source that holds the tree, and the tree's path in it. */
@@ -66,14 +68,17 @@ export interface ClusterHost {
   addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void;
 }
 
-const hosts = new WeakMap<Construct, ClusterHost>();
+const HOST = defineAttachment<ClusterHost>('host');
 
-export function registerHost(app: Construct & ClusterHost): void {
-  hosts.set(app, app);
+/** Makes `host` the host of every construct under a root. */
+export function registerHost(root: Construct, host: ClusterHost): void {
+  checkProtocol(root);
+  HOST.set(root, host);
 }
 
 export function hostOf(scope: Construct): ClusterHost | undefined {
-  return hosts.get(scope.node.root);
+  checkProtocol(scope);
+  return HOST.get(scope.node.root);
 }
 
 /** Where one of a cluster's folders is in the source, as Flux wants the path written. */

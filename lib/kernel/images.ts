@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import { deepMerge, type JsonObject, type JsonValue } from '../base/json';
-import { ChartState } from './chart-state';
 import type { CommonProps } from './common-props';
 import { environmentOf } from './environment';
+import { IMAGES } from './records';
 import { requireSecret } from './secrets/secrets';
 
 /** Where KFD keeps its own copies of images, under paths and tags of its own. */
@@ -76,7 +76,7 @@ function move(scope: Construct, reference: string): { source: ImageName; moved?:
   const source = parseImage(reference);
   const prefix = Object.hasOwn(registries, source.registry) ? registries[source.registry] : registry;
   const moved = prefix ? named(prefix.replace(/\/$/, ''), source.path, source.tag, source.digest) : undefined;
-  ChartState.of(scope).images.set(source.reference, { source: source.reference, mirrored: moved?.reference });
+  IMAGES.add(scope, { source: source.reference, mirrored: moved?.reference });
   return { source, moved };
 }
 

@@ -1,12 +1,23 @@
-import { ApiObject, ApiObjectMetadataDefinition, JsonPatch, type OwnerReference } from 'cdk8s';
+import { ApiObject, ApiObjectMetadataDefinition, App, JsonPatch, type OwnerReference, resolve } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { deepMerge, type JsonObject, settle } from '../base/json';
-import { hostOf } from './host';
-import type { KubernetesObject } from './kubernetes';
+import { defineAttachment } from './attachment';
+import { isBuiltInClusterScoped } from './built-in-apis';
+import { ChartState, type Step } from './chart-state';
+import { apiOf, type KubernetesObject } from './kubernetes';
 import type { Guarded, ReleaseInfo } from './model';
+import { finalize } from './phases';
+import { type BuiltCluster, clusterSoFar } from './registry';
+import { enclosingUnit } from './unit-info';
 
 /** Outside `FleetApp`, the label that says which install step an object belongs to. */
 const UNIT_LABEL = 'flotilla/unit';
+
+/** cdk8s gives every app three resolvers after the user's own, for `Lazy` and the like, which `settle` covers. */
+const STOCK_RESOLVERS = 3;
+
+/** Computes fields that depend on the rest of the cluster, such as the list of all its namespaces. */
+export type FinalFields = (cluster: BuiltCluster) => JsonObject;
 
 export interface ManifestOptions {
   /**
@@ -14,9 +25,29 @@ export interface ManifestOptions {
    * @default - none
    */
   readonly guarded?: Guarded;
+  /**
+   * Fields that are computed once every construct is built. The object's own fields win over them.
+   * @default - none
+   */
+  readonly final?: FinalFields;
   /** @internal */
   readonly release?: ReleaseInfo;
 }
+
+/** What escape hatches have done to a Manifest. */
+interface Edits {
+  readonly metadata: WatchedMetadata;
+  /** `byOwner` marks a patch from the build that made the Manifest, which a second build repeats by itself. */
+  readonly patches: { readonly patch: JsonPatch; readonly byOwner: boolean }[];
+  /** The edits of the Manifests that this one has replaced. */
+  readonly predecessors: Set<Edits>;
+}
+
+/** @internal */
+export const EDITS = defineAttachment<Edits>('edits');
+
+/** @internal */
+export const ENTRY_FIELDS = defineAttachment<Omit<ManifestOptions, 'final'>>('entry-fields');
 
 /** Knows whether an escape hatch has been used, since working out what it added is slow. */
 class WatchedMetadata extends ApiObjectMetadataDefinition {
@@ -50,44 +81,62 @@ class WatchedMetadata extends ApiObjectMetadataDefinition {
 
 /** An object that is written as it is given. A stock `ApiObject` drops `null`, which means something to Helm. */
 export class Manifest extends ApiObject {
-  /**
-   * `instanceof` cannot tell: cdk8s makes it true of every ApiObject.
-   * @internal
-   */
-  static optionsOf(object: ApiObject): ManifestOptions | undefined {
-    return Object.prototype.isPrototypeOf.call(Manifest.prototype, object) ? (object as Manifest).options : undefined;
-  }
-
   override readonly metadata: ApiObjectMetadataDefinition;
-  private readonly watched: WatchedMetadata;
-  private readonly jsonPatches: JsonPatch[] = [];
+  private readonly edits: Edits;
+  private readonly final?: FinalFields;
+  private readonly step?: Step;
 
   constructor(
     scope: Construct,
     id: string,
     private readonly body: KubernetesObject,
-    private readonly options: ManifestOptions = {},
+    { final, ...entryFields }: ManifestOptions = {},
   ) {
-    const { name, namespace } = body.metadata;
-    super(scope, id, { apiVersion: body.apiVersion, kind: body.kind, metadata: { name, namespace } });
-    this.watched = new WatchedMetadata({ name, namespace, apiObject: this });
-    this.metadata = this.watched;
-    for (const [key, value] of Object.entries(this.chart.labels)) this.metadata.addLabel(key, value);
-    if (hostOf(this)) return;
-    const unit = this.node.scopes.findLast((above): above is Construct & { unitName: string } => 'unitName' in above);
-    if (unit) this.metadata.addLabel(UNIT_LABEL, unit.unitName);
+    const { apiVersion, kind, metadata: own } = body;
+    super(scope, id, { apiVersion, kind, metadata: { name: own.name, namespace: own.namespace } });
+    const { host, step } = ChartState.of(this);
+    const unit = enclosingUnit(this);
+    // An object of the platform's own has no namespace only where its kind has none.
+    const takesNamespace = this.chart.namespace && unit?.foreign !== false && !isBuiltInClusterScoped(apiOf(body));
+    const namespace = own.namespace ?? (takesNamespace ? this.chart.namespace : undefined);
+    const metadata = new WatchedMetadata({ name: own.name, namespace, apiObject: this });
+    metadata.changed = namespace !== own.namespace;
+    for (const [key, value] of Object.entries(this.chart.labels)) metadata.addLabel(key, own.labels?.[key] ?? value);
+    if (unit && !host) metadata.addLabel(UNIT_LABEL, unit.name);
+    this.metadata = metadata;
+    this.edits = { metadata, patches: [], predecessors: new Set() };
+    this.final = final;
+    this.step = step;
+    EDITS.set(this, this.edits);
+    ENTRY_FIELDS.set(this, entryFields);
   }
 
   override addJsonPatch(...operations: JsonPatch[]): void {
-    this.jsonPatches.push(...operations);
+    const byOwner = this.step !== undefined && ChartState.of(this).step === this.step;
+    this.edits.patches.push(...operations.map((patch) => ({ patch, byOwner })));
   }
 
   override toJson(): KubernetesObject {
+    finalize(this);
     const { apiVersion, kind } = this.body;
-    const body = settle(this.body) as JsonObject;
-    const own = body.metadata as JsonObject;
-    const object = { apiVersion, kind, metadata: own, ...body };
-    if (this.watched.changed) object.metadata = settle(deepMerge(own, this.metadata.toJson())) as JsonObject;
-    return this.jsonPatches.length > 0 ? JsonPatch.apply(object, ...this.jsonPatches) : (object as KubernetesObject);
+    const body = this.resolved(this.final ? deepMerge(this.final(clusterSoFar(this)), this.body) : this.body);
+    const object = { apiVersion, kind, metadata: body.metadata as JsonObject, ...body };
+    const { predecessors, patches } = this.edits;
+    for (const { metadata } of [...predecessors, this.edits]) {
+      if (metadata.changed) object.metadata = settle(deepMerge(object.metadata, metadata.toJson())) as JsonObject;
+    }
+    const inherited = [...predecessors].flatMap((edits) => edits.patches.filter(({ byOwner }) => !byOwner));
+    const all = [
+      ...patches.filter(({ byOwner }) => byOwner),
+      ...inherited,
+      ...patches.filter(({ byOwner }) => !byOwner),
+    ];
+    return all.length > 0 ? JsonPatch.apply(object, ...all.map(({ patch }) => patch)) : (object as KubernetesObject);
+  }
+
+  /** cdk8s's `resolve` is slow, so it runs only in an app that has resolvers of its own. */
+  private resolved(body: JsonObject): JsonObject {
+    const hasResolvers = App.of(this).resolvers.length > STOCK_RESOLVERS;
+    return settle(hasResolvers ? resolve([], body, this) : body) as JsonObject;
   }
 }

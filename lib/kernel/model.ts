@@ -1,3 +1,4 @@
+import type { IConstruct } from 'constructs';
 import type { Reporter } from '../base/diagnostics';
 import type { JsonObject } from '../base/json';
 import type { RancherClusterConfig } from '../rancher/props';
@@ -13,18 +14,32 @@ export type FileSet = ReadonlyMap<string, string | Uint8Array>;
 /** What a change does, by dotted path of the setting. */
 export type Guarded = { readonly [path: string]: string };
 
-/** APIs are written as a group (`cert-manager.io`) or a group and kind (`networking.k8s.io/Ingress`, `/Pod`). */
+/**
+ * APIs are written as a group (`cert-manager.io`) or a group and kind (`networking.k8s.io/Ingress`, `/Pod`).
+ * @validated
+ */
 export interface UnitProps {
   /**
-   * Units that must be ready first. What the objects' APIs, webhooks and namespaces call for is added by itself.
+   * The unit's name on the cluster.
+   * @default - the construct's id
+   */
+  readonly name?: string;
+  /**
+   * What must be ready first: units by name, or constructs such as a unit, a release or a module. What the objects' APIs, webhooks and namespaces call for is added by itself.
    * @default - none
    */
-  readonly dependsOn?: readonly string[];
+  readonly dependsOn?: readonly (string | IConstruct)[];
   /**
    * Units to wait for if they exist and do not wait for this one.
    * @default - none
    */
   readonly after?: readonly string[];
+  /**
+   * Leaves the unit out when something depends on the module or construct around it. Monitors and Ingresses are such
+   * units, so that a pending certificate delays nothing else.
+   * @default false
+   */
+  readonly leaf?: boolean;
   /**
    * APIs that exist once the unit is ready, beyond those of its charts and plain CRDs.
    * @default - none
@@ -115,6 +130,8 @@ export interface UnitProps {
 
 export interface UnitInfo extends UnitProps {
   readonly name: string;
+  /** Those of its dependencies that were given by name. */
+  readonly dependsOn?: readonly string[];
   /** Reports at the config that made the unit. */
   readonly report: Reporter;
   /** The namespace of its Kustomization, where that is not Flux's own. */
@@ -136,13 +153,12 @@ export interface ReleaseInfo
 export interface Entry {
   readonly object: KubernetesObject;
   readonly unit: UnitInfo;
+  /** The ApiObject that it came from; absent for one that a transform made. */
+  readonly construct?: IConstruct;
   /** On a HelmRelease that a `Release` made. */
   readonly release?: ReleaseInfo;
   readonly guarded?: Guarded;
 }
-
-/** A change to a cluster's final objects, such as the user's patches. */
-export type Transform = (entries: readonly Entry[]) => readonly Entry[];
 
 export interface UnitModel extends UnitRecord {
   readonly info: UnitInfo;

@@ -1,9 +1,10 @@
 import type { Construct } from 'constructs';
-import { later } from '../base/json';
-import { ChartState } from './chart-state';
+import { deepMerge, type JsonObject } from '../base/json';
 import { environmentOf } from './environment';
 import { BUILT_IN_NAMESPACES, FLUX_NAMESPACE, NEVER_PRUNE, type StringMap } from './kubernetes';
-import { sharedUnit } from './unit';
+import { SYSTEM_NAMESPACES } from './records';
+import { type BuiltCluster, defineRegistry } from './registry';
+import { addShared } from './shared-units';
 
 export const NAMESPACES_UNIT = 'namespaces';
 
@@ -15,51 +16,47 @@ export interface NamespaceMetadata {
   readonly annotations?: StringMap;
 }
 
-/** Has a namespace made, once however many ask for it and with all their labels. It is never pruned. */
-export function ensureNamespace(scope: Construct, name: string, { labels, annotations }: NamespaceMetadata = {}): void {
-  const state = ChartState.of(scope);
+const REQUESTS = defineRegistry<NamespaceMetadata & { readonly name: string }>('flotilla/namespaces');
+
+/** Creates a namespace, once however many constructs ask for it, with the labels of them all. It is never pruned. */
+export function ensureNamespace(scope: Construct, name: string, metadata: NamespaceMetadata = {}): void {
   const { system, units } = environmentOf(scope);
-  if (system) state.systemNamespaces.add(name);
+  if (system) SYSTEM_NAMESPACES.add(scope, name);
   if (BUILT_IN_NAMESPACES.includes(name) || name === FLUX_NAMESPACE) return;
   if (units && !units.includes(NAMESPACES_UNIT)) return;
-  const asked = state.slot(requests);
-  const known = asked.get(name);
-  asked.set(name, { labels: { ...known?.labels, ...labels }, annotations: { ...known?.annotations, ...annotations } });
-  if (known) return;
-  const labelsIfAny = (): StringMap | undefined => {
-    const all = asked.get(name)?.labels ?? {};
-    return Object.keys(all).length > 0 ? all : undefined;
-  };
-  sharedUnit(scope, NAMESPACES_UNIT, { keep: true }).add({
-    apiVersion: 'v1',
-    kind: 'Namespace',
-    metadata: {
-      name,
-      labels: later(labelsIfAny),
-      annotations: later(() => ({ ...asked.get(name)?.annotations, ...NEVER_PRUNE })),
-    },
-  });
+  if (metadata.labels || metadata.annotations) REQUESTS.add(scope, { ...metadata, name });
+  addShared(
+    scope,
+    { name: NAMESPACES_UNIT, keep: true },
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name, annotations: NEVER_PRUNE } },
+    (cluster) => ({ metadata: requestedFor(name, cluster) }),
+  );
 }
 
-function requests(): Map<string, NamespaceMetadata> {
-  return new Map();
+function requestedFor(name: string, cluster: BuiltCluster): JsonObject {
+  const requests = cluster.all(REQUESTS).filter((request) => request.name === name);
+  const labels = deepMerge(...requests.map((request) => request.labels));
+  const annotations = deepMerge(...requests.map((request) => request.annotations));
+  return { labels: Object.keys(labels).length > 0 ? labels : undefined, annotations };
 }
 
-/** The namespaces of Kubernetes, Flux and all that we install. Read it inside `later`: modules are built in any order. */
-export function systemNamespaces(scope: Construct): string[] {
-  return [...new Set(['kube-system', FLUX_NAMESPACE, ...ChartState.of(scope).systemNamespaces])].sort();
+/** The namespaces of Kubernetes, of Flux and of the platform's own software. */
+export function systemNamespaces(cluster: BuiltCluster): string[] {
+  return [...new Set(['kube-system', FLUX_NAMESPACE, ...cluster.all(SYSTEM_NAMESPACES)])].sort();
 }
 
-/** The system namespaces and some more. It is made by `later`. */
-export function exemptNamespaces(scope: Construct, additional: readonly string[] = []): readonly string[] {
-  return later(() => {
-    const ours = systemNamespaces(scope);
-    if (ours.includes('default')) {
-      environmentOf(scope).report.warn(
-        'exempts the namespace default from every policy, since a plugin is installed there',
-        'give the fleet a namespace of its own',
-      );
-    }
-    return [...new Set([...ours, ...additional])].sort();
-  });
+/** The namespaces that the policies of `scope` must exempt: the system namespaces and some more. */
+export function exemptNamespaces(
+  scope: Construct,
+  cluster: BuiltCluster,
+  additional: readonly string[] = [],
+): string[] {
+  const system = systemNamespaces(cluster);
+  if (system.includes('default')) {
+    environmentOf(scope).report.warn(
+      'exempts the namespace default from every policy, since a plugin is installed there',
+      'give the fleet a namespace of its own',
+    );
+  }
+  return [...new Set([...system, ...additional])].sort();
 }

@@ -1,7 +1,7 @@
 import type { Chart } from 'cdk8s';
 import { deepMerge, stringAt, valueAt } from '../base/json';
 import { compare, valuesByKey } from '../base/sorting';
-import { ChartState } from './chart-state';
+import { dependenciesOf } from './dependencies';
 import { collectEntries } from './entries';
 import { environmentOf } from './environment';
 import { helmNamesOf } from './helm/names';
@@ -17,19 +17,29 @@ import { traitsOf } from './order/unit-traits';
 import { checkOwners } from './ownership';
 import { choiceFor } from './protection/marks';
 import { protectUnits } from './protection/units';
+import { afterFinalizers, runChecks, runTransforms } from './phases';
+import { ENDPOINTS, GUARDS, IMAGES, LOCAL_CHARTS, RUNTIME_OBJECTS } from './records';
+import type { BuiltCluster } from './registry';
 import { divertSecrets } from './secrets/divert';
+import { literalSecretsOf, secretsOf } from './secrets/registries';
 import { checkSealedSecrets } from './secrets/sealed';
+import { UNITS } from './unit-info';
 
 /** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
 export function resolveCluster(chart: Chart): ClusterModel {
-  const state = ChartState.of(chart);
+  return afterFinalizers(chart, (cluster) => {
+    const entries = divertSecrets(chart, joinNamespaces(runTransforms(collectEntries(cluster), cluster)));
+    checkOwners(entries);
+    checkSealedSecrets(chart, entries);
+    runChecks(entries, cluster);
+    return modelOf(cluster, entries);
+  });
+}
+
+function modelOf(cluster: BuiltCluster, entries: readonly Entry[]): ClusterModel {
+  const { chart } = cluster;
   const environment = environmentOf(chart);
-  const patched = state.transforms.reduce<readonly Entry[]>((all, transform) => transform(all), collectEntries(chart));
-  const entries = divertSecrets(chart, joinNamespaces(patched));
-  checkOwners(entries);
-  checkSealedSecrets(chart, entries);
-  for (const check of state.checks) check(entries);
-  const units = unitsOf(state, entries);
+  const units = unitsOf(cluster, entries);
   const releases = units.flatMap((unit) => unit.entries.flatMap(releaseRecord));
   const mirrors = mirrorsOf(environment.common);
   return {
@@ -39,8 +49,8 @@ export function resolveCluster(chart: Chart): ClusterModel {
     rancher: environment.rancher,
     units,
     releases,
-    literalSecrets: valuesByKey(state.literalSecrets),
-    localCharts: state.localCharts,
+    literalSecrets: valuesByKey(literalSecretsOf(chart)),
+    localCharts: new Map(cluster.all(LOCAL_CHARTS).map(({ name, files }) => [name, files])),
     report: environment.report,
     inventory: {
       formatVersion: INVENTORY_FORMAT,
@@ -51,11 +61,13 @@ export function resolveCluster(chart: Chart): ClusterModel {
       imageMirrors: mirrors.length > 0 ? mirrors : undefined,
       units: units.map(({ info: _info, entries: _entries, ...record }) => record),
       releases,
-      secrets: valuesByKey(state.secrets),
-      images: valuesByKey(state.images),
-      endpoints: state.endpoints.toSorted((a, b) => compare(a.name, b.name)),
-      guards: [...state.guards, ...entries.flatMap(guardRecords)].sort((a, b) => compare(a.name, b.name)),
-      runtimeObjects: state.runtimeObjects.toSorted((a, b) => compare(`${a.kind} ${a.name}`, `${b.kind} ${b.name}`)),
+      secrets: valuesByKey(secretsOf(chart)),
+      images: valuesByKey(new Map(cluster.all(IMAGES).map((image) => [image.source, image]))),
+      endpoints: valuesByKey(new Map(cluster.all(ENDPOINTS).map((endpoint) => [endpoint.name, endpoint]))),
+      guards: [...cluster.all(GUARDS), ...entries.flatMap(guardRecords)].sort((a, b) => compare(a.name, b.name)),
+      runtimeObjects: cluster
+        .all(RUNTIME_OBJECTS)
+        .sort((a, b) => compare(`${a.kind} ${a.name}`, `${b.kind} ${b.name}`)),
     },
   };
 }
@@ -76,23 +88,24 @@ function joinNamespaces(entries: readonly Entry[]): readonly Entry[] {
   return [...valuesByKey(ours), ...entries.filter((entry) => !joined.includes(entry))];
 }
 
-function unitsOf(state: ChartState, entries: readonly Entry[]): UnitModel[] {
-  const members = new Map<UnitInfo, Entry[]>([...state.units.values()].map((info) => [info, []]));
+function unitsOf(cluster: BuiltCluster, entries: readonly Entry[]): UnitModel[] {
+  const members = new Map<UnitInfo, Entry[]>(cluster.all(UNITS).map((info) => [info, []]));
   for (const entry of entries) {
     const list = members.get(entry.unit) ?? [];
     members.set(entry.unit, list);
     list.push(entry);
   }
   // An empty unit of the user's stays, so that the engine prunes its last objects. One of ours goes unless it is named.
-  const named = new Set([...members.keys()].flatMap((info) => info.dependsOn ?? []));
+  const dependencies = dependenciesOf(cluster);
+  const named = new Set([...dependencies.values()].flatMap((one) => one.named));
   const traits = [...members]
     .filter(([info, list]) => list.length > 0 || info.sopsFiles.size > 0 || info.foreign || named.has(info.name))
     .sort(([a], [b]) => compare(a.name, b.name))
     .map(([info, list]) => traitsOf(info, list));
-  checkDeclaredApis(traits, environmentOf(state.chart).apis);
-  const { order, edges } = orderUnits(traits);
-  const { dataProtection } = environmentOf(state.chart).common;
-  return protectUnits(order, dataProtection).map(({ traits: unit, entries: marked, holdsData, kept }) => {
+  const { apis, common } = environmentOf(cluster.chart);
+  checkDeclaredApis(traits, apis);
+  const { order, edges } = orderUnits(traits, dependencies);
+  return protectUnits(order, common.dataProtection, dependencies).map(({ traits: unit, entries: marked, holdsData, kept }) => {
     const { info } = unit;
     const provides = [...unit.provides, ...unit.defines].sort();
     return {

@@ -1,141 +1,79 @@
-import type { StringMap } from './kubernetes';
-import type { SecretReference } from './secrets/props';
+import { isDeepStrictEqual } from 'node:util';
+import type { Construct } from 'constructs';
+import type { Reporter } from '../base/diagnostics';
+import { ChartState } from './chart-state';
+import { environmentOf, nameConfig } from './environment';
+import { addCheck } from './phases';
+import { clusterSoFar, defineRegistry } from './registry';
 
-/**
- * What a cluster offers its modules. Each module describes its own part; set a part yourself to build on software that
- * you run, such as your own ingress controller or Prometheus.
- */
-export interface Services {
-  /** @default - no UI gets an Ingress */
-  readonly ingress?: IngressService;
-  /** @default - UIs are open */
-  readonly auth?: AuthService;
-  /** @default - no monitor, rule or dashboard is made */
-  readonly metrics?: MetricsService;
-  /** @default - Grafana gets no log data source */
-  readonly logs?: LogsService;
-  /** @default - Grafana gets no trace data source */
-  readonly traces?: TracesService;
-  /** @default - the hub's Grafana gets no Thanos data source */
-  readonly fleetMetrics?: FleetMetricsService;
-  /** @default - the policy plugin installs Kyverno */
-  readonly kyverno?: KyvernoService;
+/** Services by name. */
+export type ServiceMap = { readonly [name: string]: unknown };
+
+/** Something that one add-on offers and others use, without importing each other. Its value is plain data. */
+export interface Service<T> {
+  readonly name: string;
+  /** What an add-on's `offers` returns to offer it. */
+  offer(value: T): ServiceMap;
+  /** Its value on the cluster, or `undefined` if nothing offers it. */
+  use(scope: Construct): T | undefined;
 }
 
-/** The controllers whose way of asking for a password we know. */
-export type IngressController = 'nginx' | 'haproxy' | 'other';
-
-/** What the Ingresses of one class get. */
-export interface IngressClassSettings {
-  /**
-   * The ClusterIssuer that signs each host's certificate.
-   * @default - no certificate is asked for
-   */
-  readonly clusterIssuer?: string;
-  /**
-   * Whether hosts are served over TLS; with no issuer, by the controller's default certificate.
-   * @default - true when there is an issuer
-   */
-  readonly tls?: boolean;
-  /**
-   * Added to every Ingress.
-   * @default - none
-   */
-  readonly annotations?: StringMap;
+/** Services of the same name are the same service, so start the name with a domain of your own: `example.com/tenants`. */
+export function defineService<T>(name: string): Service<T> {
+  return {
+    name,
+    offer: (value) => ({ [name]: value }),
+    use: (scope) => useService(scope, name) as T | undefined,
+  };
 }
 
-export interface IngressService extends IngressClassSettings {
-  /**
-   * UIs are served at `<name>.<baseDomain>`.
-   * @format hostname
-   */
-  readonly baseDomain: string;
-  /** The class of the UIs' Ingresses. */
-  readonly ingressClass: string;
-  /**
-   * The class of what must be reached from outside: the login pages.
-   * @default - `ingressClass`
-   */
-  readonly externalClass?: string;
-  /**
-   * The controller behind each class. Basic auth on a class that is not listed is an error.
-   * @default - none is known
-   */
-  readonly controllers?: { readonly [ingressClass: string]: IngressController };
-  /**
-   * Settings that take the place of `clusterIssuer`, `tls` and `annotations` for a class.
-   * @default - every class has the same
-   */
-  readonly classes?: { readonly [ingressClass: string]: IngressClassSettings };
-  /**
-   * Where the controllers run whose logs get a flow of their own.
-   * @default - none
-   */
-  readonly controllerNamespaces?: { readonly nginx?: string; readonly haproxy?: string };
+interface Offer {
+  readonly name: string;
+  readonly value: unknown;
+  readonly report: Reporter;
 }
 
-export interface BasicAuthCredentials {
-  readonly username: string;
-  readonly password: string;
-}
+const OFFERS = defineRegistry<Offer>('flotilla/offers');
 
-export type AuthService =
-  | { readonly type: 'none' }
-  | {
-      readonly type: 'basicAuth';
-      /**
-       * A referenced Secret holds an htpasswd file under `auth`.
-       * @secret
-       */
-      readonly credentials?: BasicAuthCredentials | SecretReference;
+/** `report` is at the props of the add-on that offers them. */
+export function offerServices(scope: Construct, services: object | undefined, report: Reporter): void {
+  for (const [name, value] of Object.entries(services ?? {})) {
+    if (value === undefined) continue;
+    const other = offerOf(scope, name);
+    if (other && !isDeepStrictEqual(other.value, value)) {
+      report.error(`offers the service ${name}, and so does ${nameConfig(other.report)}`, 'remove one of them');
     }
-  | {
-      readonly type: 'sso';
-      /** The host at which the proxy signs users in. */
-      readonly host: string;
-      /** The proxy's Service, which takes a protected host's traffic. */
-      readonly namespace: string;
-      readonly service: string;
-      readonly port: number;
-      /**
-       * The authority, as PEM text, that signed the certificate of `host`, from which Grafana fetches the proxy's keys.
-       * @default - a public one did
-       */
-      readonly trustedCa?: string;
-    };
-
-/** The Prometheus operator's kinds exist, and something reads them. */
-export interface MetricsService {
-  /**
-   * The labels that Grafana's sidecar looks for on a dashboard's ConfigMap.
-   * @default - no dashboard is made
-   */
-  readonly dashboardLabels?: StringMap;
+    OFFERS.add(scope, { name, value, report });
+  }
 }
 
-export interface FleetMetricsService {
-  /**
-   * Where Thanos answers queries.
-   * @format url
-   */
-  readonly queryUrl: string;
+/** A service that the user gave in the prop `services` wins over one that an add-on offers. */
+export function useService(scope: Construct, name: string): unknown {
+  const { givenServices, report } = environmentOf(scope);
+  if (givenServices?.[name] !== undefined) return givenServices[name];
+  const value = offeredValue(scope, name);
+  const { step } = ChartState.of(scope);
+  if (step) {
+    step.reads.set(name, value);
+  } else {
+    // Only an add-on is built again when the answer changes.
+    addCheck(scope, () => {
+      if (isDeepStrictEqual(value, offeredValue(scope, name))) return;
+      report.error(
+        `${scope.node.id} asked for the service ${name} before the add-on that offers it was added`,
+        'add that add-on first, or make this construct an Addon',
+      );
+    });
+  }
+  return value;
 }
 
-/** Kyverno runs on the cluster. */
-export interface KyvernoService {
-  /**
-   * The version of its chart, which the makers' policies have to match.
-   * @default - that of the policy module
-   */
-  readonly chartVersion?: string;
+export function offeredValue(scope: Construct, name: string): unknown {
+  return offerOf(scope, name)?.value;
 }
 
-export interface LogsService {
-  /** @format url */
-  readonly lokiUrl: string;
-}
-
-export interface TracesService {
-  /** @format url */
-  readonly tempoUrl: string;
+function offerOf(scope: Construct, name: string): Offer | undefined {
+  return clusterSoFar(scope)
+    .all(OFFERS)
+    .find((offer) => offer.name === name);
 }

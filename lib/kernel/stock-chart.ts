@@ -1,18 +1,37 @@
 import type { Construct } from 'constructs';
 import { ConfigError, type Diagnostic, formatDiagnostics, isError } from '../base/diagnostics';
+import { defineAttachment } from './attachment';
 import { ChartState } from './chart-state';
 import { collectEntries } from './entries';
 import { apiOf, describeObject, groupOf } from './kubernetes';
+import type { Entry } from './model';
 import { checkOwners } from './ownership';
+import { afterFinalizers, runChecks } from './phases';
 
-const printed = new Set<string>();
+/** The warnings that an app has printed. */
+const PRINTED = defineAttachment<Set<string>>('printed');
+const HAS_VALIDATION = defineAttachment<boolean>('has-validation');
 
-/** Outside `FleetApp` nobody collects diagnostics: warnings are printed, once each, and errors are thrown. */
-export function flushDiagnostics(scope: Construct): void {
-  raise(ChartState.of(scope).diagnostics.splice(0));
+/**
+ * Outside `FleetApp` nobody collects diagnostics, so a constructor ends with this. It throws the errors so far, and
+ * prints the warnings unless a later add-on may yet withdraw them.
+ */
+export function reportInStockApp(scope: Construct, holdWarnings = true): void {
+  const state = ChartState.of(scope);
+  if (state.host) return;
+  if (!state.isCluster) checkWhenWritten(state);
+  if (state.step) return;
+  if (!holdWarnings || state.diagnostics.some(isError)) flushDiagnostics(scope);
 }
 
-export function raise(diagnostics: readonly Diagnostic[]): void {
+export function flushDiagnostics(scope: Construct): void {
+  raise(scope, ChartState.of(scope).diagnostics.splice(0));
+}
+
+/** Prints the warnings, each once per app, and throws the errors. */
+export function raise(scope: Construct, diagnostics: readonly Diagnostic[]): void {
+  const printed = PRINTED.get(scope.node.root) ?? new Set<string>();
+  PRINTED.set(scope.node.root, printed);
   for (const diagnostic of diagnostics.filter((one) => !isError(one))) {
     const text = formatDiagnostics([diagnostic]);
     if (!printed.has(text)) console.warn(text);
@@ -21,33 +40,33 @@ export function raise(diagnostics: readonly Diagnostic[]): void {
   if (diagnostics.some(isError)) throw new ConfigError(diagnostics.filter(isError));
 }
 
-/** Has a stock chart checked, when it is written, for what goes wrong with everything in one file. */
-export function checkWhenWritten(scope: Construct): void {
-  const state = ChartState.of(scope);
-  const once = state.slot(checkedOnce);
-  if (once.done) return;
-  once.done = true;
-  state.chart.node.addValidation({
+/** cdk8s has no hook before it writes a chart but validation, so that runs the finalizers and checks. */
+function checkWhenWritten({ chart }: ChartState): void {
+  if (HAS_VALIDATION.get(chart)) return;
+  HAS_VALIDATION.set(chart, true);
+  chart.node.addValidation({
     validate() {
-      const entries = collectEntries(state.chart);
-      checkOwners(entries);
-      for (const check of state.checks) check(entries);
-      const providers = new Map(entries.flatMap((entry) => (entry.release?.provides ?? []).map((api) => [api, entry])));
-      for (const { object, unit } of entries) {
-        const provider = providers.get(apiOf(object)) ?? providers.get(groupOf(object));
-        if (!provider) continue;
-        unit.report.warn(
-          `${describeObject(object)} is in one file with the release that brings its CRD, and Flux applies no part of a file until all of it passes a dry run`,
-          `use FleetApp, or emit the units ${provider.unit.name} and ${unit.name} in two charts with the prop "units"`,
-        );
-        break;
-      }
-      flushDiagnostics(state.chart);
+      afterFinalizers(chart, (cluster) => {
+        const entries = collectEntries(cluster);
+        checkOwners(entries);
+        runChecks(entries, cluster);
+        checkCrdsApart(entries);
+      });
+      flushDiagnostics(chart);
       return [];
     },
   });
 }
 
-function checkedOnce(): { done: boolean } {
-  return { done: false };
+function checkCrdsApart(entries: readonly Entry[]): void {
+  const providers = new Map(entries.flatMap((entry) => (entry.release?.provides ?? []).map((api) => [api, entry])));
+  for (const { object, unit } of entries) {
+    const provider = providers.get(apiOf(object)) ?? providers.get(groupOf(object));
+    if (!provider) continue;
+    unit.report.warn(
+      `${describeObject(object)} is in one file with the release that brings its CRD, and Flux applies no part of a file until all of it passes a dry run`,
+      `use FleetApp, or emit the units ${provider.unit.name} and ${unit.name} in two charts with the prop "units"`,
+    );
+    break;
+  }
 }

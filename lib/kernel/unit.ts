@@ -2,11 +2,20 @@ import { Construct } from 'constructs';
 import type { JsonValue } from '../base/json';
 import { FORMATS, isDnsLabel } from '../base/schema/formats';
 import { ChartState } from './chart-state';
+import { DEPENDENCIES } from './dependencies';
 import { environmentOf, nameConfig } from './environment';
 import type { RuntimeObject } from './inventory';
 import type { KubernetesObject } from './kubernetes';
-import { Manifest } from './manifest';
+import { type FinalFields, Manifest } from './manifest';
 import type { UnitInfo, UnitProps } from './model';
+import { checkOwnProps } from './own-props';
+import { GUARDS, RUNTIME_OBJECTS, SYSTEM_NAMESPACES } from './records';
+import { clusterSoFar, defineRegistry } from './registry';
+import { reportInStockApp } from './stock-chart';
+import { UNIT, UNITS } from './unit-info';
+
+/** The pairs of add-ons that were reported for a unit of the same name. They tend to clash in every unit. */
+const CLASHES = defineRegistry<string>('flotilla/unit-clashes');
 
 /** Taken by Flux's own Kustomization, by our root one, and by a file in the same folder. */
 const RESERVED_NAMES = ['flux-system', 'flotilla', 'kustomization'];
@@ -16,29 +25,30 @@ const RESERVED_NAMES = ['flux-system', 'flotilla', 'kustomization'];
  * The name lives on in the cluster: Flux deletes what a renamed unit held.
  */
 export class Unit extends Construct {
+  /** Whether a construct is a unit, of this or of another installed copy of the package. */
+  static isUnit(construct: object): construct is Unit {
+    return UNIT.get(construct) !== undefined;
+  }
+
   readonly unitName: string;
   /** @internal */
   readonly info: UnitInfo;
 
-  constructor(scope: Construct, name: string, props: UnitProps = {}) {
-    super(scope, freeId(scope, `unit-${name}`));
+  constructor(scope: Construct, id: string, given: UnitProps = {}) {
+    super(scope, freeId(scope, id));
     const { report, system } = environmentOf(this);
+    const { name = id, dependsOn = [], ...props } = checkOwnProps(this, 'UnitProps', given) ? given : {};
     this.unitName = name;
-    this.info = { ...props, foreign: props.foreign ?? !system, name, report, sopsFiles: new Map() };
-    const state = ChartState.of(this);
-    const owner = state.units.get(name)?.report;
-    if (!isDnsLabel(name) || RESERVED_NAMES.includes(name)) {
-      const rule = isDnsLabel(name) ? `none of ${RESERVED_NAMES.join(', ')}` : FORMATS['dns-label'].expected;
-      report.error(`the unit name "${name}" must be ${rule}`, 'rename it');
-    } else if (!owner) {
-      state.units.set(name, this.info);
-    } else if (!state.slot(rivals).has(`${nameConfig(owner)} ${nameConfig(report)}`)) {
-      state.slot(rivals).add(`${nameConfig(owner)} ${nameConfig(report)}`);
-      report.error(
-        `installs ${name}, and so does ${nameConfig(owner)}`,
-        'a cluster can have one: remove or rename either',
-      );
+    const named = dependsOn.filter((on) => typeof on === 'string');
+    this.info = { ...props, dependsOn: named, foreign: props.foreign ?? !system, name, report, sopsFiles: new Map() };
+    UNIT.set(this, this.info);
+    this.register();
+    for (const on of dependsOn) {
+      if (Construct.isConstruct(on)) DEPENDENCIES.add(this, { unit: name, on });
+      else if (typeof on !== 'string')
+        report.error(`unit ${name} depends on something that is neither a unit's name nor a construct`);
     }
+    reportInStockApp(this);
   }
 
   /** Adds plain objects, exactly as they are given. An `undefined` is skipped. */
@@ -49,29 +59,52 @@ export class Unit extends Construct {
     return this;
   }
 
+  /** Adds an object with further fields that are computed once every construct is built. */
+  addFinal(object: KubernetesObject, final: FinalFields): this {
+    new Manifest(this, freeId(this, `${object.kind}-${object.metadata.name}`), object, { final });
+    return this;
+  }
+
   /** Makes `flotilla diff` stop at a change of this value. The name is unique in the cluster, and is kept for good. */
   guard(name: string, value: JsonValue, consequence: string): void {
-    ChartState.of(this).guards.push({ unit: this.unitName, name, value, consequence });
+    GUARDS.add(this, { unit: this.unitName, name, value, consequence });
   }
 
   /** Tells `flotilla verify` of objects that an operator or a hook of this unit makes. */
   makesAtRunTime(...objects: readonly RuntimeObject[]): void {
-    const state = ChartState.of(this);
-    state.runtimeObjects.push(...objects);
-    for (const { kind, name } of objects)
-      if (kind === 'Namespace' && !this.info.foreign) state.systemNamespaces.add(name);
+    for (const object of objects) {
+      RUNTIME_OBJECTS.add(this, object);
+      if (object.kind === 'Namespace' && !this.info.foreign) SYSTEM_NAMESPACES.add(this, object.name);
+    }
   }
 
   /** @internal */
   drop(): void {
-    ChartState.of(this).units.delete(this.unitName);
+    ChartState.of(this).unregister(UNITS.name, this.info);
     this.node.scope?.node.tryRemoveChild(this.node.id);
   }
-}
 
-/** The pairs of configs already reported, which clash in every unit that they have. */
-function rivals(): Set<string> {
-  return new Set();
+  private register(): void {
+    const { name, report } = this.info;
+    if (!isDnsLabel(name) || RESERVED_NAMES.includes(name)) {
+      const rule = isDnsLabel(name) ? `none of ${RESERVED_NAMES.join(', ')}` : FORMATS['dns-label'].expected;
+      report.error(`the unit name "${name}" must be ${rule}`, 'rename it');
+      return;
+    }
+    const cluster = clusterSoFar(this);
+    const other = cluster.all(UNITS).find((unit) => unit.name === name);
+    if (!other) {
+      UNITS.add(this, this.info);
+      return;
+    }
+    const clash = `${nameConfig(other.report)} ${nameConfig(report)}`;
+    if (cluster.all(CLASHES).includes(clash)) return;
+    CLASHES.add(this, clash);
+    report.error(
+      `installs ${name}, and so does ${nameConfig(other.report)}`,
+      'a cluster can have one: remove or rename either',
+    );
+  }
 }
 
 /** An id that is not taken, so that a duplicate becomes our error about the config and not a crash. */
@@ -79,12 +112,4 @@ export function freeId(scope: Construct, wanted: string): string {
   let id = wanted;
   for (let count = 2; scope.node.tryFindChild(id); count++) id = `${wanted}-${count}`;
   return id;
-}
-
-/** The chart's one unit of a name, for what many addons add to. */
-export function sharedUnit(scope: Construct, name: string, props: UnitProps = {}): Unit {
-  const { chart } = ChartState.of(scope);
-  return (
-    (chart.node.tryFindChild(`unit-${name}`) as Unit | undefined) ?? new Unit(chart, name, { foreign: false, ...props })
-  );
 }

@@ -6,12 +6,13 @@ import generated from '../props.schema.json';
 /** The schemas of the interfaces tagged as validated, and of the types they refer to. */
 export const PROPS_SCHEMAS = new SchemaSet(generated.definitions as unknown as Record<string, Schema>);
 
-let validator: SchemaValidator | undefined;
+const validators = new WeakMap<SchemaSet, SchemaValidator>();
 
 /** Reports all that is wrong with props, by the schema of their interface, and says whether they are good. */
-export function validateProps(schemaName: string, props: unknown, report: Reporter): boolean {
-  validator ??= new SchemaValidator(PROPS_SCHEMAS);
-  return validator.validate(PROPS_SCHEMAS.named(schemaName), props, report);
+export function validateProps(schemaName: string, props: unknown, report: Reporter, schemas = PROPS_SCHEMAS): boolean {
+  const validator = validators.get(schemas) ?? new SchemaValidator(schemas);
+  validators.set(schemas, validator);
+  return validator.validate(schemas.named(schemaName), props, report);
 }
 
 /** The fields of an interface that hold secrets, as dotted paths in which `*` is any list index or map key. */

@@ -1,9 +1,9 @@
 import type { Construct } from 'constructs';
 import { PodMonitor, PrometheusRule, ServiceMonitor } from '../../imports/monitoring.coreos.com';
-import { environmentOf } from '../kernel/environment';
 import { type KubernetesObject, objectOf, type StringMap } from '../kernel/kubernetes';
 import { Unit } from '../kernel/unit';
 import { type Dashboard, dashboardObject } from './dashboards';
+import { servicesOf } from './services';
 
 /** Where a program serves its metrics. */
 export interface Scrape {
@@ -49,9 +49,11 @@ export function addMonitors(
   name: string,
   { namespace, scrapes, alerts = [], dashboard }: Monitors,
 ): Unit | undefined {
-  const { metrics } = environmentOf(scope).services;
+  const { metrics } = servicesOf(scope);
   if (!metrics) return undefined;
-  const unit = new Unit(scope, `${name}-monitors`).add(...scrapes.map((scrape) => monitorOf(scrape, namespace)));
+  const unit = new Unit(scope, `${name}-monitors`, { leaf: true }).add(
+    ...scrapes.map((scrape) => monitorOf(scrape, namespace)),
+  );
   if (dashboard && metrics.dashboardLabels)
     unit.add(dashboardObject(name, namespace, metrics.dashboardLabels, dashboard));
   if (alerts.length === 0) return unit;

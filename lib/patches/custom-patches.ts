@@ -1,13 +1,17 @@
 import type { Construct } from 'constructs';
 import { isJsonObject } from '../base/json';
-import { Addon, type AddonRules } from '../kernel/addon';
-import { ChartState } from '../kernel/chart-state';
+import { ORDER } from '../kernel/chart-state';
+import { hostOf } from '../kernel/host';
 import { mirroredImage } from '../kernel/images';
 import { describeObject, type KubernetesObject } from '../kernel/kubernetes';
 import type { Entry, UnitInfo } from '../kernel/model';
 import { ensureNamespace } from '../kernel/namespaces';
+import { addTransform } from '../kernel/phases';
 import { recordSecret } from '../kernel/secrets/divert';
+import { LITERAL_SECRETS, literalSecretsOf, secretsOf } from '../kernel/secrets/registries';
 import { Unit } from '../kernel/unit';
+import { Addon } from '../kit/addon';
+import type { AddonRules } from '../kit/addon-rules';
 import { hashConfigMapName } from './config-map-names';
 import { type Generated, generatorPatch, readGenerators } from './generated-objects';
 import { applyImageChange } from './image-changes';
@@ -23,7 +27,11 @@ export const CUSTOM_RESOURCES_UNIT = 'custom-resources';
 
 /** A cluster's `customPatches`. They apply when the chart is written, so they see every module. */
 export class CustomPatches extends Addon {
-  static readonly rules: AddonRules<CustomPatchesConfig> = { schema: 'CustomPatchesConfig', foreign: true };
+  static readonly rules: AddonRules<CustomPatchesConfig> = {
+    key: 'customPatches',
+    schema: 'CustomPatchesConfig',
+    builtIn: { order: ORDER.patches },
+  };
 
   constructor(scope: Construct, id: string, props: CustomPatchesConfig) {
     super(scope, id);
@@ -37,7 +45,7 @@ export class CustomPatches extends Addon {
       }
       // Not foreign: a module that mounts one of these must not wait for the policy engine.
       const { info } = new Unit(this, 'custom-patches', { foreign: false });
-      ChartState.of(this).transforms.push((entries) => {
+      addTransform(this, (entries) => {
         const run = new PatchRun(this, entries, info);
         for (const one of generated) run.generate(one);
         for (const patch of patches) run.patch(patch);
@@ -54,7 +62,8 @@ export class CustomPatches extends Addon {
 class PatchRun {
   /** As in KFD, plugins' objects are not among them. Their HelmReleases are. */
   readonly reachable: PatchedEntry[];
-  private readonly state: ChartState;
+  /** Under `FleetApp`, Secrets with data go to the secrets folder. A stock chart has them among its entries. */
+  private readonly hasSecretsFolder: boolean;
   private readonly inTree: PatchedEntry[];
   /** The Secrets on their way to the secrets folder. */
   private readonly literal: PatchedEntry[];
@@ -65,10 +74,9 @@ class PatchRun {
     entries: readonly Entry[],
     private readonly unit: UnitInfo,
   ) {
-    this.state = ChartState.of(scope);
+    this.hasSecretsFolder = hostOf(scope) !== undefined;
     this.inTree = entries.map((entry) => new PatchedEntry(entry));
-    // A stock chart has them among its entries.
-    const secrets = this.state.host ? [...this.state.literalSecrets.values()] : [];
+    const secrets = this.hasSecretsFolder ? [...literalSecretsOf(scope).values()] : [];
     this.literal = secrets.map((object) => new PatchedEntry({ object, unit }));
     this.reachable = [...this.inTree, ...this.literal].filter(
       ({ entry }) => !entry.unit.foreign || entry.release || entry.unit.name.startsWith(CUSTOM_RESOURCES_UNIT),
@@ -79,7 +87,7 @@ class PatchRun {
     const { object, behavior, report } = generated;
     const [existing] = named(object, this.patchables);
     const { name, namespace } = object.metadata;
-    const required = object.kind === 'Secret' && this.state.secrets.get(`${namespace}/${name}`);
+    const required = object.kind === 'Secret' && secretsOf(this.scope).get(`${namespace}/${name}`);
     if (existing && behavior === 'create') {
       report.error(`${describeObject(object)} exists`, 'set behavior to merge or replace, or choose another name');
     } else if (!existing && required && required.from !== 'user') {
@@ -88,7 +96,7 @@ class PatchRun {
       const type =
         object.kind === 'Secret' ? (object.type ?? (required ? required.type : undefined) ?? 'Opaque') : undefined;
       const entry = new PatchedEntry({ object: { ...object, type }, unit: this.unit });
-      (object.kind === 'Secret' && this.state.host ? this.literal : this.inTree).push(entry);
+      (object.kind === 'Secret' && this.hasSecretsFolder ? this.literal : this.inTree).push(entry);
       this.reachable.push(entry);
       if (generated.hashed) this.hashed.add(entry);
     } else {
@@ -107,11 +115,11 @@ class PatchRun {
 
   finish(): Entry[] {
     for (const entry of this.hashed) hashConfigMapName(entry, this.reachable);
-    const { literalSecrets, host } = this.state;
-    if (host) literalSecrets.clear();
+    if (this.hasSecretsFolder)
+      for (const id of literalSecretsOf(this.scope).keys()) LITERAL_SECRETS.add(this.scope, { id });
     for (const { object } of this.literal.flatMap((entry) => entry.result())) {
       const { id, missing } = recordSecret(this.scope, object, 'A Secret of customPatches');
-      literalSecrets.set(id, object);
+      LITERAL_SECRETS.add(this.scope, { id, secret: object });
       if (missing.length > 0)
         this.unit.report.warn(`leaves Secret ${id} without ${missing.join(' and ')}, which its consumer reads`);
     }

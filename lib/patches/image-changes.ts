@@ -1,9 +1,10 @@
 import type { Construct } from 'constructs';
 import type { Reporter } from '../base/diagnostics';
 import { nearest } from '../base/suggest';
-import { ChartState } from '../kernel/chart-state';
 import { type ImageName, KFD_REGISTRY, mirroredImage, parseImage, spellingsOf } from '../kernel/images';
 import type { ImageRecord } from '../kernel/inventory';
+import { IMAGES } from '../kernel/records';
+import { clusterSoFar } from '../kernel/registry';
 import { changeImage, type ImageChange, imageName, mapImages } from './images';
 import type { PatchedEntry } from './patched-entry';
 
@@ -18,7 +19,7 @@ export function applyImageChange(
     report.error('changes nothing', 'give newName, newTag or digest');
     return;
   }
-  const known = [...ChartState.of(scope).images.values()];
+  const known = clusterSoFar(scope).all(IMAGES);
   const meant = imagesNamed(change.name, known);
   let reached = false;
   for (const record of meant) {

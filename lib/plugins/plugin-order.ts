@@ -1,7 +1,15 @@
 import type { Construct } from 'constructs';
-import { builtInKind, ChartState, groupOf, isBuiltInGroup, type KubernetesObject } from '../addon';
+import {
+  addFinalizer,
+  builtInKind,
+  DEPENDENCIES,
+  defineRegistry,
+  groupOf,
+  isBuiltInGroup,
+  type KubernetesObject,
+} from '../addon';
 
-/** A Helm release or a Kustomize folder, in the order in which the chart was given them. */
+/** A Helm release or a Kustomize folder. Releases come before folders, and each in the order given. */
 export interface EarlierPlugin {
   readonly units: readonly string[];
   /** The namespaces in which it may wait for something before it is ready. */
@@ -10,12 +18,20 @@ export interface EarlierPlugin {
 
 const WORKLOAD = /^(Pod|Deployment|StatefulSet|DaemonSet|ReplicaSet|Job|CronJob)$/;
 
-export function earlierPlugins(scope: Construct): EarlierPlugin[] {
-  return ChartState.of(scope).slot(plugins);
-}
+const PLUGINS = defineRegistry<EarlierPlugin>('flotilla/plugins');
 
-function plugins(): EarlierPlugin[] {
-  return [];
+/** Registers a plugin's units. The first of them waits for those that `waitsFor` picks from the plugins before it. */
+export function addPlugin(
+  scope: Construct,
+  plugin: EarlierPlugin,
+  waitsFor: (earlier: readonly EarlierPlugin[]) => readonly string[],
+): void {
+  PLUGINS.add(scope, plugin);
+  addFinalizer(scope, (cluster) => {
+    const all = cluster.all(PLUGINS);
+    const [unit = ''] = plugin.units;
+    for (const on of waitsFor(all.slice(0, all.indexOf(plugin)))) DEPENDENCIES.add(scope, { unit, on, weak: true });
+  });
 }
 
 export function waitsIn(objects: readonly KubernetesObject[]): EarlierPlugin['waitsIn'] {

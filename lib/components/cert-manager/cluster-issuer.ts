@@ -48,7 +48,7 @@ export function addClusterIssuer(scope: Construct, issuer: AcmeIssuer, placement
       ...reference,
       namespace,
       description: "Credentials for the issuer's DNS provider",
-      field: report.at('certManager', 'clusterIssuer', 'solvers').locate().field,
+      field: report.at('certManager', 'clusterIssuer', 'solvers').recordedField,
       from: 'user',
     });
   }

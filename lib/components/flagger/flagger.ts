@@ -8,6 +8,7 @@ import {
   Release,
   type ReleaseOverrides,
   resolvePlacement,
+  servicesOf,
   Unit,
   valueAt,
 } from '../../addon';
@@ -58,7 +59,7 @@ export class Flagger extends Construct {
       spec: patching(withPrometheus ? podPatch(this, prometheus, placement) : undefined),
     });
     // Only beside the ingress module's nginx is its namespace a closed one.
-    if (environmentOf(this).services.ingress?.controllerNamespaces?.nginx === namespace) {
+    if (servicesOf(this).ingress?.controllerNamespaces?.nginx === namespace) {
       const parts = { prometheus: withPrometheus, loadTester: loadTester !== undefined, values: overrides?.values };
       allowTraffic(this, () => flaggerTraffic(namespace, parts));
     }

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import {
-  ChartState,
+  addTransform,
   deepMerge,
   environmentOf,
   type KubernetesObject,
@@ -40,7 +40,7 @@ export class FlaggerNginx extends Construct {
 
 /** Has the ingress module's nginx scraped by Flagger's Prometheus. The user's own values still win. */
 export function shareNginx(scope: Construct): void {
-  ChartState.of(scope).transforms.push((entries) =>
+  addTransform(scope, (entries) =>
     entries.map((entry) =>
       entry.release?.chart === NGINX_CHART.name && !entry.unit.foreign
         ? { ...entry, object: deepMerge(entry.object, { spec: { values: SCRAPED } }, entry.object) as KubernetesObject }

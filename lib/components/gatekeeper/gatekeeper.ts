@@ -2,10 +2,9 @@ import { Construct } from 'constructs';
 import { Config } from '../../../imports/config.gatekeeper.sh';
 import {
   allowTraffic,
-  deepMerge,
+  type BuiltCluster,
   ensureNamespace,
   exemptNamespaces,
-  type KubernetesObject,
   type Placement,
   Release,
   type ReleaseOverrides,
@@ -40,21 +39,21 @@ export class Gatekeeper extends Construct {
     });
     allowTraffic(this, gatekeeperTraffic);
 
-    const exempt = exemptNamespaces(this, excludedNamespaces);
+    const exempt = (cluster: BuiltCluster): string[] => exemptNamespaces(this, cluster, excludedNamespaces);
     const config = Config.manifest({
       metadata: { name: 'config', namespace },
       spec: { sync: { syncOnly: SYNCED_KINDS } },
     });
     // Exempt namespaces are still synced, so that no Ingress can take the host of one of ours.
-    const match = [{ excludedNamespaces: exempt, processes: ['audit', 'mutation-webhook', 'webhook'] }];
-    new Unit(this, 'gatekeeper-config', { admits: ['*'] }).add(
-      deepMerge(config, { spec: { match } }) as KubernetesObject,
-    );
+    new Unit(this, 'gatekeeper-config', { admits: ['*'] }).addFinal(config, (cluster) => ({
+      spec: { match: [{ excludedNamespaces: exempt(cluster), processes: ['audit', 'mutation-webhook', 'webhook'] }] },
+    }));
     if (enforcementAction !== undefined) {
       new Unit(this, 'gatekeeper-templates').add(...constraintTemplates());
-      new Unit(this, 'gatekeeper-constraints', { after: ['gatekeeper-config'], admits: ['*'] }).add(
-        ...constraints(enforcementAction, exempt),
-      );
+      const unit = new Unit(this, 'gatekeeper-constraints', { after: ['gatekeeper-config'], admits: ['*'] });
+      for (const constraint of constraints(enforcementAction)) {
+        unit.addFinal(constraint, (cluster) => ({ spec: { match: { excludedNamespaces: exempt(cluster) } } }));
+      }
     }
     addGatekeeperMonitors(this);
   }

@@ -40,11 +40,11 @@ export function constraintTemplates(): KubernetesObject[] {
 }
 
 /** Gatekeeper makes these kinds' CRDs at run time, so there is nothing to import. */
-export function constraints(enforcementAction: string, excludedNamespaces: readonly string[]): KubernetesObject[] {
+export function constraints(enforcementAction: string): KubernetesObject[] {
   return CONSTRAINTS.map(({ name, kind, kinds }) => ({
     apiVersion: 'constraints.gatekeeper.sh/v1beta1',
     kind,
     metadata: { name },
-    spec: { enforcementAction, match: { kinds, excludedNamespaces } },
+    spec: { enforcementAction, match: { kinds } },
   }));
 }

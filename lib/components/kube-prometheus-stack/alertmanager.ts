@@ -1,10 +1,11 @@
 import type { Construct } from 'constructs';
 import {
+  type BuiltCluster,
   environmentOf,
   FORMATS,
   type JsonObject,
-  later,
   type Placement,
+  type ReleaseProps,
   type SecretHandle,
   type SecretReference,
   systemNamespaces,
@@ -35,19 +36,20 @@ export interface AlertRoutes {
   readonly slackWebhookUrl?: string | SecretReference;
 }
 
+/** The routes name the cluster's system namespaces, so they are computed last. */
+export type AlertmanagerValues = Pick<ReleaseProps, 'values' | 'final'>;
+
 export function alertmanagerValues(
   scope: Construct,
   routes: AlertRoutes,
   placement: Placement,
   externalUrl: string | undefined,
-): JsonObject {
+): AlertmanagerValues {
   const deadMan = useWebhook(scope, routes, 'deadManSwitchWebhookUrl', 'healthchecks-webhook');
   const slack = useWebhook(scope, routes, 'slackWebhookUrl', 'slack-webhook');
-  const parts = [deadMan && deadManSwitch(deadMan), slack && slackChannel(scope, slack)].filter(
-    (part) => part !== undefined,
-  );
+  const parts = [deadMan && deadManSwitch(deadMan), slack && slackChannel(slack)].filter((part) => part !== undefined);
   const secrets = [...new Set([deadMan?.name, slack?.name])].filter((name) => name !== undefined);
-  return {
+  const values = {
     alertmanager: {
       config: {
         route: {
@@ -56,7 +58,6 @@ export function alertmanagerValues(
           group_interval: '1s',
           repeat_interval: '1h',
           receiver: 'null',
-          routes: parts.flatMap((part) => part.routes),
         },
         receivers: [{ name: 'null' }, ...parts.map((part) => part.receiver)],
       },
@@ -69,6 +70,11 @@ export function alertmanagerValues(
         alertmanagerConfigMatcherStrategy: { type: 'None' },
       },
     },
+  };
+  const routesIn = (cluster: BuiltCluster): JsonObject[] => parts.flatMap((part) => part.routes(cluster));
+  return {
+    values,
+    final: (cluster) => ({ values: { alertmanager: { config: { route: { routes: routesIn(cluster) } } } } }),
   };
 }
 
@@ -93,7 +99,7 @@ function useWebhook(
 }
 
 interface Destination {
-  readonly routes: readonly JsonObject[];
+  readonly routes: (cluster: BuiltCluster) => readonly JsonObject[];
   readonly receiver: JsonObject;
 }
 
@@ -105,7 +111,7 @@ function urlFile(secret: SecretHandle): string {
 function deadManSwitch(secret: SecretHandle): Destination {
   const name = 'deadmanswitch';
   return {
-    routes: [
+    routes: () => [
       {
         receiver: name,
         matchers: [`alertname="${HEARTBEAT}"`],
@@ -118,14 +124,14 @@ function deadManSwitch(secret: SecretHandle): Destination {
   };
 }
 
-function slackChannel(scope: Construct, secret: SecretHandle): Destination {
+function slackChannel(secret: SecretHandle): Destination {
   const name = 'slack';
   const anyOf = (label: string, values: readonly string[]): string => `${label}=~"${values.join('|')}"`;
   return {
-    routes: [
+    routes: (cluster) => [
       {
         receiver: name,
-        matchers: [anyOf('alertname', INFRA_ALERTS), later(() => anyOf('namespace', systemNamespaces(scope)))],
+        matchers: [anyOf('alertname', INFRA_ALERTS), anyOf('namespace', systemNamespaces(cluster))],
       },
       { receiver: name, matchers: [anyOf('alertname', CLUSTER_ALERTS)] },
     ],

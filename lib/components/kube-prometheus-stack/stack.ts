@@ -14,7 +14,9 @@ import {
   PRIVILEGED_LABELS,
   Release,
   type ReleaseOverrides,
+  type ReleaseProps,
   type SecretReference,
+  servicesOf,
   Unit,
   useSecret,
   WebEndpoint,
@@ -93,18 +95,20 @@ export class KubePrometheusStack extends Construct {
     const collector = collectorValues({ ...props, cluster: environmentOf(this).cluster, remoteWrite });
     allowTraffic(this, () => [...collectorTraffic(remoteWrite), ...(storing ? uiTraffic() : [])]);
     const unit = new Unit(this, STACK, storing && { holdsData: 'the metrics in Prometheus', claimsStorage: true });
+    const { values, final } = storing ? this.serve(unit, storing, props.placement) : { values: AGENT_VALUES };
     new Release(unit, STACK, {
       ...(storing ? STACK_FACTS : AGENT_FACTS),
       namespace,
       chart: STACK_CHART,
-      values: deepMerge(collector, storing ? this.serve(unit, storing, props.placement) : AGENT_VALUES),
+      values: deepMerge(collector, values),
+      final,
       overrides: props.overrides,
       guarded: storing && GUARDED,
     });
   }
 
   /** Makes the UIs' endpoints and Secrets, and gives the values that depend on them. */
-  private serve(unit: Unit, storing: StoringProps, placement: Placement): JsonObject {
+  private serve(unit: Unit, storing: StoringProps, placement: Placement): Pick<ReleaseProps, 'values' | 'final'> {
     const { ingresses } = storing;
     const prometheus = new WebEndpoint(this, 'prometheus', {
       namespace,
@@ -134,15 +138,14 @@ export class KubePrometheusStack extends Construct {
         },
       ],
     });
-    return deepMerge(
-      storingValues(storing.storage, environmentOf(this).common.storageClass, prometheus.url),
-      alertmanagerValues(this, storing.alertRoutes, placement, alertmanager.url),
-      this.serveGrafana(unit, storing),
-    );
+    const { values, final } = alertmanagerValues(this, storing.alertRoutes, placement, alertmanager.url);
+    const storage = storingValues(storing.storage, environmentOf(this).common.storageClass, prometheus.url);
+    return { values: deepMerge(storage, values, this.serveGrafana(unit, storing)), final };
   }
 
   private serveGrafana(unit: Unit, { grafana, ingresses, longTerm }: StoringProps): JsonObject {
-    const { services, report } = environmentOf(this);
+    const { report } = environmentOf(this);
+    const services = servicesOf(this);
     const { adminUser, usersRoleAttributePath: roleExpression } = grafana;
     const backend = { namespace, service: 'grafana', port: GRAFANA_PORT };
     const endpoint = new WebEndpoint(this, 'grafana', {

@@ -12,7 +12,7 @@ import { isPinned } from '../kurator/fleet-part';
 import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, kyvernoTraffic } from './chart';
 import { addKyvernoMonitors } from './monitors';
 import { OLD_KYVERNO_CHART, oldKyverno } from './old-chart';
-import { kyvernoValues } from './values';
+import { exemptionValues, kyvernoValues } from './values';
 
 export interface KyvernoOptions {
   readonly placement: Placement;
@@ -29,11 +29,16 @@ export class Kyverno extends Construct {
   constructor(scope: Construct, { placement, overrides, excludedNamespaces, old, naming }: KyvernoOptions) {
     super(scope, 'kyverno');
     const namespace = KYVERNO_NAMESPACE;
-    const exempt = exemptNamespaces(this, excludedNamespaces);
     const line = old
-      ? oldKyverno(this, placement, exempt, isPinned(OLD_KYVERNO_CHART, overrides))
-      : { ...KYVERNO_FACTS, chart: KYVERNO_CHART, values: kyvernoValues(placement, exempt) };
-    new Release(new Unit(this, 'kyverno', { admits: ['*'] }), 'kyverno', { ...line, ...naming, namespace, overrides });
+      ? oldKyverno(this, placement, isPinned(OLD_KYVERNO_CHART, overrides))
+      : { ...KYVERNO_FACTS, chart: KYVERNO_CHART, values: kyvernoValues(placement) };
+    new Release(new Unit(this, 'kyverno', { admits: ['*'] }), 'kyverno', {
+      ...line,
+      ...naming,
+      namespace,
+      overrides,
+      final: (cluster) => ({ values: exemptionValues(exemptNamespaces(this, cluster, excludedNamespaces), old) }),
+    });
     allowTraffic(this, kyvernoTraffic);
     const version = overrides?.chart?.version;
     // Kyverno's chart has stayed at major 3 through changes of its values.

@@ -9,7 +9,6 @@ import {
 } from '../../addon';
 import { bitnamiImages } from '../bitnami';
 import { CONTROLLERS, KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE } from './chart';
-import { notIn } from './values';
 
 /** The chart that Kurator installs. */
 export const OLD_KYVERNO_CHART: RepositoryChart = { ...KYVERNO_CHART, version: '3.0.0' };
@@ -37,7 +36,6 @@ export function isOldKyverno(version = OLD_KYVERNO_CHART.version ?? ''): boolean
 export function oldKyverno(
   scope: Construct,
   placement: Placement,
-  exempt: readonly string[],
   pinned: boolean,
 ): ChartFacts & { chart: RepositoryChart; values: JsonObject; spec?: JsonObject } {
   const { images, repairs } = bitnamiImages(JOBS, pinned);
@@ -85,7 +83,6 @@ export function oldKyverno(
       ...repairs,
       ...eachController(placement),
       fullnameOverride: 'kyverno',
-      config: { webhooks: [{ namespaceSelector: notIn(exempt) }] },
     },
     spec: patching(podPatch(scope, { kind: 'CronJob' }, placement, KYVERNO_NAMESPACE)),
   };

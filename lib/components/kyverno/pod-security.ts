@@ -65,7 +65,6 @@ export class PodSecurityPolicies extends Construct {
   constructor(scope: Construct, options: PodSecurityOptions) {
     super(scope, 'pod-security');
     const { standard = 'baseline', severity = 'medium', validationFailureAction = 'Audit', old, guest } = options;
-    const exempt = exemptNamespaces(this, options.excludedNamespaces);
     const names: readonly string[] = POLICIES[standard];
     const kind = old ? 'ClusterPolicy' : 'ValidatingPolicy';
     const finalName = (name: string): string => (guest ? `pod-security-${name}` : name);
@@ -73,7 +72,6 @@ export class PodSecurityPolicies extends Construct {
       target: { kind, name },
       patch: toYaml([{ op: 'replace', path: '/metadata/name', value: finalName(name) }]),
     }));
-    const exclusion = { any: [{ resources: { namespaces: exempt } }] };
     const unit = new Unit(this, 'kyverno-pod-security', { admits: ['*'] });
     new Release(unit, guest ? 'kyverno-pod-security' : 'kyverno-policies', {
       needs: [old ? 'kyverno.io' : 'policies.kyverno.io'],
@@ -81,14 +79,13 @@ export class PodSecurityPolicies extends Construct {
       releaseName: options.naming.releaseName,
       namespace: KYVERNO_NAMESPACE,
       chart: old ? { ...POLICIES_CHART, version: OLD_KYVERNO_CHART.version } : POLICIES_CHART,
-      values: {
-        podSecurityStandard: standard,
-        podSecuritySeverity: severity,
-        validationFailureAction,
-        // Background scans pass no webhook, and would report our own pods.
-        ...(old
-          ? { policyExclude: Object.fromEntries(names.map((name) => [name, exclusion])) }
-          : names.length > 0 && { vpolExclude: { excludeNamespaces: exempt } }),
+      values: { podSecurityStandard: standard, podSecuritySeverity: severity, validationFailureAction },
+      // Background scans pass no webhook, and would report our own pods.
+      final: (cluster) => {
+        const namespaces = exemptNamespaces(this, cluster, options.excludedNamespaces);
+        const exclusion = { any: [{ resources: { namespaces } }] };
+        if (old) return { values: { policyExclude: Object.fromEntries(names.map((name) => [name, exclusion])) } };
+        return names.length > 0 ? { values: { vpolExclude: { excludeNamespaces: namespaces } } } : {};
       },
       overrides: options.overrides,
       spec: guest ? patching(...renames) : undefined,

@@ -1,5 +1,5 @@
 import { ValidatingPolicy, type ValidatingPolicySpec } from '../../../imports/policies.kyverno.io';
-import { deepMerge, type KubernetesObject, later, objectOf, settle } from '../../addon';
+import { type JsonObject, type KubernetesObject, objectOf } from '../../addon';
 
 /** The default policies that the makers' chart has. */
 export const CHART_POLICIES: readonly string[] = [
@@ -74,12 +74,16 @@ const OWN_POLICIES: Readonly<Record<string, ValidatingPolicySpec>> = {
   },
 };
 
-/** The default policies that the makers' chart lacks. `exempt` may be a value made by `later`. */
-export function ownPolicies(action: 'Audit' | 'Enforce', exempt: readonly string[]): KubernetesObject[] {
-  const expression = later(() => `!(request.namespace in ${JSON.stringify(settle(exempt))})`);
-  return Object.entries(OWN_POLICIES).map(([name, spec]) => {
-    const validationActions = [action === 'Enforce' ? 'Deny' : 'Audit'];
-    const policy = objectOf(ValidatingPolicy, { metadata: { name }, spec: { ...spec, validationActions } });
-    return deepMerge(policy, { spec: { matchConditions: [{ name: 'not-exempt', expression }] } }) as KubernetesObject;
-  });
+/** The default policies that Kyverno's own chart lacks. */
+export function ownPolicies(action: 'Audit' | 'Enforce'): KubernetesObject[] {
+  const validationActions = [action === 'Enforce' ? 'Deny' : 'Audit'];
+  return Object.entries(OWN_POLICIES).map(([name, spec]) =>
+    objectOf(ValidatingPolicy, { metadata: { name }, spec: { ...spec, validationActions } }),
+  );
+}
+
+/** The fields that keep a policy out of some namespaces. */
+export function exemption(namespaces: readonly string[]): JsonObject {
+  const expression = `!(request.namespace in ${JSON.stringify(namespaces)})`;
+  return { spec: { matchConditions: [{ name: 'not-exempt', expression }] } };
 }

@@ -1,10 +1,6 @@
 import type { JsonObject, Placement } from '../../addon';
 
-export function notIn(namespaces: readonly string[]): JsonObject {
-  return { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: namespaces }] };
-}
-
-export function kyvernoValues(placement: Placement, exempt: readonly string[]): JsonObject {
+export function kyvernoValues(placement: Placement): JsonObject {
   return {
     fullnameOverride: 'kyverno',
     global: placement,
@@ -12,9 +8,14 @@ export function kyvernoValues(placement: Placement, exempt: readonly string[]): 
     backgroundController: { replicas: 2 },
     cleanupController: { replicas: 2 },
     reportsController: { replicas: 2 },
-    // Exempt at the webhook, these namespaces are safe from users' own policies and from Kyverno being down.
-    config: { webhooks: { namespaceSelector: notIn(exempt) } },
   };
+}
+
+/** Exempt at the webhook, these namespaces are safe from users' own policies and from Kyverno being down. */
+export function exemptionValues(exempt: readonly string[], oldChart = false): JsonObject {
+  const matchExpressions = [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: exempt }];
+  const webhook = { namespaceSelector: { matchExpressions } };
+  return { config: { webhooks: oldChart ? [webhook] : webhook } };
 }
 
 export function policiesValues(names: readonly string[], action: string, exempt: readonly string[]): JsonObject {

@@ -7,6 +7,7 @@ import {
   ON_CONTROL_PLANE,
   type Placement,
   preferApart,
+  servicesOf,
   TOLERATE_ALL,
   useImage,
   usePullSecrets,
@@ -24,7 +25,7 @@ function imageSpec(scope: Construct, image: string, imagePullSecrets?: readonly 
 
 /** Only the port: the operator's own monitors would make it need Prometheus's CRDs. */
 function metricsOf(scope: Construct): JsonObject | undefined {
-  return environmentOf(scope).services.metrics && { enabled: true };
+  return servicesOf(scope).metrics && { enabled: true };
 }
 
 /** Fluentd, which filters logs and buffers them on its volumes until an output takes them. */

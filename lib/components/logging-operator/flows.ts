@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { environmentOf, type JsonObject, type KubernetesObject, later, named, systemNamespaces } from '../../addon';
+import { type JsonObject, type KubernetesObject, named, servicesOf } from '../../addon';
 import { LOGGING_API, LOGGING_NAMESPACE } from './chart';
 import { DEDOT, HAPROXY_LINES, JSON_LINES, NGINX_LINES } from './parsers';
 
@@ -14,7 +14,8 @@ export interface LogFlow {
   readonly namespace: string;
   /** It picks from every namespace. */
   readonly clusterWide?: boolean;
-  readonly match: readonly JsonObject[];
+  /** Its `spec.match`, given the cluster's system namespaces. */
+  readonly match: (namespaces: readonly string[]) => readonly JsonObject[];
   readonly parser?: JsonObject;
   /** The start of its indexes' names in OpenSearch. */
   readonly indexPrefix: string;
@@ -40,7 +41,7 @@ const CONTROLLERS = [
 
 /** The operator labels a tailer's pods with its name and kind. */
 function tailerFlow(key: FlowKey, name: string, instance: string, indexPrefix = name, lokiLabel = name): LogFlow {
-  const match = [{ select: { labels: { 'app.kubernetes.io/instance': instance } } }];
+  const match = () => [{ select: { labels: { 'app.kubernetes.io/instance': instance } } }];
   return { key, name, namespace: LOGGING_NAMESPACE, match, indexPrefix, lokiLabel };
 }
 
@@ -53,16 +54,16 @@ const TAILER_FLOWS = [
 
 /** The flows of a cluster. Every pod's logs are in exactly one. */
 export function logFlows(scope: Construct): LogFlow[] {
-  const { controllerNamespaces = {} } = environmentOf(scope).services.ingress ?? {};
+  const { controllerNamespaces = {} } = servicesOf(scope).ingress ?? {};
   const controllers = CONTROLLERS.flatMap(({ controller, pods, ...flow }) => {
     const namespace = controllerNamespaces[controller];
     const name = `ingress-${controller}`;
     const labels = named(pods);
     return namespace === undefined
       ? []
-      : [{ ...flow, name, namespace, labels, match: [{ select: { labels } }], lokiLabel: name }];
+      : [{ ...flow, name, namespace, labels, match: () => [{ select: { labels } }], lokiLabel: name }];
   });
-  const clusterFlow = (name: 'kubernetes' | 'infra', match: JsonObject[], parser?: JsonObject): LogFlow => ({
+  const clusterFlow = (name: 'kubernetes' | 'infra', match: LogFlow['match'], parser?: JsonObject): LogFlow => ({
     key: name,
     name,
     namespace: LOGGING_NAMESPACE,
@@ -72,26 +73,25 @@ export function logFlows(scope: Construct): LogFlow[] {
     indexPrefix: name,
     lokiLabel: name,
   });
-  const ours = { namespaces: later(() => systemNamespaces(scope)) };
   const flowsOfTheirOwn = [
     ...controllers,
     ...['host-tailer', 'event-tailer'].map((name) => ({ namespace: LOGGING_NAMESPACE, labels: named(name) })),
   ].map(({ namespace, labels }) => ({ exclude: { namespaces: [namespace], labels } }));
   return [
-    clusterFlow('kubernetes', [{ exclude: ours }, { select: {} }], JSON_LINES),
-    clusterFlow('infra', [...flowsOfTheirOwn, { select: ours }]),
+    clusterFlow('kubernetes', (namespaces) => [{ exclude: { namespaces } }, { select: {} }], JSON_LINES),
+    clusterFlow('infra', (namespaces) => [...flowsOfTheirOwn, { select: { namespaces } }]),
     ...controllers,
     ...TAILER_FLOWS,
   ];
 }
 
-export function flowObject({ name, namespace, clusterWide, match, parser }: LogFlow): KubernetesObject {
+/** A flow without its `spec.match`, which depends on the rest of the cluster. */
+export function flowObject({ name, namespace, clusterWide, parser }: LogFlow): KubernetesObject {
   return {
     apiVersion: LOGGING_API,
     kind: clusterWide ? 'ClusterFlow' : 'Flow',
     metadata: { name, namespace },
     spec: {
-      match,
       filters: parser ? [DEDOT, parser] : [DEDOT],
       [clusterWide ? 'globalOutputRefs' : 'localOutputRefs']: [name],
     },

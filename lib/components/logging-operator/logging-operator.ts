@@ -8,6 +8,7 @@ import {
   PRIVILEGED_LABELS,
   Release,
   type ReleaseOverrides,
+  systemNamespaces,
   Unit,
 } from '../../addon';
 import { fluentbitAgent, logging, tailers } from './agents';
@@ -62,7 +63,8 @@ export class LoggingOperator extends Construct {
       const output = destination.output(flow);
       outputs.push(output);
       ensureNamespace(this, flow.namespace);
-      pipeline.add(flowObject(flow), outputObject(flow, output));
+      pipeline.addFinal(flowObject(flow), (cluster) => ({ spec: { match: flow.match(systemNamespaces(cluster)) } }));
+      pipeline.add(outputObject(flow, output));
     }
     allowTraffic(this, () => loggingTraffic(outputs));
     pipeline.guard(

@@ -4,10 +4,10 @@ import { Construct } from 'constructs';
 import {
   addMonitors,
   allowTraffic,
+  type BuiltCluster,
   ensureNamespace,
   type JsonObject,
   type KubernetesObject,
-  later,
   openOn,
   type Placement,
   type Reporter,
@@ -69,14 +69,15 @@ export class Pomerium extends Construct {
     if (own.secret.length > 0) env.push(this.secretRoutes(own.secret, report.at('routes')));
 
     const settings = settingsOf(options);
-    const routes = later(() =>
+    const routes = (cluster: BuiltCluster): string =>
       toYaml(
-        settle({ routes: [...builtInRoutes(ssoRoutes(this), config.defaultRoutesPolicy), ...own.plain] }) as JsonObject,
-      ),
-    );
-    new Unit(this, 'pomerium').add(
-      configMap(SETTINGS_CONFIG_MAP, settings),
-      configMap(ROUTES_CONFIG_MAP, { [ROUTES_FILE]: routes }),
+        settle({
+          routes: [...builtInRoutes(ssoRoutes(cluster), config.defaultRoutesPolicy), ...own.plain],
+        }) as JsonObject,
+      );
+    const unit = new Unit(this, 'pomerium').add(configMap(SETTINGS_CONFIG_MAP, settings));
+    unit.addFinal(configMap(ROUTES_CONFIG_MAP, {}), (cluster) => ({ data: { [ROUTES_FILE]: routes(cluster) } }));
+    unit.add(
       pomeriumService(),
       pomeriumDeployment({
         image: useImage(this, POMERIUM_IMAGE).reference,
@@ -147,7 +148,6 @@ function settingsOf({ host, issuerUrl, trustedCa }: PomeriumOptions): StringMap 
   };
 }
 
-/** Not through the generated class, which cannot carry a value that is computed later. */
 function configMap(name: string, data: StringMap): KubernetesObject {
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace }, data };
 }

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, join, posix, resolve } from 'node:path';
 import type { Reporter } from '../../base/diagnostics';
+import { definedOf } from '../../base/json';
 import { displayPath } from '../../base/user-files';
 import { FLEET_FILES, realPath } from '../../bundles/folder';
 import type { BundleConfig, TargetCustomization } from '../../bundles/props';
-import { definedOf } from '../../kernel/addon';
 import { RANCHER_FLEET_LABELS } from '../../rancher/names';
 import { type BundlePlace, type FoundBundle, readBundle } from './bundle-files';
 import type { Decoded } from './decode';

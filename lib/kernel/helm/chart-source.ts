@@ -7,6 +7,8 @@ import { environmentOf } from '../environment';
 import { pathInSource } from '../host';
 import { FLUX_NAMESPACE, type KubernetesObject, objectOf, type StringMap } from '../kubernetes';
 import { checkLocalChartVersion } from '../kubernetes-version';
+import { LOCAL_CHARTS } from '../records';
+import { clusterSoFar } from '../registry';
 import type { ChartSource, LocalChart } from './chart-facts';
 
 const SOURCE_INTERVAL = '1h';
@@ -46,7 +48,10 @@ export function fluxSourceOf(
 }
 
 function localChart(scope: Construct, { name, files, archive = '' }: LocalChart): HelmReleaseSpecChartSpec {
-  const { host, chart, localCharts } = ChartState.of(scope);
+  const { host, chart } = ChartState.of(scope);
+  const namesake = clusterSoFar(scope)
+    .all(LOCAL_CHARTS)
+    .find((other) => other.name === name);
   const { report } = environmentOf(scope);
   const source = host?.source ?? { kind: 'GitRepository', name: FLUX_NAMESPACE, path: '' };
   if (!host) {
@@ -56,10 +61,10 @@ function localChart(scope: Construct, { name, files, archive = '' }: LocalChart)
       `Flux cannot read the local chart ${name} out of an ${source.kind}`,
       'publish the chart, or deliver through git',
     );
-  } else if (!isDnsSubdomain(name) || (localCharts.get(name) ?? files) !== files) {
+  } else if (!isDnsSubdomain(name) || (namesake?.files ?? files) !== files) {
     report.error(`the folder name "${name}" of a local chart must be a DNS name that no other chart has`, 'rename it');
   }
-  localCharts.set(name, files);
+  LOCAL_CHARTS.add(scope, { name, files });
   checkLocalChartVersion(scope, { name, files });
   return {
     chart: pathInSource(source, chart.node.id, 'charts', name, archive),

@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import { HelmRelease } from '../../../imports/helm.toolkit.fluxcd.io';
 import { deepMerge, type JsonObject } from '../../base/json';
 import { isDnsLabel, isDnsSubdomain } from '../../base/schema/formats';
+import { defineAttachment } from '../attachment';
 import { environmentOf } from '../environment';
 import { mirrorValues, usePullSecrets } from '../images';
 import { type KubernetesObject, objectOf } from '../kubernetes';
@@ -9,12 +10,21 @@ import { checkKubernetesVersion } from '../kubernetes-version';
 import { Manifest } from '../manifest';
 import type { Guarded } from '../model';
 import { ensureNamespace } from '../namespaces';
+import { checkOwnProps } from '../own-props';
+import type { BuiltCluster } from '../registry';
+import { reportInStockApp } from '../stock-chart';
 import { freeId } from '../unit';
+import { enclosingUnit } from '../unit-info';
 import type { ChartFacts, ChartOverride, ChartSource, ReleaseOverrides } from './chart-facts';
 import { fluxSourceOf } from './chart-source';
 import { LONGEST_RELEASE_NAME } from './names';
 
-export interface ReleaseProps extends ChartFacts {
+export interface ReleaseProps<Values extends object = JsonObject> extends ChartFacts {
+  /**
+   * The name of the HelmRelease.
+   * @default - the construct's id
+   */
+  readonly name?: string;
   /** Where the HelmRelease, its source, Helm's records and the chart's objects go. It is made if need be. */
   readonly namespace: string;
   /**
@@ -24,12 +34,17 @@ export interface ReleaseProps extends ChartFacts {
   readonly createNamespace?: boolean;
   /**
    * Helm's name for the release, which most charts put into their objects' names. Flux uninstalls a renamed release.
-   * @default - the construct's name
+   * @default - `name`
    */
   readonly releaseName?: string;
   readonly chart: ChartSource;
   /** @default - the chart's own */
-  readonly values?: JsonObject;
+  readonly values?: Values;
+  /**
+   * Computes `values` and `spec` fields once every construct is built. The props of the same names win over them.
+   * @default - none
+   */
+  readonly final?: (cluster: BuiltCluster) => { readonly values?: JsonObject; readonly spec?: JsonObject };
   /**
    * The user's chart override and extra values, which win.
    * @default - none
@@ -47,11 +62,38 @@ export interface ReleaseProps extends ChartFacts {
   readonly spec?: JsonObject;
 }
 
+/** @validated */
+export interface AnyReleaseProps extends ReleaseProps<JsonObject> {}
+
+const RELEASE = defineAttachment<boolean>('release');
+
 /** A Flux HelmRelease and its source. `ApiObject.of(release)` is the HelmRelease. */
-export class Release extends Construct {
-  constructor(scope: Construct, name: string, props: ReleaseProps) {
-    super(scope, freeId(scope, `release-${name}`));
-    const { namespace, releaseName = name, overrides } = props;
+export class Release<Values extends object = JsonObject> extends Construct {
+  /** Whether a construct is a release, of this or of another installed copy of the package. */
+  static isRelease(construct: object): construct is Release {
+    return RELEASE.get(construct) === true;
+  }
+
+  /** The name of the HelmRelease. */
+  readonly name: string;
+  readonly namespace: string;
+  /** Helm's name for the release. */
+  readonly releaseName: string;
+
+  constructor(scope: Construct, id: string, props: ReleaseProps<Values>) {
+    super(scope, freeId(scope, id));
+    RELEASE.set(this, true);
+    this.name = props.name ?? id;
+    this.namespace = props.namespace;
+    this.releaseName = props.releaseName ?? this.name;
+    // Components pass a user's whole config block as the overrides, and it was validated as that.
+    if (checkOwnProps(this, 'AnyReleaseProps', { ...props, overrides: undefined })) this.build(props);
+    reportInStockApp(this);
+  }
+
+  private build(props: ReleaseProps<Values>): void {
+    const { name, namespace, releaseName } = this;
+    const { overrides, final } = props;
     const { report } = environmentOf(this);
     if (!isDnsLabel(namespace)) report.error(`"${namespace}" cannot be the name of a namespace`);
     if (!isDnsSubdomain(releaseName) || releaseName.length > LONGEST_RELEASE_NAME) {
@@ -68,7 +110,7 @@ export class Release extends Construct {
 
     const pullSecret = props.pullSecretValues && usePullSecrets(this, namespace)?.[0];
     const values = deepMerge(
-      props.values,
+      props.values as JsonObject | undefined,
       mirrorValues(this, props.images ?? []),
       pullSecret && props.pullSecretValues?.(pullSecret.name),
       overrides?.values,
@@ -88,6 +130,12 @@ export class Release extends Construct {
     });
     const object = deepMerge(release, { spec: props.spec });
     new Manifest(this, 'Resource', object as KubernetesObject, {
+      final:
+        final &&
+        ((cluster) => {
+          const computed = final(cluster);
+          return { spec: { ...computed.spec, values: computed.values } };
+        }),
       guarded:
         props.guarded &&
         Object.fromEntries(Object.entries(props.guarded).map(([path, why]) => [`spec.values.${path}`, why])),
@@ -106,7 +154,10 @@ export class Release extends Construct {
     });
   }
 
-  private chooseChart({ chart, minKubernetes, advisory }: ReleaseProps, override: ChartOverride = {}): ChartSource {
+  private chooseChart(
+    { chart, minKubernetes, advisory }: ReleaseProps<Values>,
+    override: ChartOverride = {},
+  ): ChartSource {
     if (!('repository' in chart)) return chart;
     const { report } = environmentOf(this);
     const { repository = chart.repository, name = chart.name, version = chart.version } = override;

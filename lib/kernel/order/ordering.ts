@@ -1,6 +1,9 @@
 import { didYouMean } from '../../base/suggest';
+import type { UnitDependencies } from '../dependencies';
 import type { Entry } from '../model';
 import type { UnitTraits } from './unit-traits';
+
+type Dependencies = ReadonlyMap<string, UnitDependencies>;
 
 /** The units that each unit waits for. */
 export type Edges = Map<UnitTraits, Set<UnitTraits>>;
@@ -9,9 +12,12 @@ export type Edges = Map<UnitTraits, Set<UnitTraits>>;
  * Works out who waits for whom. What a unit cannot be applied without comes first, and a cycle in that is an error.
  * What merely spares it a failed attempt (storage, the network, webhooks) is added where it makes no cycle.
  */
-export function orderUnits(units: readonly UnitTraits[]): { order: UnitTraits[]; edges: Edges } {
+export function orderUnits(
+  units: readonly UnitTraits[],
+  dependencies: Dependencies,
+): { order: UnitTraits[]; edges: Edges } {
   const byName = new Map(units.map((unit) => [unit.info.name, unit]));
-  const edges = requiredEdges(units, byName);
+  const edges = requiredEdges(units, byName, dependencies);
   const cycle = findCycle(units, edges);
   if (cycle) {
     const names = cycle.map((unit) => unit.info.name).join(' -> ');
@@ -32,7 +38,8 @@ export function orderUnits(units: readonly UnitTraits[]): { order: UnitTraits[];
     (unit) => unit.providesStorage,
     (unit) => unit.claimsStorage || unit.opaque,
   );
-  for (const unit of units) for (const name of unit.info.after ?? []) prefer(unit, byName.get(name));
+  for (const unit of units)
+    for (const name of dependencies.get(unit.info.name)?.weak ?? []) prefer(unit, byName.get(name));
   link(
     (unit) => unit.info.admits,
     (unit, admitter) => !unit.info.network && isAdmittedBy(unit, admitter),
@@ -47,7 +54,11 @@ export function orderUnits(units: readonly UnitTraits[]): { order: UnitTraits[];
   return { order: sorted(units, edges), edges };
 }
 
-function requiredEdges(units: readonly UnitTraits[], byName: ReadonlyMap<string, UnitTraits>): Edges {
+function requiredEdges(
+  units: readonly UnitTraits[],
+  byName: ReadonlyMap<string, UnitTraits>,
+  dependencies: Dependencies,
+): Edges {
   const providers = new Map(
     units.flatMap((unit) => [...unit.provides, ...unit.defines].map((api) => [api, unit] as const)),
   );
@@ -59,10 +70,12 @@ function requiredEdges(units: readonly UnitTraits[], byName: ReadonlyMap<string,
 
   const edges: Edges = new Map();
   for (const unit of units) {
-    const { name, dependsOn = [], report } = unit.info;
+    const { name, report } = unit.info;
+    const { named: dependsOn = [], implied = [] } = dependencies.get(name) ?? {};
     const earlier = [
       ...[...unit.uses, ...unit.needs].flatMap(providersOf),
       ...[...unit.usesNamespaces].map((one) => namespaces.get(one)),
+      ...implied.map((one) => byName.get(one)),
     ];
     for (const api of unit.uses) {
       if (!unit.defines.has(api) && providersOf(api)[0] === unit) {

@@ -1,3 +1,4 @@
+import type { UnitDependencies } from '../dependencies';
 import { apiOf, groupOf, HELM_RELEASE, isCrd } from '../kubernetes';
 import type { UnitTraits } from '../order/unit-traits';
 import { choiceFor, marked, rulesOf } from './marks';
@@ -14,7 +15,7 @@ export interface ProtectedUnit {
 }
 
 /** Marks every object that must outlive its place in the tree, and says which units must. */
-export function protectUnits(all: readonly UnitTraits[], settings: DataProtection | undefined): ProtectedUnit[] {
+export function protectUnits(all: readonly UnitTraits[], settings: DataProtection | undefined, dependencies: ReadonlyMap<string, UnitDependencies>): ProtectedUnit[] {
   const units = all.map((traits): ProtectedUnit => {
     const { info } = traits;
     const rules = rulesOf(info.dataProtection, settings);
@@ -44,7 +45,7 @@ export function protectUnits(all: readonly UnitTraits[], settings: DataProtectio
   // A release can be left running without its unit, and then needs its source and its values.
   for (const entry of units.flatMap(({ entries }) => entries.filter(isProtectedRelease))) markNeeds(entry, undefined);
   for (const unit of running) {
-    for (const other of units) if (isNeededBy(unit, other)) keep(other);
+    for (const other of units) if (isNeededBy(unit, other, dependencies.get(unit.traits.info.name))) keep(other);
     for (const entry of unit.entries) markNeeds(entry, unit);
   }
   for (const unit of units) {
@@ -59,10 +60,10 @@ function isProtectedRelease({ object, isProtected }: ProtectedEntry): boolean {
   return isProtected && apiOf(object) === HELM_RELEASE;
 }
 
-/** What a unit names in `dependsOn`, the provisioner of its volumes, and the operators of its data. */
-function isNeededBy({ traits, entries }: ProtectedUnit, other: ProtectedUnit): boolean {
+/** What a unit was told to depend on, the provisioner of its volumes, and the operators of its data. */
+function isNeededBy({ traits, entries }: ProtectedUnit, other: ProtectedUnit, asked?: UnitDependencies): boolean {
   return (
-    (traits.info.dependsOn?.includes(other.traits.info.name) ?? false) ||
+    [...(asked?.named ?? []), ...(asked?.implied ?? [])].includes(other.traits.info.name) ||
     (other.traits.providesStorage && (traits.claimsStorage || traits.opaque)) ||
     entries.some((entry) => entry.holds !== undefined && serves(other, entry))
   );

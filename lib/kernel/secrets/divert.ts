@@ -5,6 +5,7 @@ import { environmentOf } from '../environment';
 import { apiOf, describeObject, type KubernetesObject } from '../kubernetes';
 import type { Entry } from '../model';
 import { secretKeys } from './folder';
+import { REQUIRED_SECRETS, secretsOf } from './registries';
 import { addLiteralSecret } from './secrets';
 
 /** Takes every plain Secret with data out of the tree, whoever made it, and lists it as required. */
@@ -39,13 +40,12 @@ export function recordSecret(
   secret: KubernetesObject,
   description: string,
 ): { readonly id: string; readonly missing: readonly string[] } {
-  const { secrets } = ChartState.of(scope);
   const { name, namespace = 'default' } = secret.metadata;
   const id = `${namespace}/${name}`;
-  const known = secrets.get(id);
+  const known = secretsOf(scope).get(id);
   const own = secretKeys(secret);
   const keys = [...new Set([...(known?.keys ?? []), ...own])].sort();
   const record = known ?? { namespace, name, type: stringAt(secret, 'type'), keys, description, from: 'user' };
-  secrets.set(id, { ...record, keys });
+  REQUIRED_SECRETS.add(scope, { ...record, keys });
   return { id, missing: keys.filter((key) => !own.includes(key)) };
 }

@@ -7,21 +7,21 @@ import { environmentOf } from '../environment';
 import { apiOf } from '../kubernetes';
 import type { Entry } from '../model';
 import { ensureNamespace, NAMESPACES_UNIT } from '../namespaces';
-import { sharedUnit } from '../unit';
+import { clusterSoFar, defineRegistry } from '../registry';
+import { sharedUnit } from '../shared-units';
 import { misfitOf, readSealedFolder, reportAtFile, type SecretFile, secretFileStem, secretId } from './folder';
+import { secretsOf } from './registries';
 import { SECRETS_UNIT } from './secrets';
 
-function sealedFiles(): Map<string, SecretFile> {
-  return new Map();
-}
+const SEALED_FILES = defineRegistry<SecretFile>('flotilla/sealed-files');
 
 /** Puts every sealed file of a cluster into its unit `secrets`, unopened. */
 export function addSealedSecrets(chart: Construct): void {
   const state = ChartState.of(chart);
   if (!state.host) return;
-  for (const [id, file] of readSealedFolder(join(state.host.sealed, chart.node.id), environmentOf(chart).report)) {
+  for (const file of readSealedFolder(join(state.host.sealed, chart.node.id), environmentOf(chart).report).values()) {
     const { metadata } = file.secret;
-    state.slot(sealedFiles).set(id, file);
+    SEALED_FILES.add(chart, file);
     // Kept, since a release that has left the tree may still run, and a generated password exists nowhere else.
     const unit = sharedUnit(chart, SECRETS_UNIT, { keep: true, after: [NAMESPACES_UNIT] });
     unit.info.sopsFiles.set(`${secretFileStem(metadata)}.sops.yaml`, file.text);
@@ -32,8 +32,8 @@ export function addSealedSecrets(chart: Construct): void {
 
 /** Reports a sealed Secret that has a second owner, or is not what its consumers read. */
 export function checkSealedSecrets(chart: Construct, entries: readonly Entry[]): void {
-  const state = ChartState.of(chart);
-  const sealed = state.slot(sealedFiles);
+  const files = clusterSoFar(chart).all(SEALED_FILES);
+  const sealed = new Map(files.map((file) => [file.id, file]));
   if (sealed.size === 0) return;
   const { report } = environmentOf(chart);
   for (const { object, unit } of entries) {
@@ -45,8 +45,9 @@ export function checkSealedSecrets(chart: Construct, entries: readonly Entry[]):
       reportAtFile(file.path, report, message, 'remove one of them');
     }
   }
+  const required = secretsOf(chart);
   for (const { id, path, secret } of sealed.values()) {
-    const record = state.secrets.get(id);
+    const record = required.get(id);
     const misfit = record && misfitOf(secret, record);
     if (misfit) {
       const [message, fix] = [`Secret ${id} ${misfit}`, 'correct the Secret, and run flotilla secrets seal'];

@@ -6,9 +6,10 @@ import { environmentOf } from '../environment';
 import type { SecretGenerator, SecretRecord } from '../inventory';
 import type { KubernetesObject, StringMap } from '../kubernetes';
 import { ensureNamespace } from '../namespaces';
-import { sharedUnit } from '../unit';
+import { addShared } from '../shared-units';
 import { externalSecret } from './external';
 import type { SecretReference } from './props';
+import { LITERAL_SECRETS, literalSecretsOf, REQUIRED_SECRETS } from './registries';
 
 /** Holds sealed Secrets, and literal ones where a stock chart allows them. */
 export const SECRETS_UNIT = 'secrets';
@@ -89,21 +90,20 @@ export function useSecret<Part extends string>(scope: Construct, use: SecretUse<
     const generator = typeof content === 'string' ? format.parts[content].generate : undefined;
     return generator && !external ? [[key(documented), generator] as const] : [];
   });
-  const isNew = !ChartState.of(scope).secrets.has(`${namespace}/${name}`);
   requireSecret(scope, {
     namespace,
     name,
     type: format.type,
     keys: Object.keys(format.keys).map(key),
     description: format.description,
-    field: report.locate().field || undefined,
+    field: report.recordedField,
     from: external ? 'external-secrets' : 'user',
     generate: random.length > 0 ? Object.fromEntries(random) : undefined,
     shared: format.shared,
   });
   if (external) {
     const object = externalSecret({ namespace, name }, format, external, report.at('externalSecret'));
-    if (isNew) sharedUnit(scope, EXTERNAL_SECRETS_UNIT).add(object);
+    addShared(scope, { name: EXTERNAL_SECRETS_UNIT }, object);
   } else if (source !== undefined && !reference) {
     const data = literalData(format, source as string | StringMap, report);
     if (data) addLiteralSecret(scope, secretObject(namespace, name, format.type, data), report);
@@ -113,30 +113,23 @@ export function useSecret<Part extends string>(scope: Construct, use: SecretUse<
 
 /** Lists a Secret in the inventory. Several consumers of one Secret add up their keys. */
 export function requireSecret(scope: Construct, record: SecretRecord): void {
-  const { secrets } = ChartState.of(scope);
-  const id = `${record.namespace}/${record.name}`;
-  const known = secrets.get(id);
-  const generate = (known?.generate || record.generate) && { ...known?.generate, ...record.generate };
-  secrets.set(id, {
-    ...record,
-    ...known,
-    keys: [...new Set([...(known?.keys ?? []), ...record.keys])].sort(),
-    generate,
-  });
+  REQUIRED_SECRETS.add(scope, record);
   ensureNamespace(scope, record.namespace);
 }
 
 /** Sends a Secret with data to the folder that git ignores. A stock chart has no such folder. */
 export function addLiteralSecret(scope: Construct, secret: KubernetesObject, report: Reporter): void {
-  const { literalSecrets, host } = ChartState.of(scope);
+  const { host } = ChartState.of(scope);
   const id = `${secret.metadata.namespace}/${secret.metadata.name}`;
-  const known = literalSecrets.get(id);
-  literalSecrets.set(id, secret);
+  const known = literalSecretsOf(scope).get(id);
+  LITERAL_SECRETS.add(scope, { id, secret });
   if (known) {
     if (JSON.stringify(known) !== JSON.stringify(secret)) report.error(`Secret ${id} is given two different values`);
-  } else if (!host && environmentOf(scope).allowLiteralSecrets) {
-    sharedUnit(scope, SECRETS_UNIT, { commitSecrets: true }).add(secret);
-  } else if (!host) {
+  }
+  if (host) return;
+  if (environmentOf(scope).allowLiteralSecrets) {
+    addShared(scope, { name: SECRETS_UNIT, commitSecrets: true }, secret);
+  } else if (!known) {
     report.error(
       "is a literal secret, which outside FleetApp would be written into the chart's file",
       'refer to a Secret with { name }, use FleetApp, or set allowLiteralSecrets',

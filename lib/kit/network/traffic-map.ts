@@ -25,10 +25,17 @@ export interface Target {
 
 type Peer = Party | PodGroup | 'anywhere' | 'any-pod';
 
-/** Who calls whom in one chart. Read it inside `later`: modules are built in any order. */
+export interface Call {
+  readonly caller: Caller;
+  readonly service: ServiceName;
+}
+
+/** Who calls whom in one cluster. */
 export class TrafficMap {
-  readonly parties: Party[] = [];
-  readonly calls: { readonly caller: Caller; readonly service: ServiceName }[] = [];
+  constructor(
+    readonly parties: readonly Party[],
+    readonly calls: readonly Call[],
+  ) {}
 
   get targets(): Target[] {
     return this.parties.flatMap((party) =>

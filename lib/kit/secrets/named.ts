@@ -15,7 +15,7 @@ export function requireNamedSecrets(scope: Construct, data: JsonValue | undefine
   if (typeof data !== 'object' || data === null) return;
   const { namespace, description, report } = use;
   if ('name' in data && typeof data.name === 'string' && typeof data.key === 'string' && data.optional !== true) {
-    const field = report.locate().field || undefined;
+    const field = report.recordedField;
     requireSecret(scope, { namespace, name: data.name, keys: [data.key], description, field, from: 'user' });
   }
   for (const [key, item] of Object.entries(data)) {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { StringMap } from '../../kernel/kubernetes';
 import type { SecretFormat, SecretPart } from '../../kernel/secrets/secrets';
-import type { IngressController } from '../../kernel/services';
+import type { IngressController } from '../services';
 
 const BCRYPT_LIMIT = 72;
 /** htpasswd's own default. Both controllers check the hash on every request, and serve nothing else meanwhile. */

@@ -7,12 +7,14 @@ import { environmentOf, reporterFor } from '../../kernel/environment';
 import type { EndpointRecord } from '../../kernel/inventory';
 import { objectOf, type StringMap } from '../../kernel/kubernetes';
 import { ensureNamespace } from '../../kernel/namespaces';
+import { ENDPOINTS } from '../../kernel/records';
+import { type BuiltCluster, defineRegistry } from '../../kernel/registry';
 import { useSecret } from '../../kernel/secrets/secrets';
-import type { AuthService, IngressController } from '../../kernel/services';
 import { freeId, Unit } from '../../kernel/unit';
 import { allowCall } from '../network/policies';
+import type { AuthService, IngressController } from '../services';
+import { servicesOf } from '../services';
 import { BASIC_AUTH_SCHEMES } from './basic-auth';
-import { noteUninformedUi } from './unseen-login';
 
 /** Nearly every cluster has an Ingress, and cdk8s-plus is slow to load, so only its types are used. */
 const INGRESS = { GVK: { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' } };
@@ -79,15 +81,11 @@ export interface SsoRoute extends Pick<WebEndpointProps, 'policyKey' | 'routeOpt
   readonly to: string;
 }
 
-/** The routes of a chart's endpoints. Read them inside `later`: modules are built in any order. */
-export function ssoRoutes(scope: Construct): SsoRoute[] {
-  return ChartState.of(scope)
-    .slot(routes)
-    .toSorted((a, b) => compare(a.from, b.from));
-}
+const SSO_ROUTES = defineRegistry<SsoRoute>('flotilla/sso-routes');
 
-function routes(): SsoRoute[] {
-  return [];
+/** The routes of a cluster's endpoints. */
+export function ssoRoutes(cluster: BuiltCluster): SsoRoute[] {
+  return cluster.all(SSO_ROUTES).sort((a, b) => compare(a.from, b.from));
 }
 
 /** A UI's way in: Ingress, TLS, login and directory entry. Where the login cannot be enforced, that is an error. */
@@ -104,14 +102,13 @@ export class WebEndpoint extends Construct {
     name: string,
     private readonly props: WebEndpointProps,
   ) {
-    super(scope, freeId(scope, `endpoint-${name}`));
-    const { ingress, auth: clusterAuth } = environmentOf(this).services;
+    super(scope, freeId(scope, name));
+    const { ingress, auth: clusterAuth } = servicesOf(this);
     if (!ingress) return;
     const { override = {}, ownLogin } = props;
     const host = override.host || props.host || `${name}.${ingress.baseDomain}`;
     this.host = host;
     const wantsLogin = !ownLogin && !override.disableAuth;
-    if (wantsLogin && !clusterAuth) noteUninformedUi(this, name);
     const auth: AuthService = (wantsLogin && clusterAuth) || { type: 'none' };
     const ingressClass = override.ingressClass || (props.external && ingress.externalClass) || ingress.ingressClass;
     const controller = ingress.controllers?.[ingressClass] ?? 'other';
@@ -123,20 +120,23 @@ export class WebEndpoint extends Construct {
     if (auth.type === 'sso') this.callerNamespace = auth.namespace;
     else if (controller !== 'other') this.callerNamespace = ingress.controllerNamespaces?.[controller];
     const backend = auth.type === 'sso' ? auth : props;
-    const state = ChartState.of(this);
     const access: EndpointRecord['access'] = ownLogin ? 'own-login' : auth.type === 'none' ? 'open' : auth.type;
-    state.endpoints.push({ name, url, access });
+    ENDPOINTS.add(this, { name, url, access });
     allowCall(this, auth.type === 'sso' ? { namespace: auth.namespace } : { ingressClass }, props);
     if (auth.type === 'sso') {
       const to = `http://${props.service}.${props.namespace}.svc.cluster.local:${props.port}`;
-      state
-        .slot(routes)
-        .push({ from: `https://${host}`, to, policyKey: props.policyKey, routeOptions: props.routeOptions });
+      SSO_ROUTES.add(this, {
+        from: `https://${host}`,
+        to,
+        policyKey: props.policyKey,
+        routeOptions: props.routeOptions,
+      });
     }
 
     // Flux applies before it prunes, and nginx refuses a host that it has. With the SSO Ingress in another unit, the
     // old unit is pruned whatever becomes of the new one, which then passes on its next try.
     const unit = new Unit(this, auth.type === 'sso' ? `${name}-sso-ingress` : `${name}-ingress`, {
+      leaf: true,
       needs: clusterIssuer === undefined ? [] : ['cert-manager.io/Certificate'],
     });
     ensureNamespace(unit, backend.namespace);

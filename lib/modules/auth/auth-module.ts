@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, type AuthService, noteLogin, resolvePlacement } from '../../addon';
+import { Addon, type AddonRules, type AuthService, resolvePlacement } from '../../addon';
 import { DEX_NAMESPACE } from '../../components/dex/chart';
 import { Dex } from '../../components/dex/dex';
 import { POMERIUM_SERVICE } from '../../components/pomerium/objects';
@@ -10,18 +10,19 @@ import type { AuthConfig, AuthModuleProps } from './props';
 
 /** The login in front of every UI: one password, or single sign-on through Dex and Pomerium. */
 export class AuthModule extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<AuthConfig> = {
+  static readonly rules: AddonRules<AuthConfig, 'auth'> = {
+    key: 'auth',
     schema: 'AuthModuleProps',
+    system: true,
+    builtIn: { section: 'modules', order: 30 },
     check: checkAuth,
-    describe: (config) => ({ auth: authServiceOf(config) }),
+    offers: (config) => ({ auth: authServiceOf(config) }),
   };
 
   constructor(scope: Construct, id: string, props: AuthModuleProps) {
     super(scope, id);
     this.assemble(AuthModule.rules, props, ({ common, services, report }) => {
       const { provider, dex, pomerium = {}, overrides, oidcTrustedCA: trustedCa } = props;
-      if (provider.type !== 'none') noteLogin(this);
       // Basic auth has no objects here: each UI's endpoint asks for the Secret in its own namespace.
       if (provider.type !== 'sso' || !dex) return;
       const hosts = loginHosts(props);

@@ -10,9 +10,11 @@ import { schedulesOf } from './schedules';
 
 /** Velero with two schedules that back up the whole cluster. */
 export class DisasterRecoveryModule extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<DisasterRecoveryConfig> = {
+  static readonly rules: AddonRules<DisasterRecoveryConfig, 'dr'> = {
+    key: 'dr',
     schema: 'DisasterRecoveryModuleProps',
+    system: true,
+    builtIn: { section: 'modules', order: 80 },
     check({ type, velero, overrides }, report) {
       if (type === 'none') return;
       checkIngressKeys(overrides?.ingresses, [], report.at('overrides', 'ingresses'));

@@ -20,11 +20,13 @@ import type { IngressConfig, IngressModuleProps } from './props';
 
 /** HAProxy or nginx, cert-manager with its issuer, and the directory of UIs. */
 export class IngressModule extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<IngressConfig> = {
+  static readonly rules: AddonRules<IngressConfig, 'ingress'> = {
+    key: 'ingress',
     schema: 'IngressModuleProps',
+    system: true,
+    builtIn: { section: 'modules', order: 20 },
     check: checkIngress,
-    describe: (config) => ({ ingress: ingressServiceOf(config) }),
+    offers: (config) => ({ ingress: ingressServiceOf(config) }),
   };
 
   constructor(scope: Construct, id: string, props: IngressModuleProps) {

@@ -34,11 +34,13 @@ function keptLogs(distributionVersion = ''): boolean {
 
 /** Collects the logs of pods and nodes, for Loki, OpenSearch or outputs of your own. */
 export class LoggingModule extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<LoggingConfig> = {
+  static readonly rules: AddonRules<LoggingConfig, 'logging'> = {
+    key: 'logging',
     schema: 'LoggingModuleProps',
+    system: true,
+    builtIn: { section: 'modules', order: 50 },
     check: checkLogging,
-    describe: ({ type }) => (type === 'loki' ? { logs: { lokiUrl: LOKI_URL } } : {}),
+    offers: ({ type }) => (type === 'loki' ? { logs: { lokiUrl: LOKI_URL } } : {}),
   };
 
   constructor(

@@ -22,11 +22,13 @@ import type { MonitoringConfig, MonitoringModuleProps } from './props';
 
 /** Prometheus with alerts, dashboards and exporters; with Mimir behind it, or as an agent that only forwards. */
 export class MonitoringModule extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<MonitoringConfig> = {
+  static readonly rules: AddonRules<MonitoringConfig, 'monitoring'> = {
+    key: 'monitoring',
     schema: 'MonitoringModuleProps',
+    system: true,
+    builtIn: { section: 'modules', order: 40 },
     check: checkMonitoring,
-    describe({ type }) {
+    offers({ type }) {
       if (type === 'none') return {};
       if (type === 'prometheusAgent') return { metrics: {} };
       return { metrics: { dashboardLabels: DASHBOARD_LABELS } };

@@ -7,8 +7,13 @@ import type { NetworkingConfig, NetworkingModuleProps } from './props';
 
 /** The pod network: Calico or Cilium. It waits for no other module, and is never pruned. */
 export class NetworkingModule extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<NetworkingConfig> = { schema: 'NetworkingModuleProps', check: checkNetworking };
+  static readonly rules: AddonRules<NetworkingConfig, 'networking'> = {
+    key: 'networking',
+    schema: 'NetworkingModuleProps',
+    system: true,
+    builtIn: { section: 'modules', order: 10 },
+    check: checkNetworking,
+  };
 
   constructor(scope: Construct, id: string, props: NetworkingModuleProps) {
     super(scope, id);

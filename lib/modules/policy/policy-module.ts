@@ -8,9 +8,11 @@ import type { PolicyConfig, PolicyModuleProps } from './props';
 
 /** Gatekeeper or Kyverno, with a default set of policies from which all that Flotilla installs is exempt. */
 export class PolicyModule extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<PolicyConfig> = {
+  static readonly rules: AddonRules<PolicyConfig, 'policy'> = {
+    key: 'policy',
     schema: 'PolicyModuleProps',
+    system: true,
+    builtIn: { section: 'modules', order: 70 },
     check(config, report) {
       const { type } = config;
       if (type !== 'none' && !config[type]) {
@@ -19,7 +21,7 @@ export class PolicyModule extends Addon {
       }
       checkIngressKeys(config.overrides?.ingresses, ['gpm'], report.at('overrides', 'ingresses'));
     },
-    describe: ({ type, kyverno }) => (type === 'kyverno' ? { kyverno: { chartVersion: kyverno?.chart?.version } } : {}),
+    offers: ({ type, kyverno }) => (type === 'kyverno' ? { kyverno: { chartVersion: kyverno?.chart?.version } } : {}),
   };
 
   constructor(scope: Construct, id: string, props: PolicyModuleProps) {

@@ -8,16 +8,18 @@ import type { TracingConfig, TracingModuleProps } from './props';
 
 /** Tempo, on a MinIO in the cluster or on your own S3. */
 export class TracingModule extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<TracingConfig> = {
+  static readonly rules: AddonRules<TracingConfig, 'tracing'> = {
+    key: 'tracing',
     schema: 'TracingModuleProps',
+    system: true,
+    builtIn: { section: 'modules', order: 60 },
     check({ type, tempo, minio, overrides }, report) {
       if (type === 'none') return;
       checkIngressKeys(overrides?.ingresses, ['minio'], report.at('overrides', 'ingresses'));
       checkTempoRetention(tempo?.retentionTime, report.at('tempo', 'retentionTime'));
       checkBucket('tempo', tempo, minio, report);
     },
-    describe: ({ type }) => (type === 'none' ? {} : { traces: { tempoUrl: TEMPO_URL } }),
+    offers: ({ type }) => (type === 'none' ? {} : { traces: { tempoUrl: TEMPO_URL } }),
   };
 
   constructor(scope: Construct, id: string, props: TracingModuleProps) {

@@ -19,9 +19,11 @@ const SECRET_VALUES = {
 
 /** Velero with its node agent, which backs a member up into its own folder of the fleet's bucket. */
 export class BackupPlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<BackupPart> = {
+  static readonly rules: AddonRules<BackupPart, 'backup'> = {
+    key: 'backup',
     schema: 'BackupPluginProps',
+    system: true,
+    builtIn: { section: 'plugins', order: 120 },
     check(config, report) {
       const { location, credentials } = config.storage;
       checkLocation(location, veleroLineOf(config), report.at('storage', 'location'));

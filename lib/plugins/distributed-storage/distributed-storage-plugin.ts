@@ -8,9 +8,11 @@ import type { DistributedStoragePart, DistributedStoragePluginProps } from './pr
 
 /** Rook and a Ceph cluster, whose block storage becomes the default StorageClass once it has disks. */
 export class DistributedStoragePlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<DistributedStoragePart> = {
+  static readonly rules: AddonRules<DistributedStoragePart, 'distributedStorage'> = {
+    key: 'distributedStorage',
     schema: 'DistributedStoragePluginProps',
+    system: true,
+    builtIn: { section: 'plugins', order: 130 },
     check: ({ storage, extraArgs }, report) =>
       checkDisks(chosenSpec(storage, extraArgs), report.at('storage', 'storage')),
   };

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, environmentOf } from '../../addon';
+import { Addon, type AddonRules, environmentOf, servicesOf } from '../../addon';
 import { Flagger } from '../../components/flagger/flagger';
 import { FlaggerNginx, shareNginx } from '../../components/flagger/nginx';
 import { NGINX_NAMESPACE } from '../../components/ingress-nginx/chart';
@@ -9,9 +9,11 @@ import type { FlaggerPart, FlaggerPluginProps } from './props';
 
 /** Flagger for progressive delivery, with the mesh or ingress controller that it steers. */
 export class FlaggerPlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<FlaggerPart> = {
+  static readonly rules: AddonRules<FlaggerPart, 'flagger'> = {
+    key: 'flagger',
     schema: 'FlaggerPluginProps',
+    system: true,
+    builtIn: { section: 'plugins', order: 140 },
     check({ trafficRoutingProvider, config, testloader, publicTestloader }, report) {
       if (config && trafficRoutingProvider === 'istio')
         report.at('config').warn('has no effect: Istio is not installed by this plugin');
@@ -45,7 +47,8 @@ export class FlaggerPlugin extends Addon {
   }
 
   private provideNginx(part: FlaggerPart): string[] {
-    const { services, report } = environmentOf(this);
+    const { report } = environmentOf(this);
+    const services = servicesOf(this);
     if (services.ingress?.controllerNamespaces?.nginx === undefined) {
       new FlaggerNginx(this, overridesOf(part.config), part);
     } else if (part.config) {

@@ -2,7 +2,7 @@ import type { Construct } from 'constructs';
 import {
   Addon,
   type AddonRules,
-  ChartState,
+  ENDPOINTS,
   listAt,
   type SecretRef,
   stringAt,
@@ -21,9 +21,11 @@ import type { GrafanaPart, GrafanaPluginProps } from './props';
 
 /** Grafana on a fleet's hub. */
 export class GrafanaPlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<GrafanaPart> = {
+  static readonly rules: AddonRules<GrafanaPart, 'grafana'> = {
+    key: 'grafana',
     schema: 'GrafanaPluginProps',
+    system: true,
+    builtIn: { section: 'plugins', order: 100 },
     check({ extraArgs, adminPassword }, report) {
       const values = report.at('extraArgs');
       if (adminPassword && (extraArgs?.admin?.password || extraArgs?.admin?.existingSecret)) {
@@ -78,7 +80,7 @@ export class GrafanaPlugin extends Addon {
         routeOptions: { allow_websockets: true, preserve_host_header: true },
       });
       this.endpoint = grafanaUrlOf(props);
-      ChartState.of(this).endpoints.push({ name: 'fleet-grafana-service', url: this.endpoint, access: 'cluster' });
+      ENDPOINTS.add(this, { name: 'fleet-grafana-service', url: this.endpoint, access: 'cluster' });
     });
   }
 }

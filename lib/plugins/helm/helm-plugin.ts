@@ -15,19 +15,18 @@ import {
   requireSecret,
   setEnvironment,
   Unit,
-  type UnitProps,
 } from '../../addon';
-import { earlierPlugins } from '../plugin-order';
+import { addPlugin } from '../plugin-order';
 import { chartOf } from './chart-reference';
 import type { HelmPluginConfig, HelmPluginProps, HelmReleaseConfig } from './props';
 import { valuesOf } from './values';
 
 /** Your own Helm releases, each in a unit named `helm-<namespace>-<name>`. */
 export class HelmPlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<HelmPluginConfig> = {
+  static readonly rules: AddonRules<HelmPluginConfig, 'helm'> = {
+    key: 'helm',
     schema: 'HelmPluginProps',
-    foreign: true,
+    builtIn: { section: 'plugins', order: 170 },
     check({ repositories = [], releases = [] }, report) {
       for (const [index, { name, url }] of repositories.entries()) {
         const at = report.at('repositories', index);
@@ -47,7 +46,8 @@ export class HelmPlugin extends Addon {
 
   constructor(scope: Construct, id: string, props: HelmPluginProps) {
     super(scope, id);
-    this.assemble(HelmPlugin.rules, props, (environment) => {
+    this.assemble(HelmPlugin.rules, props, () => {
+      const environment = environmentOf(this);
       const { repositories = [], releases = [], inOrder = true } = props;
       for (const [index, release] of releases.entries()) {
         const report = environment.report.at('releases', index);
@@ -56,8 +56,7 @@ export class HelmPlugin extends Addon {
         const own = new Construct(this, freeId(this, unitOf(release)));
         setEnvironment(own, { ...environment, report });
         if (!chart) continue;
-        const after = inOrder ? earlierPlugins(this).flatMap(({ units }) => units) : [];
-        addRelease(own, release, chart, values, { after, dependsOn: dependenciesOf(release, releases, report) });
+        addRelease(own, release, chart, values, { inOrder, dependsOn: dependenciesOf(release, releases, report) });
       }
     });
   }
@@ -84,18 +83,19 @@ function addRelease(
   release: HelmReleaseConfig,
   chart: ChartSource,
   values: JsonObject,
-  { after, dependsOn }: Pick<UnitProps, 'after' | 'dependsOn'>,
+  { inOrder, dependsOn }: { readonly inOrder: boolean; readonly dependsOn: readonly string[] },
 ): void {
   const { name, namespace, valuesFrom, holdsData = true } = release;
   const providesStorage = release.providesStorage ?? isProvisioner(chart);
   const unit = new Unit(scope, unitOf(release), {
-    after: providesStorage ? undefined : after,
     dependsOn,
     holdsData: holdsData && 'whatever the chart stores',
     chartOnly: true,
     providesStorage,
   });
-  earlierPlugins(scope).push({ units: [unit.unitName], waitsIn: [namespace] });
+  addPlugin(scope, { units: [unit.unitName], waitsIn: [namespace] }, (earlier) =>
+    inOrder && !providesStorage ? earlier.flatMap(({ units }) => units) : [],
+  );
   requireSecrets(scope, release, chart);
   new Release(unit, name, {
     namespace,

@@ -21,7 +21,11 @@ export interface CustomResourcesProps {
 
 /** A cluster's `customResources`: files and kustomize folders whose objects join those of the modules. */
 export class CustomResources extends Addon {
-  static readonly rules: AddonRules<CustomResourcesProps> = { schema: 'CustomResourcesProps', foreign: true };
+  static readonly rules: AddonRules<CustomResourcesProps> = {
+    key: 'customResources',
+    schema: 'CustomResourcesProps',
+    builtIn: { order: 200 },
+  };
 
   constructor(scope: Construct, id: string, props: CustomResourcesProps) {
     super(scope, id);

@@ -2,13 +2,16 @@ import type { Construct } from 'constructs';
 import { Addon, type AddonRules, labelOf } from '../../addon';
 import { buildKustomizeFolder } from '../../patches/kustomize';
 import { addUserObjects } from '../../patches/user-objects';
-import { earlierPlugins, unitsBefore, waitsIn } from '../plugin-order';
+import { addPlugin, unitsBefore, waitsIn } from '../plugin-order';
 import type { KustomizePluginConfig, KustomizePluginProps } from './props';
 
 /** A folder of your own, built by the real kustomize. */
 export class KustomizePlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<KustomizePluginConfig> = { schema: 'KustomizePluginProps', foreign: true };
+  static readonly rules: AddonRules<KustomizePluginConfig, 'kustomize'> = {
+    key: 'kustomize',
+    schema: 'KustomizePluginProps',
+    builtIn: { section: 'plugins', order: 180 },
+  };
 
   constructor(scope: Construct, id: string, props: KustomizePluginProps) {
     super(scope, id);
@@ -17,11 +20,11 @@ export class KustomizePlugin extends Addon {
       const objects = buildKustomizeFolder(folder, report.at('folder'));
       if (!objects) return;
       if (objects.length === 0) report.at('folder').warn('builds to no object');
-      const earlier = earlierPlugins(this);
-      const after = unitsBefore(earlier, objects, providesStorage);
-      const options = { after, dependsOn, providesStorage, holdsData, commitSecrets, sources: [folder] };
+      const options = { dependsOn, providesStorage, holdsData, commitSecrets, sources: [folder] };
       const units = addUserObjects(this, labelOf('kustomize', name), objects, options).map((unit) => unit.unitName);
-      earlier.push({ units, waitsIn: waitsIn(objects) });
+      addPlugin(this, { units, waitsIn: waitsIn(objects) }, (earlier) =>
+        unitsBefore(earlier, objects, providesStorage),
+      );
     });
   }
 }

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, ChartState, listAt, type Reporter } from '../../addon';
+import { Addon, type AddonRules, ENDPOINTS, listAt, type Reporter } from '../../addon';
 import { LOCAL_SIDECAR, PROMETHEUS_NAMESPACE, SIDECAR_PORT } from '../../components/bitnami-prometheus/chart';
 import { SidecarPrometheus } from '../../components/bitnami-prometheus/prometheus';
 import {
@@ -18,16 +18,18 @@ const MEMBERS_NAMED = 5;
 
 /** One cluster's part of fleet-wide metrics: Prometheus with a Thanos sidecar on a member, Thanos on the hub. */
 export class MetricPlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<MetricPart> = {
+  static readonly rules: AddonRules<MetricPart, 'metric'> = {
+    key: 'metric',
     schema: 'MetricPluginProps',
+    system: true,
+    builtIn: { section: 'plugins', order: 90 },
     check({ thanos }, report) {
       const { content, s3 } = thanos.objectStoreConfig;
       if (content && s3) report.at('thanos', 'objectStoreConfig').error('has both content and s3', 'remove one');
       const instead = { objstoreConfig: 'give it as objectStoreConfig.content' };
       refuseSecretValues(thanos.extraArgs, instead, report.at('thanos', 'extraArgs'));
     },
-    describe: (part) => (part.role === 'member' ? {} : { fleetMetrics: { queryUrl: thanosUrlOf(part) } }),
+    offers: (part) => (part.role === 'member' ? {} : { fleetMetrics: { queryUrl: thanosUrlOf(part) } }),
   };
 
   /** On the hub, where Thanos answers queries from inside the cluster. */
@@ -54,7 +56,7 @@ export class MetricPlugin extends Addon {
       const names = thanosNames(props);
       new Thanos(this, { ...names, ...this.sidecars(props, report), objectStoreSecret: secretIn(names.namespace) });
       this.endpoint = thanosQueryUrl(names);
-      ChartState.of(this).endpoints.push({ name: 'thanos', url: this.endpoint, access: 'cluster' });
+      ENDPOINTS.add(this, { name: 'thanos', url: this.endpoint, access: 'cluster' });
     });
   }
 

@@ -9,9 +9,11 @@ import type { PolicyPart, PolicyPluginProps } from './props';
 
 /** Kyverno with the Pod Security policies. On a cluster that has Kyverno already, it adds the policies alone. */
 export class PolicyPlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<PolicyPart> = {
+  static readonly rules: AddonRules<PolicyPart, 'policy'> = {
+    key: 'policy',
     schema: 'PolicyPluginProps',
+    system: true,
+    builtIn: { section: 'plugins', order: 110 },
     check({ kyverno }, report) {
       if (!kyverno) report.warn('installs nothing without kyverno', 'add kyverno: {}, or remove it');
     },

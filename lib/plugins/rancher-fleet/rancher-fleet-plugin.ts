@@ -9,9 +9,11 @@ import type { RancherFleetConfig, RancherFleetPluginProps } from './props';
 
 /** Rancher Fleet itself: its controllers or its agent, and the clusters and repositories that it is to know. */
 export class RancherFleetPlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<RancherFleetConfig> = {
+  static readonly rules: AddonRules<RancherFleetConfig, 'rancherFleet'> = {
+    key: 'rancherFleet',
     schema: 'RancherFleetPluginProps',
+    system: true,
+    builtIn: { section: 'plugins', order: 160 },
     check: checkRancherFleet,
   };
 

@@ -9,9 +9,11 @@ import { checkRanges } from './ranges';
 
 /** One member's part of a Submariner network: the operator and, on the broker cluster, the broker. */
 export class SubmarinerPlugin extends Addon {
-  /** @internal */
-  static readonly rules: AddonRules<SubmarinerPart> = {
+  static readonly rules: AddonRules<SubmarinerPart, 'submariner'> = {
+    key: 'submariner',
     schema: 'SubmarinerPluginProps',
+    system: true,
+    builtIn: { section: 'plugins', order: 150 },
     check(part, report) {
       const { psk, brokerCredentials, extraArgs } = part;
       checkRanges(part, Object.keys(part.clusterCidrs), report);

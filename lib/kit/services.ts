@@ -1,0 +1,148 @@
+import type { Construct } from 'constructs';
+import type { StringMap } from '../kernel/kubernetes';
+import type { SecretReference } from '../kernel/secrets/props';
+import { useService } from '../kernel/services';
+
+/**
+ * What a cluster offers its modules. Each module describes its own part; set a part yourself to build on software that
+ * you run, such as your own ingress controller or Prometheus.
+ */
+export interface Services {
+  /** @default - no UI gets an Ingress */
+  readonly ingress?: IngressService;
+  /** @default - UIs are open */
+  readonly auth?: AuthService;
+  /** @default - no monitor, rule or dashboard is made */
+  readonly metrics?: MetricsService;
+  /** @default - Grafana gets no log data source */
+  readonly logs?: LogsService;
+  /** @default - Grafana gets no trace data source */
+  readonly traces?: TracesService;
+  /** @default - the hub's Grafana gets no Thanos data source */
+  readonly fleetMetrics?: FleetMetricsService;
+  /** @default - the policy plugin installs Kyverno */
+  readonly kyverno?: KyvernoService;
+}
+
+/** Flotilla's own services on a construct's cluster. Reading one is what makes a build depend on it. */
+export function servicesOf(scope: Construct): Services {
+  return new Proxy({}, { get: (_, name) => (typeof name === 'string' ? useService(scope, name) : undefined) });
+}
+
+/** The controllers whose way of asking for a password we know. */
+export type IngressController = 'nginx' | 'haproxy' | 'other';
+
+/** What the Ingresses of one class get. */
+export interface IngressClassSettings {
+  /**
+   * The ClusterIssuer that signs each host's certificate.
+   * @default - no certificate is asked for
+   */
+  readonly clusterIssuer?: string;
+  /**
+   * Whether hosts are served over TLS; with no issuer, by the controller's default certificate.
+   * @default - true when there is an issuer
+   */
+  readonly tls?: boolean;
+  /**
+   * Added to every Ingress.
+   * @default - none
+   */
+  readonly annotations?: StringMap;
+}
+
+export interface IngressService extends IngressClassSettings {
+  /**
+   * UIs are served at `<name>.<baseDomain>`.
+   * @format hostname
+   */
+  readonly baseDomain: string;
+  /** The class of the UIs' Ingresses. */
+  readonly ingressClass: string;
+  /**
+   * The class of what must be reached from outside: the login pages.
+   * @default - `ingressClass`
+   */
+  readonly externalClass?: string;
+  /**
+   * The controller behind each class. Basic auth on a class that is not listed is an error.
+   * @default - none is known
+   */
+  readonly controllers?: { readonly [ingressClass: string]: IngressController };
+  /**
+   * Settings that take the place of `clusterIssuer`, `tls` and `annotations` for a class.
+   * @default - every class has the same
+   */
+  readonly classes?: { readonly [ingressClass: string]: IngressClassSettings };
+  /**
+   * Where the controllers run whose logs get a flow of their own.
+   * @default - none
+   */
+  readonly controllerNamespaces?: { readonly nginx?: string; readonly haproxy?: string };
+}
+
+export interface BasicAuthCredentials {
+  readonly username: string;
+  readonly password: string;
+}
+
+export type AuthService =
+  | { readonly type: 'none' }
+  | {
+      readonly type: 'basicAuth';
+      /**
+       * A referenced Secret holds an htpasswd file under `auth`.
+       * @secret
+       */
+      readonly credentials?: BasicAuthCredentials | SecretReference;
+    }
+  | {
+      readonly type: 'sso';
+      /** The host at which the proxy signs users in. */
+      readonly host: string;
+      /** The proxy's Service, which takes a protected host's traffic. */
+      readonly namespace: string;
+      readonly service: string;
+      readonly port: number;
+      /**
+       * The authority, as PEM text, that signed the certificate of `host`, from which Grafana fetches the proxy's keys.
+       * @default - a public one did
+       */
+      readonly trustedCa?: string;
+    };
+
+/** The Prometheus operator's kinds exist, and something reads them. */
+export interface MetricsService {
+  /**
+   * The labels that Grafana's sidecar looks for on a dashboard's ConfigMap.
+   * @default - no dashboard is made
+   */
+  readonly dashboardLabels?: StringMap;
+}
+
+export interface FleetMetricsService {
+  /**
+   * Where Thanos answers queries.
+   * @format url
+   */
+  readonly queryUrl: string;
+}
+
+/** Kyverno runs on the cluster. */
+export interface KyvernoService {
+  /**
+   * The version of its chart, which the makers' policies have to match.
+   * @default - that of the policy module
+   */
+  readonly chartVersion?: string;
+}
+
+export interface LogsService {
+  /** @format url */
+  readonly lokiUrl: string;
+}
+
+export interface TracesService {
+  /** @format url */
+  readonly tempoUrl: string;
+}
