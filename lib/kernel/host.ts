@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import type { Locator, Reporter } from '../base/diagnostics';
 import type { Origin } from '../base/origin';
-import type { EngineCapabilities } from './capabilities';
 import { defineAttachment } from './attachment';
+import type { EngineCapabilities } from './capabilities';
 import type { CommonProps } from './common-props';
 import type { StringMap } from './kubernetes';
 import { checkProtocol } from './protocol';

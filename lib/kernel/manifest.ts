@@ -41,6 +41,8 @@ interface Edits {
   readonly patches: { readonly patch: JsonPatch; readonly byOwner: boolean }[];
   /** The edits of the Manifests that this one has replaced. */
   readonly predecessors: Set<Edits>;
+  /** In a stock chart, the object with its data protection. It is set each time that the chart is written. */
+  written?: KubernetesObject;
 }
 
 /** @internal */
@@ -113,10 +115,12 @@ export class Manifest extends ApiObject {
 
   override addJsonPatch(...operations: JsonPatch[]): void {
     const byOwner = this.step !== undefined && ChartState.of(this).step === this.step;
+    this.edits.written = undefined;
     this.edits.patches.push(...operations.map((patch) => ({ patch, byOwner })));
   }
 
   override toJson(): KubernetesObject {
+    if (this.edits.written) return this.edits.written;
     finalize(this);
     const { apiVersion, kind } = this.body;
     const body = this.resolved(this.final ? deepMerge(this.final(clusterSoFar(this)), this.body) : this.body);

@@ -15,9 +15,9 @@ import { checkDeclaredApis } from './order/declared-apis';
 import { orderUnits } from './order/ordering';
 import { traitsOf } from './order/unit-traits';
 import { checkOwners } from './ownership';
+import { afterFinalizers, runChecks, runTransforms } from './phases';
 import { choiceFor } from './protection/marks';
 import { protectUnits } from './protection/units';
-import { afterFinalizers, runChecks, runTransforms } from './phases';
 import { ENDPOINTS, GUARDS, IMAGES, LOCAL_CHARTS, RUNTIME_OBJECTS } from './records';
 import type { BuiltCluster } from './registry';
 import { divertSecrets } from './secrets/divert';
@@ -105,21 +105,23 @@ function unitsOf(cluster: BuiltCluster, entries: readonly Entry[]): UnitModel[] 
   const { apis, common } = environmentOf(cluster.chart);
   checkDeclaredApis(traits, apis);
   const { order, edges } = orderUnits(traits, dependencies);
-  return protectUnits(order, common.dataProtection, dependencies).map(({ traits: unit, entries: marked, holdsData, kept }) => {
-    const { info } = unit;
-    const provides = [...unit.provides, ...unit.defines].sort();
-    return {
-      name: info.name,
-      dependsOn: [...(edges.get(unit) ?? [])].map((earlier) => earlier.info.name).sort(),
-      provides: provides.length > 0 ? provides : undefined,
-      holdsData,
-      kept: kept || undefined,
-      network: info.network || undefined,
-      foreign: info.foreign || undefined,
-      info,
-      entries: marked,
-    };
-  });
+  return protectUnits(order, common.dataProtection, dependencies).map(
+    ({ traits: unit, entries: marked, holdsData, kept }) => {
+      const { info } = unit;
+      const provides = [...unit.provides, ...unit.defines].sort();
+      return {
+        name: info.name,
+        dependsOn: [...(edges.get(unit) ?? [])].map((earlier) => earlier.info.name).sort(),
+        provides: provides.length > 0 ? provides : undefined,
+        holdsData,
+        kept: kept || undefined,
+        network: info.network || undefined,
+        foreign: info.foreign || undefined,
+        info,
+        entries: marked,
+      };
+    },
+  );
 }
 
 function releaseRecord({ object, unit, release }: Entry): ReleaseRecord[] {

@@ -7,6 +7,7 @@ import { apiOf, describeObject, groupOf } from './kubernetes';
 import type { Entry } from './model';
 import { checkOwners } from './ownership';
 import { afterFinalizers, runChecks } from './phases';
+import { forgetProtection, protectInStockChart } from './protection/stock-chart';
 
 /** The warnings that an app has printed. */
 const PRINTED = defineAttachment<Set<string>>('printed');
@@ -47,10 +48,12 @@ function checkWhenWritten({ chart }: ChartState): void {
   chart.node.addValidation({
     validate() {
       afterFinalizers(chart, (cluster) => {
+        forgetProtection(cluster);
         const entries = collectEntries(cluster);
         checkOwners(entries);
         runChecks(entries, cluster);
         checkCrdsApart(entries);
+        protectInStockChart(cluster, entries);
       });
       flushDiagnostics(chart);
       return [];

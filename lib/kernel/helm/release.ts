@@ -14,7 +14,6 @@ import { checkOwnProps } from '../own-props';
 import type { BuiltCluster } from '../registry';
 import { reportInStockApp } from '../stock-chart';
 import { freeId } from '../unit';
-import { enclosingUnit } from '../unit-info';
 import type { ChartFacts, ChartOverride, ChartSource, ReleaseOverrides } from './chart-facts';
 import { fluxSourceOf } from './chart-source';
 import { LONGEST_RELEASE_NAME } from './names';

@@ -15,7 +15,11 @@ export interface ProtectedUnit {
 }
 
 /** Marks every object that must outlive its place in the tree, and says which units must. */
-export function protectUnits(all: readonly UnitTraits[], settings: DataProtection | undefined, dependencies: ReadonlyMap<string, UnitDependencies>): ProtectedUnit[] {
+export function protectUnits(
+  all: readonly UnitTraits[],
+  settings: DataProtection | undefined,
+  dependencies: ReadonlyMap<string, UnitDependencies>,
+): ProtectedUnit[] {
   const units = all.map((traits): ProtectedUnit => {
     const { info } = traits;
     const rules = rulesOf(info.dataProtection, settings);
