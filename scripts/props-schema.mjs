@@ -14,12 +14,25 @@ function validatedNames(path) {
 
 const sources = () => filesUnder('lib', /\.ts$/).filter((path) => validatedNames(path).length > 0);
 
+/** The library drops the string from a union such as `string | false`. */
+function textOrLiteral({ LiteralType, LiteralUnionTypeFormatter, StringType }) {
+  const stock = new LiteralUnionTypeFormatter();
+  const has = (union, test) => union.getFlattenedTypes().some(test);
+  return {
+    supportsType: (type) =>
+      stock.supportsType(type) &&
+      has(type, (one) => one instanceof StringType) &&
+      has(type, (one) => one instanceof LiteralType && !one.isString()),
+    getDefinition: (type) => ({ anyOf: [{ type: 'string' }, stock.getDefinition(type)] }),
+    getChildren: () => [],
+  };
+}
+
 /** The definitions of the types tagged `@validated` in some files and of all they refer to, and the files read. */
 export async function definitionsOf(paths) {
   if (paths.length === 0) return { definitions: {}, read: [] };
-  const { createFormatter, createParser, DEFAULT_CONFIG, SchemaGenerator, ts, UnknownType } = await import(
-    'ts-json-schema-generator'
-  );
+  const library = await import('ts-json-schema-generator');
+  const { createFormatter, createParser, DEFAULT_CONFIG, SchemaGenerator, ts, UnknownType } = library;
   const config = { ...DEFAULT_CONFIG, extraTags: ['secret', 'validated'], skipTypeCheck: true };
   const program = ts.createProgram(paths, {
     strict: true,
@@ -43,7 +56,8 @@ export async function definitionsOf(paths) {
   const roots = paths
     .flatMap((path) => program.getSourceFile(path).statements)
     .filter((statement) => names.includes(statement.name?.text));
-  const generator = new SchemaGenerator(program, parser, createFormatter(config), config);
+  const formatter = createFormatter(config, (chain) => chain.addTypeFormatter(textOrLiteral(library)));
+  const generator = new SchemaGenerator(program, parser, formatter, config);
   const entries = Object.entries(generator.createSchemaFromNodes(roots).definitions)
     .map(([name, schema]) => [name, FREE_FORM[name] ?? schema])
     .sort(([a], [b]) => (a < b ? -1 : 1));
