@@ -1,12 +1,14 @@
 // Compiles into an empty build/, and leaves only the declaration files that the entry points need.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { filesUnder } from './files.mjs';
+import { kubernetesSchemas } from './kubernetes-schemas.mjs';
 import { ENTRY_POINTS, TSC } from './public-api.mjs';
 
 process.chdir(join(import.meta.dirname, '..'));
 for (const folder of ['build/lib', 'build/imports']) rmSync(folder, { recursive: true, force: true });
+for (const [path, text] of Object.entries(kubernetesSchemas.run().files)) writeFileSync(path, text);
 execFileSync(process.execPath, [TSC], { stdio: 'inherit' });
 chmodSync('build/lib/cli/main.js', 0o755);
 

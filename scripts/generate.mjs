@@ -6,6 +6,7 @@ import { apiFiles } from './api-files.mjs';
 import { crdImports } from './crd-imports.mjs';
 import { editorSchemas } from './editor-schemas.mjs';
 import { filesUnder, textOf } from './files.mjs';
+import { kubernetesSchemas } from './kubernetes-schemas.mjs';
 import { propsSchema } from './props-schema.mjs';
 import { isFresh, remember } from './step-cache.mjs';
 
@@ -13,7 +14,7 @@ import { isFresh, remember } from './step-cache.mjs';
  * A step has a `name`, lists its `inputs()`, and its `run()` gives `{ files, alsoRead? }`: text by path, and further
  * inputs found on the way. Files that `owns()` lists and `run()` does not give are left over, and are removed.
  */
-const STEPS = [crdImports, propsSchema, editorSchemas, apiFiles];
+const STEPS = [kubernetesSchemas, crdImports, propsSchema, editorSchemas, apiFiles];
 
 const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
 process.chdir(join(import.meta.dirname, '..'));

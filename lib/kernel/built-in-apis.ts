@@ -33,9 +33,6 @@ const CLUSTER_SCOPED = new Set([
   'resource.k8s.io/DeviceClass',
 ]);
 
-/** As `apps/v1/Deployment`. Charts ask for this form, which `helm template` alone does not know. */
-export const BUILT_IN_CAPABILITIES: readonly string[] = ENTRIES.map(({ apiVersion, kind }) => `${apiVersion}/${kind}`);
-
 /** Whether a cluster that runs Flux serves the group before the tree is applied. */
 export function isBuiltInGroup(group: string): boolean {
   return GROUPS.has(group) || group.endsWith('.toolkit.fluxcd.io');

@@ -46,6 +46,7 @@ function archiveEntries(archive: Buffer, prefix: string): Entry[] {
   const entries: Entry[] = [];
   const onReadEntry = (entry: ReadEntry): void => {
     const chunks: Buffer[] = [];
+    if (entry.type === 'Directory') return void entry.resume();
     entry.on('data', (chunk) => chunks.push(chunk));
     entry.on('end', () => entries.push([entry.path.replace(/^[^/]+\//, prefix), Buffer.concat(chunks)]));
   };

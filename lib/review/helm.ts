@@ -3,8 +3,8 @@ import { setTimeout } from 'node:timers/promises';
 import type { JsonObject } from '../base/json';
 import { toYaml } from '../base/yaml/writer';
 import { parseObjects } from '../engines/parse-objects';
-import { BUILT_IN_CAPABILITIES } from '../kernel/built-in-apis';
 import type { KubernetesObject } from '../kernel/kubernetes';
+import { builtInApis, chartFor } from './capabilities';
 import type { LocalChart } from './chart-files';
 import type { ContentCache } from './content-cache';
 import { orRefusal, ProgramError, run } from './programs';
@@ -33,9 +33,6 @@ export type Render = {
 
 /** A document of this size is a CRD or a dashboard, which many renders share and which is slow to parse. */
 const LARGE_DOCUMENT = 20_000;
-
-/** With each kind its `group/version`: `helm template` lacks some that every cluster has, such as the APIService's. */
-const CAPABILITIES = [...new Set(BUILT_IN_CAPABILITIES.flatMap((api) => [api.slice(0, api.lastIndexOf('/')), api]))];
 
 /** The template functions whose result differs from one render to the next. */
 const DRAWS = /\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|htpasswd|bcrypt|encryptAES|shuffle)\b/;
@@ -69,19 +66,21 @@ export class Helm {
   /** The cache key of anything that is computed from a request alone. */
   async keyOf(request: RenderRequest): Promise<unknown[]> {
     this.version ??= run('helm', ['version', '--short']);
-    return [await this.version, CAPABILITIES, { ...request, chart: request.chart.digest }];
+    return [await this.version, builtInApis(request.kubernetesVersion), { ...request, chart: request.chart.digest }];
   }
 
   private async run(request: RenderRequest, attempt: number): Promise<string> {
     if (attempt > 0 && uses(request, READS_CLOCK)) await setTimeout(1000);
     const { chart, kubernetesVersion } = request;
+    const served = builtInApis(kubernetesVersion);
+    const path = await chartFor(chart, served, this.cache);
     const args = [
       ...['template', '--include-crds', '--skip-tests', `--namespace=${request.namespace}`],
-      ...request.valuesFiles.map((file) => `--values=${join(chart.path, file)}`),
-      ...['--values=-', `--api-versions=${[...CAPABILITIES, ...request.apiVersions].join(',')}`],
+      ...request.valuesFiles.map((file) => `--values=${join(path, file)}`),
+      ...['--values=-', `--api-versions=${[...served, ...request.apiVersions].join(',')}`],
       ...(kubernetesVersion ? [`--kube-version=${kubernetesVersion}`] : []),
       ...(request.skipSchemaValidation ? ['--skip-schema-validation'] : []),
-      ...['--', request.releaseName, chart.path],
+      ...['--', request.releaseName, path],
     ];
     return run('helm', args, { input: toYaml(request.values), env: { TZ: TIME_ZONES[attempt] ?? 'UTC' } });
   }

@@ -1,6 +1,6 @@
 import type { FieldPath } from '../base/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, listAt, mapAt } from '../base/json';
-import { apiOf, type KubernetesObject, podTemplateOf } from '../kernel/kubernetes';
+import { apiOf, groupOf, isCrd, type KubernetesObject, podTemplateOf } from '../kernel/kubernetes';
 
 export function servedVersions(crd: KubernetesObject): string[] {
   return listAt(crd, 'spec', 'versions').flatMap((version) =>
@@ -11,6 +11,14 @@ export function servedVersions(crd: KubernetesObject): string[] {
 /** Whether a claim, written as `group` or `group/Kind`, includes a `group/Kind`. */
 export function coversApi(claim: string, api: string): boolean {
   return api === claim || api.startsWith(`${claim}/`);
+}
+
+/** Whether an object describes or matches others, so that the names in it are not references of its own. */
+export function holdsPatterns(object: KubernetesObject): boolean {
+  return (
+    isCrd(object) ||
+    /(^|\.)(kyverno\.io|gatekeeper\.sh)$|^admissionregistration\.k8s\.io$|^rbac\./.test(groupOf(object))
+  );
 }
 
 /** The pod specs of a built-in workload. */

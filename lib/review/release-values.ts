@@ -6,7 +6,7 @@ import type { KubernetesObject } from '../kernel/kubernetes';
 import { textsOf } from './objects';
 
 /** Stands for a single value that only the cluster has. */
-const PLACEHOLDER = 'flotilla-placeholder';
+export const PLACEHOLDER = 'flotilla-placeholder';
 
 export interface ReleaseValues {
   readonly values: JsonObject;

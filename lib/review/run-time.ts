@@ -40,6 +40,11 @@ function impliedBy(object: KubernetesObject): RuntimeObject[] {
       if (!Object.keys(annotations).some((key) => /^cert-manager\.io\/(cluster-)?issuer$|\/tls-acme$/.test(key)))
         return [];
       return named('Secret', ...listAt(object, 'spec', 'tls').map((entry) => stringAt(entry, 'secretName')));
+    case 'gateway.networking.k8s.io/Gateway':
+      if (!Object.keys(annotations).some((key) => /^cert-manager\.io\/(cluster-)?issuer$/.test(key))) return [];
+      return listAt(object, 'spec', 'listeners')
+        .flatMap((listener) => listAt(listener, 'tls', 'certificateRefs'))
+        .flatMap((reference) => named('Secret', stringAt(reference, 'name')));
     case 'monitoring.coreos.com/Prometheus':
       return named('Service', 'prometheus-operated');
     case 'monitoring.coreos.com/Alertmanager':

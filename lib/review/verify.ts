@@ -1,9 +1,11 @@
 import type { Diagnostic } from '../base/diagnostics';
+import { checkApiServer } from './checks/api-server';
 import { checkContainers } from './checks/containers';
 import { checkMirror } from './checks/mirror';
 import { checkNetwork } from './checks/network';
 import { checkOrder } from './checks/order';
 import { checkOwners } from './checks/owners';
+import { checkPriorityClasses } from './checks/priority-classes';
 import { checkReleases } from './checks/releases';
 import { checkSecrets } from './checks/secrets';
 import { checkServices } from './checks/services';
@@ -22,10 +24,12 @@ export interface Verification {
 
 const CHECKS = [
   checkReleases,
+  checkApiServer,
   checkOrder,
   checkOwners,
   checkServices,
   checkSecrets,
+  checkPriorityClasses,
   checkContainers,
   checkMirror,
   checkNetwork,

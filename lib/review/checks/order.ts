@@ -2,6 +2,7 @@ import type { Diagnostic } from '../../base/diagnostics';
 import { listAt, stringAt, valueAt } from '../../base/json';
 import { isBuiltInGroup } from '../../kernel/built-in-apis';
 import { apiOf, BUILT_IN_NAMESPACES, definedApi, groupOf, isCrd } from '../../kernel/kubernetes';
+import { isKubernetesGroup } from '../api/lifecycle';
 import { coversApi, servedVersions } from '../objects';
 import { finding, type Installed, mayBeUnseen, oncePerOwner, ownerOf, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime, unitsProviding } from '../run-time';
@@ -16,7 +17,7 @@ function checkKinds(cluster: RenderedCluster): Diagnostic[] {
   const isFirst = oncePerOwner();
   return cluster.objects.flatMap((user) => {
     const { object, site } = user;
-    if (isBuiltInGroup(groupOf(object))) return [];
+    if (isBuiltInGroup(groupOf(object)) || isKubernetesGroup(groupOf(object))) return [];
     const api = apiOf(object);
     const definitions = crds.filter((crd) => crd.site === site && definedApi(crd.object) === api);
     const ready = definitions.find((crd) => isDefinedBefore(crd, user));

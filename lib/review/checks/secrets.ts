@@ -25,13 +25,14 @@ export function checkSecrets(cluster: RenderedCluster): Diagnostic[] {
   ];
   const isFirst = oncePerOwner();
   return cluster.objects.flatMap((user) =>
-    secretReferencesOf(user.object).flatMap(({ namespace, name, key, path }) => {
+    secretReferencesOf(user.object).flatMap(({ namespace, name, key, path, isGuess }) => {
       const near = available.filter(
         (secret) => (secret.site ?? user.site) === user.site && (namespace ?? secret.namespace) === secret.namespace,
       );
       const matches = near.filter((secret) => secret.name === name);
       const address = [namespace, name].filter(Boolean).join('/');
       const field = formatPath(path);
+      const severity = isGuess ? 'warning' : 'error';
       if (matches.length === 0) {
         if (mayBeUnseen(cluster, user.site, namespace) || !isFirst(user, address)) return [];
         const fix =
@@ -39,12 +40,12 @@ export function checkSecrets(cluster: RenderedCluster): Diagnostic[] {
             name,
             near.map((secret) => secret.name),
           ) ?? 'add the Secret, or give it to a secret field as a reference';
-        return [finding(user, `Secret ${address} is neither made nor listed as required`, { field, fix })];
+        return [finding(user, `Secret ${address} is neither made nor listed as required`, { severity, field, fix })];
       }
       if (key === undefined || matches.some(({ keys }) => keys.length === 0 || keys.includes(key))) return [];
       if (!isFirst(user, `${address} ${key}`)) return [];
       const fix = `use one of: ${matches.flatMap(({ keys }) => keys).join(', ')}`;
-      return [finding(user, `Secret ${address} has no key ${key}`, { field, fix })];
+      return [finding(user, `Secret ${address} has no key ${key}`, { severity, field, fix })];
     }),
   );
 }

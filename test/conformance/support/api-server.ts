@@ -96,6 +96,12 @@ export class ApiServer {
     return undefined;
   }
 
+  /** What the server has at a path, such as `/openapi/v2`. */
+  async read(path: string): Promise<any> {
+    const { ok, body } = await this.call('GET', path);
+    return ok ? JSON.parse(body) : undefined;
+  }
+
   /** The stored form of an object. */
   async get(object: any): Promise<any> {
     const { ok, body } = await this.call('GET', (await this.pathOf(object)) ?? '/absent');
