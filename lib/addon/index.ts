@@ -14,7 +14,7 @@ export {
 } from '../base/json';
 export { labelOf, shorten } from '../base/names';
 export { isGoDuration, isPrometheusDuration } from '../base/schema/durations';
-export { FORMATS, isDnsSubdomain } from '../base/schema/formats';
+export { FORMATS, isDnsSubdomain, isVersionRange } from '../base/schema/formats';
 export { byKey, compare } from '../base/sorting';
 export { didYouMean } from '../base/suggest';
 export { displayPath, readBytes, readText } from '../base/user-files';
@@ -38,6 +38,7 @@ export type {
 export { LONGEST_RELEASE_NAME } from '../kernel/helm/names';
 export { mergePatch, patching, podPatch } from '../kernel/helm/post-renderers';
 export { majorOf, Release, type ReleaseProps } from '../kernel/helm/release';
+export { chartVersionOf } from '../kernel/helm/versions';
 export { hostOf } from '../kernel/host';
 export { type ChartImage, mirrorsOf, nest, parseImage, useImage, usePullSecrets } from '../kernel/images';
 export {
@@ -84,7 +85,7 @@ export { UNITS } from '../kernel/unit-info';
 export { Addon, type BuildContext } from '../kit/addon';
 export type { AddonClass, AddonProps, AddonRules } from '../kit/addon-rules';
 export { type Dashboard, rateOf, slowestOf } from '../kit/dashboards';
-export { imageMoves, isProvisioner, isVersionRange } from '../kit/helm/foreign-charts';
+export { imageMoves, isProvisioner } from '../kit/helm/foreign-charts';
 export { helmIgnores, toExpression } from '../kit/helm/ignore';
 export { shieldFromTpl } from '../kit/helm/text';
 export { type Alert, addMonitors, type Scrape } from '../kit/monitors';

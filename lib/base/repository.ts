@@ -7,6 +7,13 @@ export function foldersUpFrom(folder: string): string[] {
   return here === dirname(here) ? [here] : [here, ...foldersUpFrom(dirname(here))];
 }
 
+/** The folders up to its project's root. Outside any project only the folder itself, since what lies above is someone else's. */
+export function upToProjectRoot(folder: string): string[] {
+  const folders = foldersUpFrom(folder);
+  const root = folders.findIndex((one) => ['cdk8s.yaml', '.git'].some((mark) => existsSync(join(one, mark))));
+  return folders.slice(0, Math.max(root, 0) + 1);
+}
+
 /** The root of the git checkout that holds a path, which need not exist. */
 export function repositoryRoot(path: string): string | undefined {
   return foldersUpFrom(path).find((folder) => existsSync(join(folder, '.git')));

@@ -25,14 +25,20 @@ export function withReviewOptions(command: Command): Command {
 }
 
 /** Runs a review, with a count of its releases on the terminal meanwhile. `clear` makes room for other output. */
-export async function reviewing<T>(
+export function reviewing<T>(
   { cluster, ...flags }: ReviewFlags,
   review: (options: ReviewOptions, clear: () => void) => Promise<T>,
 ): Promise<T> {
+  return withProgress('releases', (onProgress, clear) => review({ ...flags, clusters: cluster, onProgress }, clear));
+}
+
+export async function withProgress<T>(
+  noun: string,
+  work: (onProgress: (done: number, total: number) => void, clear: () => void) => Promise<T>,
+): Promise<T> {
   const progress = showProgress(process.stderr);
-  const onProgress = (done: number, total: number): void => progress.update(done, total, 'releases');
   try {
-    return await review({ ...flags, clusters: cluster, onProgress }, progress.clear);
+    return await work((done, total) => progress.update(done, total, noun), progress.clear);
   } finally {
     progress.clear();
   }

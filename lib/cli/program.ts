@@ -7,6 +7,8 @@ import { explainCommand } from './explain';
 import { graphCommand } from './graph';
 import { imagesCommand } from './images';
 import { initCommand } from './init';
+import { lockCommand } from './lock';
+import { outdatedCommand } from './outdated';
 import { renderCommand } from './render';
 import { secretsCommand } from './secrets';
 import { synthCommand } from './synth';
@@ -21,6 +23,8 @@ const COMMANDS: readonly ((program: Command, exit: Exit) => void)[] = [
   renderCommand,
   verifyCommand,
   imagesCommand,
+  lockCommand,
+  outdatedCommand,
   secretsCommand,
   graphCommand,
 ];

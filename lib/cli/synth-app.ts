@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { type Diagnostic, Reporter } from '../base/diagnostics';
@@ -16,7 +16,7 @@ export function isProgram(path: string): boolean {
 }
 
 /** Runs the app of cdk8s.yaml as `cdk8s synth` does, but with our flags and without erasing the output first. */
-export function synthApp(flags: Flags): number {
+export function synthApp(flags: Flags, onReceipt?: (text: string) => void): number {
   if (!existsSync(CONFIG)) {
     const fix = 'name a file to read, or run flotilla init';
     return conclude([{ severity: 'error', message: `no path is given, and this folder has no ${CONFIG}`, fix }]);
@@ -29,15 +29,16 @@ export function synthApp(flags: Flags): number {
     const fix = 'give the command that runs your program';
     return conclude([{ severity: 'error', source: CONFIG, field: 'app', message: 'is missing', fix }]);
   }
-  return runApp(app, flags.outdir ?? stringAt(config[0]?.value, 'output') ?? 'dist', flags);
+  return runApp(app, flags.outdir ?? stringAt(config[0]?.value, 'output') ?? 'dist', flags, onReceipt);
 }
 
-function runApp(command: string, outdir: string, flags: Flags): number {
+function runApp(command: string, outdir: string, flags: Flags, onReceipt?: (text: string) => void): number {
   const folder = mkdtempSync(join(tmpdir(), 'flotilla-'));
   const receipt = join(folder, 'receipt');
   const env = { ...process.env, CDK8S_OUTDIR: outdir, [FLAGS_VARIABLE]: JSON.stringify({ ...flags, receipt }) };
   const { status } = spawnSync(command, { shell: true, stdio: 'inherit', env });
   const synthesized = existsSync(receipt);
+  if (synthesized && status === 0) onReceipt?.(readFileSync(receipt, 'utf8'));
   rmSync(folder, { recursive: true });
   if (status !== 0) return EXIT.failed;
   if (synthesized) return EXIT.done;

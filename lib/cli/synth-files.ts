@@ -15,6 +15,7 @@ export async function synthFiles(
   paths: readonly string[],
   props: FleetAppProps,
   options: InputOptions,
+  work = (app: FleetApp): Diagnostic[] => writeTree(app, props, (sinks) => app.deliver(sinks)),
 ): Promise<number> {
   const program = paths.find(isProgram);
   if (program !== undefined) {
@@ -54,7 +55,7 @@ export async function synthFiles(
   for (const { name, props: own, locate } of inputs) {
     app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);
   }
-  const diagnostics = writeTree(app, props, (sinks) => app.deliver(sinks));
+  const diagnostics = work(app);
   // What a module says of a value that could not be read is only an echo of that.
   const unread = new Set([...readErrors].map(placeOf));
   return conclude(diagnostics.filter((one) => readErrors.has(one) || !unread.has(placeOf(one))));

@@ -33,6 +33,7 @@ export class ClusterChart<Classes extends AddonClass = never> extends Chart {
         kubernetesVersion: props.kubernetesVersion,
         distributionVersion: props.distributionVersion,
         apis: props.apis,
+        charts: props.charts,
         drivenBy: props.drivenBy,
         drives: props.drives,
         rancher: props.rancherCluster,

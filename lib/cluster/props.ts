@@ -24,6 +24,9 @@ import type { RancherFleetConfig } from '../plugins/rancher-fleet/props';
 import type { SubmarinerPart } from '../plugins/submariner/props';
 import type { RancherClusterConfig } from '../rancher/props';
 
+/** @format chart-version */
+export type ChartVersion = string;
+
 /** The KFD modules. One that is left out is off. */
 export interface ClusterModules {
   /** @default - the cluster has its own pod network */
@@ -88,6 +91,12 @@ export interface ClusterChartProps {
    * @default - not checked at synth
    */
   readonly apis?: readonly string[];
+  /**
+   * Versions or ranges by chart name, such as `{ 'cert-manager': 'v1.21.1' }`. Each wins over any other version that a
+   * release of that chart is given.
+   * @default - each release's own
+   */
+  readonly charts?: { readonly [name: string]: ChartVersion };
   /** @default - no placement, the default StorageClass, no mirror */
   readonly common?: CommonProps;
   /** @default - none */

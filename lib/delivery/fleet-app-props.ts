@@ -90,6 +90,8 @@ export interface FleetAppProps extends FleetSettings {
 export interface Flags extends FleetAppProps {
   /** Asks for the origins of a cluster's values in place of a tree. */
   readonly explain?: { readonly cluster: string; readonly field: string };
+  /** Asks, in place of a tree, for what the app wants of its lock. The answer goes into the receipt. */
+  readonly survey?: boolean;
   /** A file for `synth()` to make. Without it, `--check` would pass for a program that checked nothing. */
   readonly receipt?: string;
 }

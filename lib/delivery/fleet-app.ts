@@ -20,6 +20,7 @@ import { engineOf } from '../engines/engines';
 import type { CommonProps } from '../kernel/common-props';
 import { setPropsSource } from '../kernel/environment';
 import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../kernel/host';
+import { Lock } from '../kernel/lock';
 import { sealedFolder } from '../kernel/secrets/sealed-folder';
 import { validateProps } from '../kernel/validation';
 import { type PendingCluster, topCharts } from './build-cluster';
@@ -27,6 +28,7 @@ import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-prop
 import { secretFiles } from './secret-files';
 import { deliverySettings } from './tree-source';
 import { treesOf } from './trees';
+import { UnusedCharts } from './unused-charts';
 import { writeTree } from './write-tree';
 
 /** The cdk8s app that writes a tree per cluster. Each chart in it is one cluster, named by its id. */
@@ -37,6 +39,8 @@ export class FleetApp extends App {
   readonly engine: Engine;
   /** @internal */
   readonly sealed: string;
+  /** @internal */
+  readonly lock: Lock;
   /** @internal */
   readonly common: CommonProps;
   /** @internal */
@@ -52,6 +56,7 @@ export class FleetApp extends App {
   private readonly props: FleetAppProps;
   private readonly settings: DeliverySettings;
   private readonly question: Flags['explain'];
+  private readonly isSurvey: boolean;
   private readonly receipt: Flags['receipt'];
   private readonly diagnostics: Diagnostic[] = [];
   private readonly deferred: PendingCluster[] = [];
@@ -60,16 +65,18 @@ export class FleetApp extends App {
   /** @internal */
   constructor(props: FleetAppProps, inputFolders: readonly string[]);
   constructor(ownProps: FleetAppProps = {}, inputFolders?: readonly string[]) {
-    const { explain, receipt, ...flags }: Flags = JSON.parse(process.env[FLAGS_VARIABLE] ?? '{}');
+    const { explain, survey, receipt, ...flags }: Flags = JSON.parse(process.env[FLAGS_VARIABLE] ?? '{}');
     const props = { ...ownProps, ...flags };
     super({ outdir: props.outdir });
     this.question = explain;
+    this.isSurvey = survey === true;
     this.receipt = receipt;
     this.report = new Reporter((diagnostic) => this.diagnostics.push(diagnostic));
     this.props = validateProps('FleetAppProps', props, this.report) ? props : {};
     this.settings = deliverySettings(this.props, this.outdir, this.report);
     this.source = this.settings.source;
     this.sealed = sealedFolder(this.props.sealed, this.outdir, this.report, inputFolders);
+    this.lock = new Lock(this.report, inputFolders);
     this.engine = engineOf(this.props.delivery);
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
@@ -106,9 +113,20 @@ export class FleetApp extends App {
     if (this.receipt) writeFileSync(this.receipt, '');
     const diagnostics = this.question
       ? this.answer(this.question)
-      : writeTree(this, this.props, (sinks) => this.deliver(sinks));
+      : this.isSurvey
+        ? this.tryOut()
+        : writeTree(this, this.props, (sinks) => this.deliver(sinks));
+    if (this.isSurvey && this.receipt) writeFileSync(this.receipt, JSON.stringify(this.lock.survey));
     if (diagnostics.length > 0) console.error(formatDiagnostics(diagnostics));
     if (diagnostics.some(isError)) process.exitCode = 1;
+  }
+
+  /**
+   * Builds each cluster, writes nothing, and gives the errors.
+   * @internal
+   */
+  tryOut(): Diagnostic[] {
+    return this.deliver({ tree: { write() {} }, secrets: { write() {} } }).filter(isError);
   }
 
   /**
@@ -122,18 +140,21 @@ export class FleetApp extends App {
     const wanted = [...all.keys()].filter((name) => this.props.clusters?.includes(name) ?? true);
     let failed = this.diagnostics.some(isError);
     let done = 0;
+    const unusedCharts = new UnusedCharts();
     for (const { cluster, members, diagnostics } of treesOf(wanted, all, this)) {
       done += 1 + members.length;
       if (cluster) {
         delivery.add(cluster, failed ? { write() {} } : tree);
         for (const member of failed ? [] : members) tree.write(member.name, new Map());
         for (const one of failed ? [] : [cluster, ...members]) secrets.write(one.name, secretFiles(one));
+        for (const one of [cluster, ...members]) unusedCharts.add(one);
         onCluster?.(cluster, done, Math.max(done, wanted.length));
       }
       const found = diagnostics();
       for (const diagnostic of found) this.diagnostics.push(diagnostic);
       failed ||= found.some(isError);
     }
+    if (!failed && wanted.length === all.size) unusedCharts.report(report);
     if (!failed) delivery.finish(tree);
     return this.diagnostics.map((one) =>
       this.props.strict && one.severity === 'warning' ? { ...one, severity: 'error' } : one,

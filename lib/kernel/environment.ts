@@ -18,6 +18,8 @@ export interface Environment {
   readonly distributionVersion?: string;
   /** The APIs that the cluster has without us. */
   readonly apis?: readonly string[];
+  /** Versions by chart name. */
+  readonly charts?: StringMap;
   /** The hub whose Flux installs this cluster. */
   readonly drivenBy?: string;
   readonly drives?: DrivenMembers;

@@ -5,6 +5,7 @@ import { defineAttachment } from './attachment';
 import type { EngineCapabilities } from './capabilities';
 import type { CommonProps } from './common-props';
 import type { StringMap } from './kubernetes';
+import type { Lock } from './lock';
 import { checkProtocol } from './protocol';
 import type { RolloutPlan } from './rollout-plan';
 
@@ -52,6 +53,7 @@ export interface ClusterHost {
   readonly engine: { readonly can: EngineCapabilities };
   /** The folder with a folder of sealed Secrets for each cluster. */
   readonly sealed: string;
+  readonly lock: Lock;
   /** Laid over every cluster's `common`. */
   readonly common: CommonProps;
   /** Laid over every fleet's props. */

@@ -57,6 +57,8 @@ export type ReleaseRecord = {
   readonly releaseName: string;
   readonly chart: string;
   readonly version?: string;
+  /** What the chart's files must hash to, when `flotilla.lock` gave the version. */
+  readonly digest?: string;
   /** Where the chart is published, before any mirror; absent for a local chart. */
   readonly repository?: string;
   /** It is known to hold no data, so it is uninstalled when it leaves its unit. */

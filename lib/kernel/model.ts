@@ -6,6 +6,7 @@ import type { DrivenMembers } from './driven';
 import type { ChartFacts } from './helm/chart-facts';
 import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
 import type { KubernetesObject, StringMap } from './kubernetes';
+import type { ChartPin } from './lock';
 import type { DataProtection } from './protection/props';
 
 /** Content by relative path, with forward slashes. */
@@ -158,6 +159,8 @@ export interface Entry {
   /** On a HelmRelease that a `Release` made. */
   readonly release?: ReleaseInfo;
   readonly guarded?: Guarded;
+  /** On a HelmRelease whose version the lock gave. */
+  readonly pin?: ChartPin;
 }
 
 export interface UnitModel extends UnitRecord {
@@ -177,6 +180,8 @@ export interface ClusterModel {
   readonly inventory: Omit<Inventory, 'delivery'>;
   /** Never to be written into the tree. */
   readonly literalSecrets: readonly KubernetesObject[];
+  /** The keys of its `charts`. */
+  readonly chartsNamed: readonly string[];
   readonly localCharts: ReadonlyMap<string, FileSet>;
   readonly report: Reporter;
 }

@@ -5,6 +5,7 @@ import { dependenciesOf } from './dependencies';
 import { collectEntries } from './entries';
 import { environmentOf } from './environment';
 import { helmNamesOf } from './helm/names';
+import { pinVersions } from './helm/versions';
 import { mirrorsOf } from './images';
 import { type GuardRecord, INVENTORY_FORMAT, type ReleaseRecord } from './inventory';
 import { apiOf, HELM_RELEASE, type KubernetesObject } from './kubernetes';
@@ -28,7 +29,8 @@ import { UNITS } from './unit-info';
 /** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
 export function resolveCluster(chart: Chart): ClusterModel {
   return afterFinalizers(chart, (cluster) => {
-    const entries = divertSecrets(chart, joinNamespaces(runTransforms(collectEntries(cluster), cluster)));
+    const patched = pinVersions(chart, runTransforms(collectEntries(cluster), cluster));
+    const entries = divertSecrets(chart, joinNamespaces(patched));
     checkOwners(entries);
     checkSealedSecrets(chart, entries);
     runChecks(entries, cluster);
@@ -50,6 +52,7 @@ function modelOf(cluster: BuiltCluster, entries: readonly Entry[]): ClusterModel
     units,
     releases,
     literalSecrets: valuesByKey(literalSecretsOf(chart)),
+    chartsNamed: Object.keys(environment.charts ?? {}),
     localCharts: new Map(cluster.all(LOCAL_CHARTS).map(({ name, files }) => [name, files])),
     report: environment.report,
     inventory: {
@@ -124,7 +127,7 @@ function unitsOf(cluster: BuiltCluster, entries: readonly Entry[]): UnitModel[] 
   );
 }
 
-function releaseRecord({ object, unit, release }: Entry): ReleaseRecord[] {
+function releaseRecord({ object, unit, release, pin }: Entry): ReleaseRecord[] {
   if (apiOf(object) !== HELM_RELEASE) return [];
   const { name, namespace = 'default' } = object.metadata;
   return [
@@ -135,6 +138,7 @@ function releaseRecord({ object, unit, release }: Entry): ReleaseRecord[] {
       releaseName: helmNamesOf(object).releaseName,
       chart: release?.chart ?? stringAt(object, 'spec', 'chart', 'spec', 'chart') ?? name,
       version: stringAt(object, 'spec', 'chart', 'spec', 'version'),
+      digest: pin?.digest,
       repository: release?.repository,
       stateless: choiceFor(object) ? undefined : true,
     },

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Parser, type ReadEntry } from 'tar';
+import { stringAt } from '../base/json';
 import { byKey } from '../base/sorting';
+import { parseAsHelm } from '../engines/parse-objects';
 import { digestOf } from '../kernel/file-digest';
 
 /** A chart's files by their path inside it, with packed subcharts opened. */
@@ -10,7 +12,7 @@ export type ChartFiles = ReadonlyMap<string, Buffer>;
 /** A chart on disk, as a folder or an archive. */
 export class LocalChart {
   readonly files: ChartFiles;
-  /** Changes whenever a file does. */
+  /** Changes whenever a file does. Users' locks hold it, so how it is computed must stay. */
   readonly digest: string;
   /** The text of every file that holds a template. */
   readonly templates: string;
@@ -23,6 +25,13 @@ export class LocalChart {
     const texts = [...this.files].flatMap(([name, content]) => (/\.md$|NOTES\.txt$/.test(name) ? [] : [content]));
     this.templates = texts.filter((content) => content.includes('{{')).join('\n');
     this.capabilityTests = texts.filter((content) => content.includes('Capabilities')).join('\n');
+  }
+
+  get version(): string | undefined {
+    return stringAt(
+      parseAsHelm(this.files.get('Chart.yaml')?.toString() ?? '', `${this.path}/Chart.yaml`)[0],
+      'version',
+    );
   }
 
   /** Whether a template that looks at the cluster's APIs names this group. */

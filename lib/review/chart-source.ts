@@ -59,10 +59,18 @@ function fromTemplate(template: JsonObject, holder: KubernetesObject, tree: Clus
     return { type: 'git', url, path: chart, name: name === '.' ? basename(url, '.git') : name, version };
   }
   if (source.kind !== 'HelmRepository') return { type: 'unsupported', name: source.kind };
-  const version = stringAt(template, 'version') ?? '*';
+  return repositorySource(url, chart, stringAt(template, 'version') ?? '*', mapAt(source, 'spec').insecure === true);
+}
+
+/** A chart in a Helm repository or a registry. */
+export function repositorySource(
+  url: string,
+  chart: string,
+  version: string,
+  plainHttp: boolean,
+): Extract<ChartSource, { type: 'repository' | 'oci' }> {
   if (!url.startsWith('oci://')) return { type: 'repository', url, name: chart, version };
-  const plainHttp = mapAt(source, 'spec').insecure === true;
-  return { type: 'oci', url: `${url.replace(/\/$/, '')}/${chart}`, name, version, plainHttp };
+  return { type: 'oci', url: `${url.replace(/\/$/, '')}/${chart}`, name: basename(chart), version, plainHttp };
 }
 
 function isTreeSource(reference: JsonObject, holder: KubernetesObject, tree: ClusterTree): boolean {

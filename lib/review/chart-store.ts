@@ -16,9 +16,15 @@ export interface ChartStoreOptions {
 
 export type RemoteSource = Extract<ChartSource, { version: string }>;
 
+export type NoChart = { readonly type: 'failed' | 'unchecked'; readonly reason: string; readonly fix?: string };
+
+const REFUSED = /\b40[13]\b|unauthorized|credential|could not read Username|permission denied/i;
+const LOGINS = { repository: 'helm repo add --username', oci: 'helm registry login', git: "git's own credentials" };
+
 /** Finds each chart once: in the chart folder, else in its repository. */
 export class ChartStore {
-  private readonly found = new Map<string, Promise<LocalChart | string>>();
+  private readonly found = new Map<string, Promise<LocalChart | NoChart>>();
+  private added?: Promise<{ readonly name: string; readonly url: string; updated?: Promise<string> }[]>;
   /** Part of the key of what may move (a range, a branch), so that a kept cache does not pin it. */
   private readonly thisRun = randomUUID();
 
@@ -27,23 +33,48 @@ export class ChartStore {
     private readonly options: ChartStoreOptions,
   ) {}
 
-  /** The chart, or why it cannot be had. */
-  get(source: RemoteSource): Promise<LocalChart | string> {
+  /** The chart, or why it cannot be had. `digest` is the one that the lock has for it. */
+  async get(source: RemoteSource, digest?: string): Promise<LocalChart | NoChart> {
     const key = JSON.stringify(source);
-    const chart = this.found.get(key) ?? this.find(source);
-    this.found.set(key, chart);
-    return chart;
+    const finding = this.found.get(key) ?? this.find(source);
+    this.found.set(key, finding);
+    const chart = await finding;
+    if (!(chart instanceof LocalChart) || digest === undefined || digest === `sha256:${chart.digest}`) return chart;
+    return {
+      type: 'failed',
+      reason: `chart ${source.name} ${source.version} has another digest than the one that flotilla.lock pins`,
+      fix: `find out who changed it; to accept it, run flotilla lock --update ${source.name} and synthesize again`,
+    };
   }
 
-  private async find(source: RemoteSource): Promise<LocalChart | string> {
+  private async find(source: RemoteSource): Promise<LocalChart | NoChart> {
     const { charts, offline } = this.options;
     const held = charts === undefined ? undefined : findInFolder(charts, source);
     if (held) return new LocalChart(held);
     const wanted = `${source.name}-${source.version}`;
-    if (offline) return charts === undefined ? `${wanted} is not at hand` : `${charts} does not hold ${wanted}`;
+    if (offline) {
+      const reason = charts === undefined ? `${wanted} is not at hand` : `${charts} does not hold ${wanted}`;
+      return { type: 'unchecked', reason };
+    }
     const path = await orRefusal(source.type === 'git' ? this.clone(source) : this.pull(source));
     if (!(path instanceof ProgramError)) return new LocalChart(path);
-    return `${wanted} could not be pulled: ${path.message}`.replace(/(?<=:\/\/)[^/@\s]+@/g, '');
+    const reason = `${wanted} could not be pulled: ${path.message}`.replace(/(?<=:\/\/)[^/@\s]+@/g, '');
+    const fix = REFUSED.test(path.message)
+      ? `log in with ${LOGINS[source.type]}, or give the chart with --charts`
+      : undefined;
+    return { type: 'unchecked', reason, fix };
+  }
+
+  /** How `helm pull` is to name a chart. It uses the login of `helm repo add` only with the repository's name. */
+  private async addressOf({ url, name }: RemoteSource): Promise<string[]> {
+    this.added ??= orRefusal(run('helm', ['repo', 'list', '--output=json'])).then((list) =>
+      list instanceof ProgramError ? [] : JSON.parse(list),
+    );
+    const added = (await this.added).find((one) => one.url.replace(/\/$/, '') === url.replace(/\/$/, ''));
+    if (!added) return [`--repo=${url}`, '--', name];
+    added.updated ??= run('helm', ['repo', 'update', '--', added.name]);
+    await added.updated;
+    return ['--', `${added.name}/${name}`];
   }
 
   private async pull(source: Exclude<RemoteSource, { type: 'git' }>): Promise<string> {
@@ -51,11 +82,13 @@ export class ChartStore {
     const flags = [
       ...(byDigest ? [] : [`--version=${source.version}`]),
       ...(source.type === 'oci' && source.plainHttp ? ['--plain-http'] : []),
-      ...(source.type === 'oci' ? ['--', source.url] : [`--repo=${source.url}`, '--', source.name]),
     ];
     const key = ['pull', source, byDigest || valid(source.version) ? '' : this.thisRun];
     // Run in the empty folder, because Helm prefers a local path of the chart's name to the repository.
-    const folder = await this.cache.folder(key, (cwd) => run('helm', ['pull', ...flags], { cwd }));
+    const folder = await this.cache.folder(key, async (cwd) => {
+      const address = source.type === 'oci' ? ['--', source.url] : await this.addressOf(source);
+      await run('helm', ['pull', ...flags, ...address], { cwd });
+    });
     return join(folder, readdirSync(folder)[0] ?? '');
   }
 

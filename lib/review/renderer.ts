@@ -54,7 +54,7 @@ export async function withRenderer<T>(
 export class Renderer {
   readonly cache: ContentCache;
   readonly helm: Helm;
-  private readonly store: ChartStore;
+  readonly store: ChartStore;
 
   constructor(private readonly options: RendererOptions) {
     this.cache = new ContentCache(options.cache);
@@ -105,7 +105,7 @@ export class Renderer {
     const facts = { ...namesOf(object), entry, site, after, source, values, unseen, objects };
     const stopped = (outcome: Outcome): RenderedRelease => ({ ...facts, outcome });
 
-    const chart = await this.chartOf(source);
+    const chart = await this.chartOf(source, lockedDigest(object, unit, tree));
     if (!(chart instanceof LocalChart)) return stopped(chart);
     const present = [
       ...manifests.filter((other) => other.unit === unit || unit.after.has(other.unit.name)),
@@ -144,7 +144,7 @@ export class Renderer {
     return release;
   }
 
-  private async chartOf(source: ChartSource): Promise<LocalChart | Outcome> {
+  private async chartOf(source: ChartSource, digest: string | undefined): Promise<LocalChart | Outcome> {
     switch (source.type) {
       case 'missing':
         return { type: 'failed', reason: `its source, ${source.name}, is not in the tree` };
@@ -153,10 +153,8 @@ export class Renderer {
       case 'tree':
         if (existsSync(source.path)) return new LocalChart(resolve(source.path));
         return { type: 'failed', reason: `its chart, charts/${source.name}, is not in the tree` };
-      default: {
-        const chart = await this.store.get(source);
-        return typeof chart === 'string' ? { type: 'unchecked', reason: chart } : chart;
-      }
+      default:
+        return this.store.get(source, digest);
     }
   }
 }
@@ -164,6 +162,11 @@ export class Renderer {
 function manifestsOf(unit: TreeUnit): Installed[] {
   const site = siteOf(unit.kustomization.object);
   return unit.objects.map(({ object, file }) => ({ object, file, unit, site, step: 'manifest' }));
+}
+
+function lockedDigest({ metadata }: KubernetesObject, unit: TreeUnit, { inventory }: ClusterTree): string | undefined {
+  const named = inventory.releases.filter((one) => one.unit === unit.name && one.name === metadata.name);
+  return (named.find((one) => one.namespace === metadata.namespace) ?? named[0])?.digest;
 }
 
 function siteOf(object: KubernetesObject): string {

@@ -21,6 +21,16 @@ export function isDnsSubdomain(text: string): boolean {
   return text.length <= 253 && DNS_SUBDOMAIN.test(text);
 }
 
+export function isVersionRange(version: string): boolean {
+  const { validRange } = require('semver') as typeof import('semver');
+  // Helm also takes commas, "!=" and a pre-release of a short version, as in "*-0", which npm's syntax lacks.
+  const range = version
+    .replaceAll(',', ' ')
+    .replaceAll('!=', '=')
+    .replace(/(?<=[\d*xX])-[\w.-]+/g, '');
+  return validRange(range, { loose: true }) !== null;
+}
+
 function isHostname(text: string): boolean {
   return text.length <= 253 && text.split('.').every(isDnsLabel) && !isIPv4(text);
 }
@@ -53,6 +63,10 @@ export const FORMATS = {
   email: {
     expected: 'an e-mail address such as ops@example.com',
     test: (text) => /^[^\s@<>,;]+@[^\s@<>,;.]+(\.[^\s@<>,;.]+)*$/.test(text),
+  },
+  'chart-version': {
+    expected: 'a version or a range such as 1.2.3 or 1.x',
+    test: (text) => text.trim() !== '' && isVersionRange(text),
   },
   date: { expected: 'a date written as YYYY-MM-DD', test: isDate },
   cidr: {

@@ -56,7 +56,7 @@ export class HubGrafana extends Construct {
   constructor(scope: Construct, { namespace, releaseName, password, thanosUrl, overrides }: HubGrafanaOptions) {
     super(scope, 'grafana');
     const { common } = environmentOf(this);
-    const { images, repairs } = bitnamiImages(IMAGES, isPinned(CHART, overrides));
+    const { images, repairs } = bitnamiImages(IMAGES, isPinned(this, CHART, overrides));
     const values = deepMerge(
       overrides.values,
       thanosUrl === undefined ? undefined : withThanos(overrides.values, thanosUrl),

@@ -61,7 +61,7 @@ export class SidecarPrometheus extends Construct {
       extraDeploy: carried === undefined ? undefined : [carriedObjectStore(carried)],
     };
     const extras = extrasOf(deepMerge(values, overrides?.values));
-    const { images, repairs } = bitnamiImages(prometheusImages(extras), isPinned(PROMETHEUS_CHART, overrides));
+    const { images, repairs } = bitnamiImages(prometheusImages(extras), isPinned(this, PROMETHEUS_CHART, overrides));
     const needsHost = extras.includes('node-exporter');
     ensureNamespace(this, PROMETHEUS_NAMESPACE, { labels: needsHost ? PRIVILEGED_LABELS : undefined });
     new Release(new Unit(this, 'fleet-prometheus'), 'prometheus', {

@@ -51,7 +51,7 @@ export class Kuma extends Construct {
     super(scope, 'kuma');
     const namespace = KUMA_NAMESPACE;
     const placement = resolvePlacement(environmentOf(this).common);
-    const { images, repairs } = bitnamiImages(HOOK_IMAGES, isPinned(CHART, overrides));
+    const { images, repairs } = bitnamiImages(HOOK_IMAGES, isPinned(this, CHART, overrides));
     // A hook would set this label, but Flux takes off what kubectl adds to its objects.
     ensureNamespace(this, namespace, { labels: { 'kuma.io/system-namespace': 'true' } });
     new Release(new Unit(this, 'kuma', { admits: ['*'] }), 'kuma', {

@@ -2,6 +2,7 @@ import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import {
   type ChartOverride,
+  chartVersionOf,
   environmentOf,
   type JsonObject,
   type JsonValue,
@@ -61,8 +62,12 @@ export function keepingItems(
 }
 
 /** Whether the version is the one that our image repairs were made for. */
-export function isPinned(chart: RepositoryChart, { chart: override }: ReleaseOverrides = {}): boolean {
-  return (override?.version ?? chart.version) === chart.version;
+export function isPinned(
+  scope: Construct,
+  chart: RepositoryChart,
+  { chart: override }: ReleaseOverrides = {},
+): boolean {
+  return (chartVersionOf(scope, chart.name) ?? override?.version ?? chart.version) === chart.version;
 }
 
 /** The name that Flux derives for one of Kurator's HelmReleases, if it is asked for. */

@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import {
   allowTraffic,
+  chartVersionOf,
   environmentOf,
   exemptNamespaces,
   type Placement,
@@ -30,7 +31,7 @@ export class Kyverno extends Construct {
     super(scope, 'kyverno');
     const namespace = KYVERNO_NAMESPACE;
     const line = old
-      ? oldKyverno(this, placement, isPinned(OLD_KYVERNO_CHART, overrides))
+      ? oldKyverno(this, placement, isPinned(this, OLD_KYVERNO_CHART, overrides))
       : { ...KYVERNO_FACTS, chart: KYVERNO_CHART, values: kyvernoValues(placement) };
     new Release(new Unit(this, 'kyverno', { admits: ['*'] }), 'kyverno', {
       ...line,
@@ -40,7 +41,7 @@ export class Kyverno extends Construct {
       final: (cluster) => ({ values: exemptionValues(exemptNamespaces(this, cluster, excludedNamespaces), old) }),
     });
     allowTraffic(this, kyvernoTraffic);
-    const version = overrides?.chart?.version;
+    const version = chartVersionOf(this, line.chart.name) ?? overrides?.chart?.version;
     // Kyverno's chart has stayed at major 3 through changes of its values.
     if (version?.startsWith('3.') && !version.startsWith(line.chart.version?.slice(0, 4) ?? '')) {
       environmentOf(this).report.warn(

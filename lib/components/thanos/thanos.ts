@@ -62,7 +62,7 @@ export class Thanos extends Construct {
     super(scope, 'thanos');
     const { common } = environmentOf(this);
     const placement = resolvePlacement(common);
-    const { images, repairs } = bitnamiImages(IMAGES, isPinned(CHART, overrides));
+    const { images, repairs } = bitnamiImages(IMAGES, isPinned(this, CHART, overrides));
     new Release(new Unit(this, 'thanos', { claimsStorage: true }), 'thanos', {
       ...FACTS,
       ...(releaseName && { releaseName, renders: undefined }),

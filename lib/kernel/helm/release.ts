@@ -17,6 +17,7 @@ import { freeId } from '../unit';
 import type { ChartFacts, ChartOverride, ChartSource, ReleaseOverrides } from './chart-facts';
 import { fluxSourceOf } from './chart-source';
 import { LONGEST_RELEASE_NAME } from './names';
+import { chartVersionOf } from './versions';
 
 export interface ReleaseProps<Values extends object = JsonObject> extends ChartFacts {
   /**
@@ -159,11 +160,12 @@ export class Release<Values extends object = JsonObject> extends Construct {
   ): ChartSource {
     if (!('repository' in chart)) return chart;
     const { report } = environmentOf(this);
-    const { repository = chart.repository, name = chart.name, version = chart.version } = override;
+    const { repository = chart.repository, name = chart.name } = override;
+    const version = chartVersionOf(this, name) ?? override.version ?? chart.version;
     if (version === chart.version) {
       if (minKubernetes) checkKubernetesVersion(this, `chart ${name} ${version}`, minKubernetes);
       if (advisory) report.advise(advisory.message, advisory.fix);
-    } else if (majorOf(version) !== majorOf(chart.version)) {
+    } else if ((override.version || environmentOf(this).system) && majorOf(version) !== majorOf(chart.version)) {
       report.warn(
         `our values for chart ${name} were checked against version ${chart.version}, not ${version}`,
         'run flotilla verify to see whether they still take effect',

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Reporter } from '../../base/diagnostics';
-import { foldersUpFrom } from '../../base/repository';
+import { upToProjectRoot } from '../../base/repository';
 import { displayPath } from '../../base/user-files';
 
 const SEALED = 'sealed';
-const PROJECT_MARKS = ['cdk8s.yaml', '.git'];
 
 /**
  * The folder of sealed Secrets, which must be where no synth erases it and git does not ignore it. By default it is the
@@ -27,11 +26,4 @@ export function sealedFolder(
     report.at('sealed').error('must be outside the output folder, which cdk8s synth erases, and its secrets folder');
   }
   return given;
-}
-
-/** Outside any project only the folder itself counts, since what lies above belongs to someone else. */
-function upToProjectRoot(folder: string): string[] {
-  const folders = foldersUpFrom(folder);
-  const root = folders.findIndex((one) => PROJECT_MARKS.some((mark) => existsSync(join(one, mark))));
-  return folders.slice(0, Math.max(root, 0) + 1);
 }

@@ -11,16 +11,6 @@ export function isProvisioner(chart: ChartSource): boolean {
   return 'name' in chart && PROVISIONER.test(chart.name);
 }
 
-export function isVersionRange(version: string): boolean {
-  const { validRange } = require('semver') as typeof import('semver');
-  // Helm also takes commas, "!=" and a pre-release of a short version, as in "*-0", which npm's syntax lacks.
-  const range = version
-    .replaceAll(',', ' ')
-    .replaceAll('!=', '=')
-    .replace(/(?<=[\d*xX])-[\w.-]+/g, '');
-  return validRange(range, { loose: true }) !== null;
-}
-
 /** We cannot know the values that hold a stranger's images, so the post-renderer moves those that the user lists. */
 export function imageMoves(scope: Construct, images: readonly string[] | undefined): JsonObject[] | undefined {
   const { common, report } = environmentOf(scope);

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, isSecretReference, resolvePlacement } from '../../addon';
+import { Addon, type AddonRules, chartVersionOf, isSecretReference, resolvePlacement } from '../../addon';
 import {
   clusterNameOf,
   keepingItems,
@@ -9,7 +9,7 @@ import {
 } from '../../components/kurator/fleet-part';
 import { Velero } from '../../components/velero/velero';
 import { BACKUP_NAMESPACE, useCredentials } from './credentials';
-import { checkLocation, locationOf, pluginOf, veleroLineOf } from './location';
+import { checkConfigKeys, checkLocation, locationOf, pluginOf, veleroLineOf } from './location';
 import type { BackupPart, BackupPluginProps } from './props';
 
 const SECRET_VALUES = {
@@ -26,7 +26,7 @@ export class BackupPlugin extends Addon {
     builtIn: { section: 'plugins', order: 120 },
     check(config, report) {
       const { location, credentials } = config.storage;
-      checkLocation(location, veleroLineOf(config), report.at('storage', 'location'));
+      checkLocation(location, report.at('storage', 'location'));
       refuseSecretValues(config.extraArgs, SECRET_VALUES, report.at('extraArgs'));
       const takesKeys = pluginOf(location) === 'aws';
       if (credentials && !isSecretReference(credentials) && (typeof credentials === 'object') !== takesKeys) {
@@ -38,8 +38,9 @@ export class BackupPlugin extends Addon {
 
   constructor(scope: Construct, id: string, props: BackupPluginProps) {
     super(scope, id);
-    this.assemble(BackupPlugin.rules, props, ({ common }) => {
-      const line = veleroLineOf(props);
+    this.assemble(BackupPlugin.rules, props, ({ common, report }) => {
+      const line = veleroLineOf(chartVersionOf(this, 'velero') ?? props.chart?.version);
+      checkConfigKeys(props.storage.location, line, report.at('storage', 'location'));
       // Kurator's backups are at the root, and Velero refuses a root that has other folders.
       const location = locationOf(
         props.storage.location,

@@ -2,19 +2,19 @@ import { didYouMean, FORMATS, majorOf, type Reporter } from '../../addon';
 import { FALLBACK_REGION } from '../../components/object-storage/bucket';
 import { CURRENT_VELERO, KURATOR_VELERO, type VeleroLine, type VeleroPlugin } from '../../components/velero/chart';
 import { type BackupLocation, s3Config } from '../../components/velero/values';
-import type { BackupConfig, BackupStorageLocation } from './props';
+import type { BackupStorageLocation } from './props';
 
 /** The plugins of Velero 1.11 do not load in later ones, and from chart 6 on the current values fit better. */
-export function veleroLineOf({ chart }: BackupConfig): VeleroLine {
-  return (majorOf(chart?.version) ?? 5) > 5 ? CURRENT_VELERO : KURATOR_VELERO;
+export function veleroLineOf(version: string | undefined): VeleroLine {
+  return (majorOf(version) ?? 5) > 5 ? CURRENT_VELERO : KURATOR_VELERO;
 }
 
 export function pluginOf({ provider }: BackupStorageLocation): VeleroPlugin {
   return provider === 'gcp' || provider === 'azure' ? provider : 'aws';
 }
 
-export function checkLocation(location: BackupStorageLocation, line: VeleroLine, report: Reporter): void {
-  const { provider, endpoint, config = {} } = location;
+export function checkConfigKeys(location: BackupStorageLocation, line: VeleroLine, report: Reporter): void {
+  const { config = {} } = location;
   const plugin = pluginOf(location);
   const accepted = line.configKeys[plugin];
   for (const key of Object.keys(config).filter((one) => accepted && !accepted.includes(one))) {
@@ -25,6 +25,11 @@ export function checkLocation(location: BackupStorageLocation, line: VeleroLine,
         didYouMean(key, accepted ?? []),
       );
   }
+}
+
+export function checkLocation(location: BackupStorageLocation, report: Reporter): void {
+  const { provider, endpoint, config = {} } = location;
+  const plugin = pluginOf(location);
   if (plugin !== 'aws') {
     for (const field of ['endpoint', 'region'] as const) {
       if (location[field]) report.at(field).warn(`has no effect for ${provider}`, 'remove it');

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, resolvePlacement } from '../../addon';
+import { Addon, type AddonRules, chartVersionOf, resolvePlacement } from '../../addon';
 import { kuratorNaming, overridesOf } from '../../components/kurator/fleet-part';
 import { KYVERNO_NAMESPACE } from '../../components/kyverno/chart';
 import { Kyverno } from '../../components/kyverno/kyverno';
@@ -27,7 +27,8 @@ export class PolicyPlugin extends Addon {
       const excludedNamespaces = kyverno.additionalExcludedNamespaces ?? [];
       // Settings for the engine make this a second owner of it, which the unit's name then reports.
       const guest = services.kyverno !== undefined && !kyverno.chart && !kyverno.extraArgs;
-      const version = guest ? services.kyverno?.chartVersion : kyverno.chart?.version;
+      const version =
+        chartVersionOf(this, 'kyverno') ?? (guest ? services.kyverno?.chartVersion : kyverno.chart?.version);
       const old = (!guest || version !== undefined) && isOldKyverno(version);
       const naming = (component: string) => kuratorNaming(this, props, KYVERNO_NAMESPACE, component);
       if (!guest) {
