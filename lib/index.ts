@@ -24,6 +24,7 @@ export type { LabelSelector } from './kernel/selectors';
 export { Unit } from './kernel/unit';
 export type { AddonProps } from './kit/addon-rules';
 export type { Services } from './kit/services';
+export { useCommon } from './kit/use-common';
 export { WebEndpoint, type WebEndpointProps } from './kit/web/web-endpoint';
 export { AuthModule } from './modules/auth/auth-module';
 export type { AuthModuleProps } from './modules/auth/props';
@@ -63,3 +64,4 @@ export { RancherFleetPlugin } from './plugins/rancher-fleet/rancher-fleet-plugin
 export type { SubmarinerPluginProps } from './plugins/submariner/props';
 export { SubmarinerPlugin } from './plugins/submariner/submariner-plugin';
 export { RANCHER_FLEET_ANNOTATIONS, RANCHER_FLEET_LABELS } from './rancher/names';
+export * from './types';

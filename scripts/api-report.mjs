@@ -19,9 +19,6 @@ export function apiReport({ ts, declarations }) {
     `// ${heading}`,
     ...declarations.filter((one) => one.entry === entry).map(print),
   ];
-  const sections = [
-    ...Object.keys(ENTRY_POINTS).flatMap((entry) => section(`Exported by ${entry}`, entry)),
-    ...section('Not exported. Their shapes are promised, and their names are not.', undefined),
-  ];
+  const sections = Object.keys(ENTRY_POINTS).flatMap((entry) => section(`Exported by ${entry}`, entry));
   return `${[OPENING, ...sections].join('\n\n')}\n`;
 }

@@ -3,11 +3,19 @@ import { join, relative, sep } from 'node:path';
 
 export const TSC = join(import.meta.dirname, '../node_modules/typescript/bin/tsc');
 
-export const ENTRY_POINTS = { 'cdk8s-flotilla': 'lib/index.d.ts', 'cdk8s-flotilla/testing': 'lib/testing/index.d.ts' };
+const MAIN = 'cdk8s-flotilla';
+const TESTING = 'cdk8s-flotilla/testing';
+const FOR_AUTHORS = ['Addon', 'AddonRules'];
+
+export const ENTRY_POINTS = {
+  [MAIN]: 'lib/index.d.ts',
+  'cdk8s-flotilla/addon': 'lib/addon/index.d.ts',
+  [TESTING]: 'lib/testing/index.d.ts',
+};
 
 /**
- * From a build folder: `declarations`, sorted by name, each with its `node`, its `file` below lib/ and the `entry` that exports it, if one
- * does; and `resolve`, which finds the declaration that an identifier names.
+ * From a build folder: `declarations`, sorted by name, each with its `node`, its `file` below lib/, the first `entry` that
+ * exports it, and the entries that it is `usedBy` but not listed in; and `resolve`, which finds the declaration that an identifier names.
  */
 export async function readPublicApi(folder) {
   // TypeScript 7 has no compiler API, so this borrows the older one that the schema generator runs on.
@@ -22,24 +30,38 @@ export async function readPublicApi(folder) {
     const statement = node && ts.isVariableDeclaration(node) ? node.parent.parent : node;
     return statement?.parent && ts.isSourceFile(statement.parent) ? { node: statement, name: target.name } : undefined;
   };
-  const add = (named) => {
-    if (!named || found.has(named.node)) return;
-    const file = relative(join(folder, 'lib'), named.node.getSourceFile().fileName).replaceAll(sep, '/');
-    found.set(named.node, { ...named, file });
+  const add = ({ node, name }) => {
+    const file = relative(join(folder, 'lib'), node.getSourceFile().fileName).replaceAll(sep, '/');
+    if (!found.has(node)) found.set(node, { node, name, file, usedBy: [] });
+    return found.get(node);
+  };
+  const exportsOf = (path) => {
+    const source = program.getSourceFile(join(folder, path));
+    return source.statements
+      .flatMap((statement) => statement.exportClause?.elements ?? [])
+      .map(({ name }) => {
+        const named = nodeOf(checker.getSymbolAtLocation(name));
+        if (!named) throw new Error(`${path} exports ${name.text}, which has no public declaration`);
+        return add(named);
+      });
+  };
+  const exported = Object.entries(ENTRY_POINTS).map(([entry, path]) => [entry, exportsOf(path)]);
+  for (const [entry, own] of exported) for (const one of own) one.entry ??= entry;
+  for (const [entry, own] of exported) {
+    // The main entry point leaves out what only authors of add-ons need, and the testing one what the others have.
+    const isElsewhere = (one) =>
+      entry === MAIN ? FOR_AUTHORS.includes(one.name) : entry === TESTING && (one.entry ?? entry) !== entry;
+    const reached = new Set(own);
     const visit = (node) => {
-      if (ts.isIdentifier(node)) add(nodeOf(checker.getSymbolAtLocation(node)));
+      const named = ts.isIdentifier(node) && nodeOf(checker.getSymbolAtLocation(node));
+      if (named && !isElsewhere(add(named))) reached.add(add(named));
       node.forEachChild(visit);
     };
-    visit(named.node);
-  };
-  for (const [entry, path] of Object.entries(ENTRY_POINTS)) {
-    for (const symbol of checker.getExportsOfModule(
-      checker.getSymbolAtLocation(program.getSourceFile(join(folder, path))),
-    )) {
-      const named = nodeOf(symbol);
-      if (!named) throw new Error(`${entry} exports ${symbol.name}, which has no public declaration`);
-      add(named);
-      found.get(named.node).entry ??= entry;
+    // A Set's iterator also visits what is added on the way.
+    for (const one of reached) {
+      visit(one.node);
+      if (!own.includes(one)) one.usedBy.push(entry);
+      if (entry === MAIN || !one.entry) one.entry = entry;
     }
   }
   const key = ({ name, file }) => `${name} ${file}`;

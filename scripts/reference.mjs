@@ -149,12 +149,10 @@ function indexPage(api, formats) {
 
 /** The pages by path. */
 export function referencePages(api, formats) {
-  const rank = ({ node, entry }) => (entry ? Number(!api.ts.isClassDeclaration(node)) : 2);
+  const rank = ({ node }) => Number(!api.ts.isClassDeclaration(node));
   const pages = [...new Set(api.declarations.map(pageOf))].map((page) => {
     const writer = new PageWriter(api, page);
-    const own = api.declarations
-      .filter((one) => pageOf(one) === page && (one.entry || !api.ts.isClassDeclaration(one.node)))
-      .sort((a, b) => rank(a) - rank(b));
+    const own = api.declarations.filter((one) => pageOf(one) === page).sort((a, b) => rank(a) - rank(b));
     const back = `[All classes and functions](${posix.relative(posix.dirname(page), 'README.md')})`;
     const title = `# Reference: ${page.replace(/\.md$/, '')}`;
     return [`${FOLDER}/${page}`, paragraphs([NOTICE, title, back, ...own.flatMap((one) => writer.section(one))])];

@@ -1,4 +1,4 @@
-export { type Diagnostic, type FieldPath, isError, passes, Reporter, UNHEARD } from '../base/diagnostics';
+export { ConfigError, type Diagnostic, type FieldPath, isError, passes, Reporter, UNHEARD } from '../base/diagnostics';
 export {
   deepMerge,
   definedOf,
@@ -21,6 +21,7 @@ export { displayPath, readBytes, readText } from '../base/user-files';
 export { parseYaml, readYamlFile, YamlDocument } from '../base/yaml/reader';
 export { typeScalar } from '../base/yaml/scalars';
 export { toYaml } from '../base/yaml/writer';
+export { oncePerApp } from '../kernel/app-cache';
 export { builtInKind, isBuiltInClusterScoped, isBuiltInGroup } from '../kernel/built-in-apis';
 export type { CommonProps, Resources } from '../kernel/common-props';
 export { DEPENDENCIES, dependenciesOf } from '../kernel/dependencies';
@@ -39,7 +40,7 @@ export { LONGEST_RELEASE_NAME } from '../kernel/helm/names';
 export { mergePatch, patching, podPatch } from '../kernel/helm/post-renderers';
 export { majorOf, Release, type ReleaseProps } from '../kernel/helm/release';
 export { chartVersionOf } from '../kernel/helm/versions';
-export { hostOf } from '../kernel/host';
+export { engineCapabilities } from '../kernel/host';
 export { type ChartImage, mirrorsOf, nest, parseImage, useImage, usePullSecrets } from '../kernel/images';
 export {
   apiOf,
@@ -55,6 +56,7 @@ export {
   objectOf,
   type StringMap,
 } from '../kernel/kubernetes';
+export { Manifest } from '../kernel/manifest';
 export type { Guarded, UnitProps } from '../kernel/model';
 export { ensureNamespace, exemptNamespaces, PRIVILEGED_LABELS, systemNamespaces } from '../kernel/namespaces';
 export { addCheck, addFinalizer, addTransform } from '../kernel/phases';
@@ -68,7 +70,6 @@ export {
 export type { DataProtection, ObjectSelector } from '../kernel/protection/props';
 export { ENDPOINTS } from '../kernel/records';
 export { type BuiltCluster, clusterSoFar, defineRegistry, type Registry } from '../kernel/registry';
-export type { RolloutPlan } from '../kernel/rollout-plan';
 export type { ExternalSecretRef, SecretRef, SecretReference } from '../kernel/secrets/props';
 export {
   isSecretReference,
@@ -85,7 +86,7 @@ export { UNITS } from '../kernel/unit-info';
 export { Addon, type BuildContext } from '../kit/addon';
 export type { AddonClass, AddonProps, AddonRules } from '../kit/addon-rules';
 export { type Dashboard, rateOf, slowestOf } from '../kit/dashboards';
-export { imageMoves, isProvisioner } from '../kit/helm/foreign-charts';
+export { imageMoves } from '../kit/helm/foreign-charts';
 export { helmIgnores, toExpression } from '../kit/helm/ignore';
 export { shieldFromTpl } from '../kit/helm/text';
 export { type Alert, addMonitors, type Scrape } from '../kit/monitors';
@@ -96,6 +97,7 @@ export { guardPodNetwork, POD_RANGE_CHANGE } from '../kit/pod-network';
 export { checkResources, quantityValue, resolveResources } from '../kit/resources';
 export { secretValues } from '../kit/secrets/as-values';
 export { requireNamedSecrets } from '../kit/secrets/named';
+export { buildSeparately, type SeparateChart } from '../kit/separate-chart';
 export type {
   AuthService,
   BasicAuthCredentials,
@@ -105,6 +107,7 @@ export type {
   Services,
 } from '../kit/services';
 export { servicesOf } from '../kit/services';
+export { useCommon } from '../kit/use-common';
 export {
   type ControllerRole,
   guardControllerLayout,
@@ -122,3 +125,4 @@ export {
   REPLACE_IN_PLACE,
   TOLERATE_ALL,
 } from '../kit/workloads';
+export * from './types';

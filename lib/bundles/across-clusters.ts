@@ -1,4 +1,5 @@
-import { didYouMean, type Reporter, type RolloutPlan } from '../addon';
+import { didYouMean, type Reporter } from '../addon';
+import type { RolloutPlan } from '../rancher/rollout-plan';
 import type { BundleSpec } from './props';
 import { planRollout, type RolloutTarget } from './rollout';
 import { allTargetsOf, customizationsFor, DISPLAY_NAME_LABEL, matches } from './targeting';

@@ -2,8 +2,8 @@ import { ApiObject } from 'cdk8s';
 import {
   type ChartSource,
   deepMerge,
+  engineCapabilities,
   environmentOf,
-  hostOf,
   imageMoves,
   type JsonObject,
   Release,
@@ -121,7 +121,7 @@ function withLogin(unit: Unit, chart: ChartSource, { config, resolved, report }:
     report.at('helmRepoURLRegex').error('is not a regular expression');
   }
   // Rancher Fleet reads the login where it runs, and not on the cluster.
-  const byFlux = !hostOf(unit)?.engine.can.runsBundles;
+  const byFlux = !engineCapabilities(unit)?.runsBundles;
   if (byFlux && ('gitUrl' in chart || !environmentOf(unit).common.chartRepository)) {
     const keys = url.startsWith('ssh:') ? ['identity', 'known_hosts'] : ['password', 'username'];
     requireSecret(unit, {

@@ -1,13 +1,13 @@
-import { App, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, hostOf, type KubernetesObject, type Reporter } from '../addon';
+import { Addon, type AddonRules, buildSeparately, engineCapabilities, type Reporter } from '../addon';
+import { fleetRecordsOf } from '../rancher/records';
 import { checkBundle } from './checks';
-import { type BundleJob, contentOf } from './content';
+import { contentOf } from './content';
 import { clusterOf } from './context';
 import { BundleFolder } from './folder';
 import { install } from './install';
 import { ResolvedOptions } from './merge-options';
-import type { BundleCluster, BundleConfig, BundleConstructs, BundleProps } from './props';
+import type { BundleConfig, BundleProps } from './props';
 import { rememberFor } from './remember';
 import { customizationsFor } from './targeting';
 
@@ -39,13 +39,18 @@ export class Bundle extends Addon {
     const cluster = clusterOf(this, config.cluster);
     const customizations = customizationsFor(config, cluster);
     if (!customizations) return;
-    const host = hostOf(this);
+    const engine = engineCapabilities(this);
     if (
       config.rolloutStrategy &&
-      !host?.engine.can.runsBundles &&
-      !host?.rollouts.some((plan) => plan.bundle === name)
+      !engine?.runsBundles &&
+      !fleetRecordsOf(this).rollouts.some((plan) => plan.bundle === name)
     ) {
-      report.at('rolloutStrategy').warn('gives no plan here', "put the bundle into a Fleet's bundles, under FleetApp");
+      report
+        .at('rolloutStrategy')
+        .warn(
+          'has no effect here, since a rollout plan needs every cluster of a Fleet',
+          "put the bundle into a Fleet's bundles, under FleetApp",
+        );
     }
     const resolved = new ResolvedOptions([
       { options: config, report },
@@ -57,15 +62,10 @@ export class Bundle extends Addon {
     const job = { name, config, resolved, folder, remember, report };
     const content = contentOf(job);
     if (!content) return;
-    const objects = [...content.objects, ...objectsOf(config.constructs, job, cluster)];
-    install(this, job, { ...content, objects }, cluster);
+    const { constructs } = config;
+    const chartProps = { namespace: resolved.namespace, disableResourceNameHashes: true };
+    const { objects = [], units = [] } =
+      (constructs && buildSeparately(this, name, chartProps, (chart) => constructs(chart, cluster))) ?? {};
+    install(this, job, { ...content, objects: [...content.objects, ...objects] }, cluster, units);
   }
-}
-
-/** In a chart apart, so that the names that cdk8s makes up do not depend on the cluster or on where the bundle is. */
-function objectsOf(build: BundleConstructs | undefined, job: BundleJob, cluster: BundleCluster): KubernetesObject[] {
-  if (!build) return [];
-  const chart = new Chart(new App(), job.name, { namespace: job.resolved.namespace, disableResourceNameHashes: true });
-  build(chart, cluster);
-  return chart.toJson();
 }

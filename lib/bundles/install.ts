@@ -1,17 +1,21 @@
 import type { Construct } from 'constructs';
+import type { SeparateChart } from '../addon';
 import {
   apiOf,
+  deepMerge,
+  definedOf,
   describeObject,
+  engineCapabilities,
   environmentOf,
   groupOf,
-  hostOf,
   isBuiltInGroup,
-  isProvisioner,
   type KubernetesObject,
   labelOf,
   mapAt,
+  type Unit,
 } from '../addon';
 import { addUserObjects, type UserObjectsOptions } from '../patches/user-objects';
+import { isStorageChart } from '../plugins/helm/storage-charts';
 import { RANCHER_FLEET_LABELS, RANCHER_WORKSPACE } from '../rancher/names';
 import { addRelease } from './bundle-release';
 import { type BundleJob, type Content, manifestPaths } from './content';
@@ -28,17 +32,23 @@ import { customizationsOf } from './targeting';
 import { valuesOf } from './values';
 
 /** Makes the units of a bundle that a cluster gets. */
-export function install(scope: Construct, job: BundleJob, content: Content, cluster: BundleCluster): void {
+export function install(
+  scope: Construct,
+  job: BundleJob,
+  content: Content,
+  cluster: BundleCluster,
+  ownUnits: SeparateChart['units'],
+): void {
   const { name, config, resolved, report } = job;
   const { chart } = content;
   const { keepResources, deleteCRDResources } = resolved.options;
-  const host = hostOf(scope);
-  const byFlux = !host?.engine.can.runsBundles;
+  const engine = engineCapabilities(scope);
+  const byFlux = !engine?.runsBundles;
   const maker = namespaceMakerOf(resolved, byFlux);
   const objects = withNamespace(scope, placeObjects(content.objects, resolved), resolved, maker);
   const shape = {
     hasChart: chart !== undefined,
-    hasManifests: objects.length > 0,
+    hasManifests: objects.length > 0 || ownUnits.length > 0,
     paused: Boolean(config.paused || (byFlux && cluster.paused)),
   };
   const ignore = byFlux ? ignoreRulesOf(resolved, objects) : [];
@@ -46,7 +56,7 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
   else warnOfLostNativeOptions(job);
   if (!chart) warnOfUnusedValues(job);
   if (!chart && isEmpty(job)) report.warn(`bundle ${name} installs nothing`, 'add manifests or a chart, or remove it');
-  if (!host) checkOutsideFleetApp(scope, job, shape, objects);
+  if (!engine) checkOutsideFleetApp(scope, job, shape, objects);
 
   const labels = {
     ...config.labels,
@@ -73,10 +83,11 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
     {
       ...shared,
       provides: content.provides,
-      providesStorage: config.providesStorage ?? ((chart && isProvisioner(chart)) || undefined),
+      providesStorage: config.providesStorage ?? ((chart && isStorageChart(chart)) || undefined),
     },
   );
   if (apart.length > 0) units.push(...addUserObjects(scope, labelOf('bundle', name, 'resources'), apart, shared));
+  for (const unit of ownUnits) units.push(...addOwnUnit(scope, job, unit, shared));
   const placed = { name, labels, wants: config.dependsOn ?? [], report, units: units.map(({ unitName }) => unitName) };
   placeBundle(scope, placed);
   if (byFlux) addImageScans(scope, job);
@@ -88,6 +99,23 @@ export function install(scope: Construct, job: BundleJob, content: Content, clus
     createNamespace: maker === 'tree',
     fluxSpec: byFlux ? releaseSpec(job, shape, ignore) : undefined,
     final: byFlux ? (built) => ({ spec: waitSpec(job, isAwaited(placed, built)) }) : undefined,
+  });
+}
+
+/** A unit from the bundle's `constructs` gets the bundle's options, and its own props win over them. */
+function addOwnUnit(
+  scope: Construct,
+  { resolved }: BundleJob,
+  { name, props, objects }: SeparateChart['units'][number],
+  shared: UserObjectsOptions,
+): Unit[] {
+  return addUserObjects(scope, name, placeObjects(objects, resolved), {
+    ...shared,
+    ...definedOf(props),
+    kustomization: shared.kustomization && deepMerge(shared.kustomization, props.kustomization),
+    fleetYaml:
+      shared.fleetYaml && deepMerge({ ...shared.fleetYaml, name: undefined, imageScans: undefined }, props.fleetYaml),
+    sources: [],
   });
 }
 

@@ -1,22 +1,15 @@
 import type { Construct } from 'constructs';
-import type { Diagnostic, Reporter } from '../addon';
+import { type Diagnostic, oncePerApp, type Reporter } from '../addon';
 
-const memories = new WeakMap<Construct, Map<string, { value: unknown; diagnostics: Diagnostic[] }>>();
-
-/** Does some work once for all the clusters of an app, and tells each of them what it reported. */
+/** Does some work once for all the clusters of an app, and repeats its diagnostics for each of them. */
 export type Remember = <T>(key: unknown, report: Reporter, work: (report: Reporter) => T) => T;
 
 export function rememberFor(scope: Construct, owner: unknown): Remember {
-  const memory = memories.get(scope.node.root) ?? new Map();
-  memories.set(scope.node.root, memory);
-  const prefix = JSON.stringify(owner);
   return (key, report, work) => {
-    const id = prefix + JSON.stringify(key);
-    if (!memory.has(id)) {
-      const diagnostics: Diagnostic[] = [];
-      memory.set(id, { value: work(report.into((diagnostic) => diagnostics.push(diagnostic))), diagnostics });
-    }
-    const { value, diagnostics } = memory.get(id);
+    const { value, diagnostics } = oncePerApp(scope, ['flotilla/bundle', owner, key], () => {
+      const found: Diagnostic[] = [];
+      return { value: work(report.into((diagnostic) => found.push(diagnostic))), diagnostics: found };
+    });
     for (const diagnostic of diagnostics) report.forward(diagnostic);
     return value;
   };

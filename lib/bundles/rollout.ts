@@ -1,4 +1,5 @@
-import { compare, type Reporter, type RolloutPlan } from '../addon';
+import { compare, type Reporter } from '../addon';
+import type { RolloutPlan } from '../rancher/rollout-plan';
 import type { BundleCluster, RolloutSize, RolloutStrategy } from './props';
 import { matches } from './targeting';
 

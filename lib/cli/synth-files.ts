@@ -7,6 +7,7 @@ import type { FleetAppProps } from '../delivery/fleet-app-props';
 import { secretsFolderOf, writeTree } from '../delivery/write-tree';
 import type { InputOptions } from '../formats/input-format';
 import { readInputs } from '../formats/inputs';
+import { fleetRecordsOf } from '../rancher/records';
 import { conclude } from './exit';
 import { isProgram } from './synth-app';
 
@@ -41,7 +42,7 @@ export async function synthFiles(
       withoutSecrets: props.check,
       engine: app.engine,
       ignoredPaths: [app.outdir, secretsFolderOf(app.outdir), app.sealed],
-      onRollout: (plan) => app.rollouts.push(plan),
+      onRollout: (plan) => fleetRecordsOf(app).rollouts.push(plan),
     },
     report,
   );

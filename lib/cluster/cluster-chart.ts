@@ -12,6 +12,7 @@ import { offerServices } from '../kernel/services';
 import { flushDiagnostics, reportInStockApp } from '../kernel/stock-chart';
 import { validateProps } from '../kernel/validation';
 import { type AddonClass, checkAddonProps } from '../kit/addon-rules';
+import { RANCHER_CLUSTER } from '../rancher/records';
 import type { AddonSelection } from './addon-selection';
 import { addonParts, builtInParts, checkAddonClasses, type Part } from './parts';
 import type { ClusterChartProps } from './props';
@@ -36,13 +37,13 @@ export class ClusterChart<Classes extends AddonClass = never> extends Chart {
         charts: props.charts,
         drivenBy: props.drivenBy,
         drives: props.drives,
-        rancher: props.rancherCluster,
         common: { ...props.common, ...state.host?.common },
         givenServices: definedOf(props.services),
         allowLiteralSecrets: props.allowLiteralSecrets,
         report,
       });
       if (props.bundleContext) BUNDLE_CONTEXT.add(this, props.bundleContext);
+      if (props.rancherCluster) RANCHER_CLUSTER.add(this, props.rancherCluster);
       if (props.drives) requireKubeconfigs(this, props.drives);
       // With every service offered first, none of these has to be built twice.
       for (const { path, rules, config } of parts) offerServices(this, rules.offers?.(config), report.at(...path));

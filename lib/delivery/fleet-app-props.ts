@@ -1,5 +1,5 @@
-import type { RancherDeliveryProps } from '../engines/rancher-fleet/props';
-import type { FleetSettings } from '../kernel/host';
+import type { RancherDeliveryProps } from '../engines/delivery';
+import type { FleetSettings } from '../kurator/settings';
 
 /**
  * How clusters become a tree. A flag of `flotilla synth` wins over the prop of the same name.

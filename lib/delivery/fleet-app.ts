@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { App } from 'cdk8s';
+import { App, type AppProps } from 'cdk8s';
 import { Construct } from 'constructs';
 import {
   type Diagnostic,
@@ -14,18 +14,22 @@ import { definedOf } from '../base/json';
 import { formatOrigins } from '../base/origin';
 import { FORMATS, isDnsLabel } from '../base/schema/formats';
 import { didYouMean } from '../base/suggest';
+import { toYaml } from '../base/yaml/writer';
 import type { DeliverySettings, Sinks } from '../engines/delivery';
 import type { Engine } from '../engines/engine';
 import { engineOf } from '../engines/engines';
 import type { CommonProps } from '../kernel/common-props';
 import { setPropsSource } from '../kernel/environment';
-import { type ClusterHost, type Explain, type FleetSettings, registerHost, type TreeSource } from '../kernel/host';
+import { type Explain, registerHost, type TreeSource } from '../kernel/host';
 import { Lock } from '../kernel/lock';
 import { sealedFolder } from '../kernel/secrets/sealed-folder';
 import { validateProps } from '../kernel/validation';
+import { APP_FLEET_SETTINGS, type FleetSettings } from '../kurator/settings';
+import { fleetRecordsOf } from '../rancher/records';
 import { type PendingCluster, topCharts } from './build-cluster';
 import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';
 import { secretFiles } from './secret-files';
+import { stopProgram } from './stop-program';
 import { deliverySettings } from './tree-source';
 import { treesOf } from './trees';
 import { UnusedCharts } from './unused-charts';
@@ -49,10 +53,6 @@ export class FleetApp extends App {
   readonly fleets: FleetSettings;
   /** @internal */
   readonly withoutSecrets: boolean;
-  /** @internal */
-  readonly rollouts: ClusterHost['rollouts'] = [];
-  /** @internal */
-  readonly groups: ClusterHost['groups'] = [];
   private readonly props: FleetAppProps;
   private readonly settings: DeliverySettings;
   private readonly question: Flags['explain'];
@@ -61,13 +61,16 @@ export class FleetApp extends App {
   private readonly diagnostics: Diagnostic[] = [];
   private readonly deferred: PendingCluster[] = [];
 
-  constructor(props?: FleetAppProps);
+  constructor(props?: FleetAppProps & Pick<AppProps, 'resolvers'>);
   /** @internal */
   constructor(props: FleetAppProps, inputFolders: readonly string[]);
-  constructor(ownProps: FleetAppProps = {}, inputFolders?: readonly string[]) {
+  constructor(
+    { resolvers, ...ownProps }: FleetAppProps & Pick<AppProps, 'resolvers'> = {},
+    inputFolders?: readonly string[],
+  ) {
     const { explain, survey, receipt, ...flags }: Flags = JSON.parse(process.env[FLAGS_VARIABLE] ?? '{}');
     const props = { ...ownProps, ...flags };
-    super({ outdir: props.outdir });
+    super({ outdir: props.outdir, resolvers });
     this.question = explain;
     this.isSurvey = survey === true;
     this.receipt = receipt;
@@ -82,6 +85,7 @@ export class FleetApp extends App {
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
     this.fleets = definedOf({ hub, driveFromHub, kuratorReleaseNames });
     this.withoutSecrets = this.props.check === true || explain !== undefined;
+    APP_FLEET_SETTINGS.set(this, this.fleets);
     registerHost(this, this);
   }
 
@@ -108,7 +112,7 @@ export class FleetApp extends App {
     });
   }
 
-  /** Writes the tree, or on any error leaves the old one as it is and sets the exit status to 1. */
+  /** Writes the tree. On any error it leaves the old tree as it is and throws a `ConfigError`, which ends the program. */
   override synth(): void {
     if (this.receipt) writeFileSync(this.receipt, '');
     const diagnostics = this.question
@@ -117,8 +121,18 @@ export class FleetApp extends App {
         ? this.tryOut()
         : writeTree(this, this.props, (sinks) => this.deliver(sinks));
     if (this.isSurvey && this.receipt) writeFileSync(this.receipt, JSON.stringify(this.lock.survey));
-    if (diagnostics.length > 0) console.error(formatDiagnostics(diagnostics));
-    if (diagnostics.some(isError)) process.exitCode = 1;
+    conclude(diagnostics);
+  }
+
+  /** Every cluster's objects, in install order, as one YAML text. It holds no literal secret, and nothing is written. */
+  override synthYaml(): string {
+    const documents: string[] = [];
+    const nowhere = { write() {} };
+    const onCluster: Sinks['onCluster'] = ({ units }) => {
+      for (const { object } of units.flatMap(({ entries }) => entries)) documents.push(toYaml(object));
+    };
+    conclude(this.deliver({ tree: nowhere, secrets: nowhere, onCluster }));
+    return documents.join('---\n');
   }
 
   /**
@@ -134,8 +148,8 @@ export class FleetApp extends App {
    * @internal
    */
   deliver({ tree, secrets, onCluster }: Sinks): Diagnostic[] {
-    const { settings, props, groups, rollouts, report } = this;
-    const delivery = this.engine.write({ settings, props, groups, rollouts, report });
+    const { settings, props, report } = this;
+    const delivery = this.engine.write({ settings, props, report, ...fleetRecordsOf(this) });
     const all = this.allClusters(this.props.clusters);
     const wanted = [...all.keys()].filter((name) => this.props.clusters?.includes(name) ?? true);
     let failed = this.diagnostics.some(isError);
@@ -192,4 +206,10 @@ export class FleetApp extends App {
       this.report.error('there is no cluster to write', 'add a ClusterChart or a Fleet to the app');
     return all;
   }
+}
+
+function conclude(diagnostics: readonly Diagnostic[]): void {
+  const others = diagnostics.filter((one) => !isError(one));
+  if (others.length > 0) console.error(formatDiagnostics(others));
+  if (others.length < diagnostics.length) stopProgram(diagnostics.filter(isError));
 }

@@ -1,5 +1,5 @@
 import { toYaml, toYamlDocuments } from '../base/yaml/writer';
-import { namespacesNamed } from '../engines/flux/bootstrap';
+import { namespacesNamed } from '../engines/namespaces';
 import type { ClusterModel, FileSet } from '../kernel/model';
 import { secretFileStem } from '../kernel/secrets/folder';
 

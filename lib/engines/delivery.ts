@@ -1,9 +1,12 @@
 import type { Reporter } from '../base/diagnostics';
-import type { MemberGroup, TreeSource } from '../kernel/host';
+import type { TreeSource } from '../kernel/host';
 import type { Inventory } from '../kernel/inventory';
 import type { ClusterModel, FileSet } from '../kernel/model';
-import type { RolloutPlan } from '../kernel/rollout-plan';
+import type { MemberGroup } from '../rancher/records';
+import type { RolloutPlan } from '../rancher/rollout-plan';
 import type { RancherDeliveryProps } from './rancher-fleet/props';
+
+export type { RancherDeliveryProps };
 
 /** Takes a whole top-level folder of the output at a time. */
 export interface FolderSink {

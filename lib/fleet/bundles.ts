@@ -4,11 +4,11 @@ import { checkBundle } from '../bundles/checks';
 import type { RolloutTarget } from '../bundles/rollout';
 import { customizationsFor } from '../bundles/targeting';
 import type { ClusterChartProps } from '../cluster/props';
-import type { MemberGroup } from '../kernel/host';
 import type { StringMap } from '../kernel/kubernetes';
-import type { RolloutPlan } from '../kernel/rollout-plan';
 import { selects } from '../kernel/selectors';
 import { validateProps } from '../kernel/validation';
+import type { MemberGroup } from '../rancher/records';
+import type { RolloutPlan } from '../rancher/rollout-plan';
 import type { FleetCluster, FleetProps } from './props';
 
 /** The labels of each group that selects a cluster, by the group's name. */

@@ -3,41 +3,59 @@ import { ConfigError, type Diagnostic, formatPath, passes, Reporter, UNHEARD } f
 import { isJsonObject, type JsonObject } from '../base/json';
 import type { Origin } from '../base/origin';
 import { didYouMean } from '../base/suggest';
+import type { AddonSelection } from '../cluster/addon-selection';
 import { ClusterChart } from '../cluster/cluster-chart';
+import { checkAddonClasses } from '../cluster/parts';
 import type { ClusterChartProps } from '../cluster/props';
 import { setPropsSource } from '../kernel/environment';
 import { hostOf } from '../kernel/host';
 import { selects } from '../kernel/selectors';
 import { raise } from '../kernel/stock-chart';
 import { validateProps } from '../kernel/validation';
+import type { AddonClass } from '../kit/addon-rules';
+import { APP_FLEET_SETTINGS } from '../kurator/settings';
+import { fleetRecordsOf } from '../rancher/records';
 import { checkFleetBundles, groupsOf, memberGroups, surveyFleetBundles } from './bundles';
+import { LayerSchema } from './layer-schema';
 import { LayerStack, type NamedLayer } from './layers';
 import { checkPlugins, DEFAULT_HUB, endpointsOf, type Membership, type PluginEndpoints, sharesOf } from './plugins';
 import type { ClusterInfo, FleetCluster, FleetProps, Layer } from './props';
 
 /** Many clusters, each made from layers: the defaults, the groups that select it, and its own props. */
-export class Fleet extends Construct {
+export class Fleet<Classes extends AddonClass = never> extends Construct {
   /** Where the hub's plugins answer from inside the hub. The hub's inventory has the same. */
   readonly pluginEndpoints: PluginEndpoints = {};
   /** The members, and the hub if it is no member but has something to do. */
   private readonly clusters: readonly FleetCluster[] = [];
   private readonly shares: ReadonlyMap<string, ClusterChartProps> = new Map();
+  private readonly props: FleetProps;
+  private readonly use: readonly AddonClass[];
 
   constructor(
     scope: Construct,
     id: string,
-    private readonly props: FleetProps,
+    given: FleetProps<Layer<NoInfer<Classes>>> & Pick<AddonSelection<Classes>, 'use'>,
   ) {
     super(scope, id);
+    const { use = [], ...own } = given;
+    const props: FleetProps = own;
+    this.props = props;
+    this.use = use;
     const host = hostOf(this);
     const found: Diagnostic[] = [];
     const report = new Reporter(
       (diagnostic) => found.push(diagnostic),
       (path) => ({ source: this.node.path, field: formatPath(path) }),
     );
-    const fleet: Membership = { ...props, ...host?.fleets, members: props.clusters, plugins: props.plugins ?? {} };
+    const fleet: Membership = {
+      ...props,
+      ...APP_FLEET_SETTINGS.get(this.node.root),
+      members: props.clusters,
+      plugins: props.plugins ?? {},
+    };
     const good =
       validateProps('FleetOutline', props, report) &&
+      checkAddonClasses(use, report.at('use')) &&
       passes(report, (checks) => {
         this.checkGroups(checks);
         checkPlugins(fleet, checks.at('plugins'));
@@ -62,8 +80,9 @@ export class Fleet extends Construct {
     ];
     this.pluginEndpoints = endpointsOf(this.shares.get(hub));
     const plans = surveyFleetBundles(props, (member) => this.propsOf(member), report.at('bundles'));
-    host?.rollouts.push(...plans);
-    host?.groups.push(...memberGroups(props));
+    const records = fleetRecordsOf(this);
+    if (host) records.rollouts.push(...plans);
+    records.groups.push(...memberGroups(props));
     flush();
     for (const cluster of this.clusters) {
       const build = (parent: Construct): void => this.buildCluster(parent, cluster);
@@ -86,7 +105,7 @@ export class Fleet extends Construct {
   private buildCluster(parent: Construct, cluster: FleetCluster): void {
     const layers = this.layersOf(cluster);
     setPropsSource(parent, cluster.name, { report: UNHEARD.locatedBy(layers.locate) });
-    const chart = new ClusterChart(parent, cluster.name, this.propsOf(cluster, layers));
+    const chart = new ClusterChart(parent, cluster.name, { ...this.propsOf(cluster, layers), use: this.use });
     this.props.extend?.(chart, infoOf(cluster));
   }
 
@@ -103,15 +122,18 @@ export class Fleet extends Construct {
   private layersOf(cluster: FleetCluster): LayerStack {
     const info = infoOf(cluster);
     const { defaults, groups = [], bundles, clusters } = this.props;
-    return new LayerStack([
-      { name: 'plugins', props: (this.shares.get(cluster.name) ?? {}) as JsonObject },
-      ...computed(this.node.path, bundles && clusters.includes(cluster) ? { bundles } : undefined, info),
-      ...computed('defaults', defaults, info),
-      ...groups
-        .filter(({ selector }) => selects(selector, info.labels))
-        .flatMap(({ name, props }) => computed(`group ${name}`, props, info)),
-      ...computed('own props', cluster.props, info),
-    ]);
+    return new LayerStack(
+      [
+        { name: 'plugins', props: (this.shares.get(cluster.name) ?? {}) as JsonObject },
+        ...computed(this.node.path, bundles && clusters.includes(cluster) ? { bundles } : undefined, info),
+        ...computed('defaults', defaults, info),
+        ...groups
+          .filter(({ selector }) => selects(selector, info.labels))
+          .flatMap(({ name, props }) => computed(`group ${name}`, props, info)),
+        ...computed('own props', cluster.props, info),
+      ],
+      new LayerSchema(this.use),
+    );
   }
 
   private checkGroups(report: Reporter): void {

@@ -3,7 +3,7 @@ import { didYouMean } from '../base/suggest';
 import type { ClusterChartProps } from '../cluster/props';
 import { HUB_NAMESPACE } from '../components/kurator/fleet-part';
 import type { KubeconfigRef } from '../kernel/driven';
-import type { FleetSettings } from '../kernel/host';
+import type { FleetSettings } from '../kurator/settings';
 import type { BackupConfig } from '../plugins/backup/props';
 import type { DistributedStorageConfig } from '../plugins/distributed-storage/props';
 import type { FlaggerConfig } from '../plugins/flagger/props';

@@ -1,21 +1,26 @@
 import type { JsonValue } from '../base/json';
 import type { BundleConfig, BundleConstructs } from '../bundles/props';
+import type { AddonConfigs } from '../cluster/addon-selection';
 import type { ClusterChart } from '../cluster/cluster-chart';
 import type { ClusterChartProps } from '../cluster/props';
 import type { KubeconfigRef } from '../kernel/driven';
-import type { FleetSettings } from '../kernel/host';
 import type { StringMap } from '../kernel/kubernetes';
 import type { LabelSelector } from '../kernel/selectors';
+import type { AddonClass } from '../kit/addon-rules';
+import type { FleetSettings } from '../kurator/settings';
+import type { HelmReleaseConfig, HelmRepositoryConfig } from '../plugins/helm/props';
 import type { FleetPlugins } from './plugins';
 
-/** Every field optional at every depth, and `null` to take away what an earlier layer set. Lists stay whole. */
+/** Every field optional at every depth, and `null` to take away what an earlier layer set. Lists stay whole, but for those that merge by name. */
 export type DeepPartial<T> = [JsonValue] extends [T]
   ? T
-  : T extends readonly unknown[] | BundleConstructs
-    ? T
-    : T extends object
-      ? { readonly [Key in keyof T]?: DeepPartial<T[Key]> | null }
-      : T;
+  : T extends readonly (infer Item extends HelmReleaseConfig | HelmRepositoryConfig)[]
+    ? readonly ({ readonly name: string } & { readonly [Key in keyof Item]?: Item[Key] | null })[]
+    : T extends readonly unknown[] | BundleConstructs
+      ? T
+      : T extends object
+        ? { readonly [Key in keyof T]?: DeepPartial<T[Key]> | null }
+        : T;
 
 /** What a computed layer knows of a cluster. */
 export interface ClusterInfo {
@@ -23,11 +28,14 @@ export interface ClusterInfo {
   readonly labels: StringMap;
 }
 
-/** Part of a cluster's props. */
-export type LayerProps = DeepPartial<Omit<ClusterChartProps, 'labels' | 'drivenBy' | 'drives'>>;
+/** Part of a cluster's props. `Classes` are the add-ons from other packages that it may configure under `addons`. */
+export type LayerProps<Classes extends AddonClass = never> = DeepPartial<
+  Omit<ClusterChartProps, 'labels' | 'drivenBy' | 'drives'> & { readonly addons?: AddonConfigs<Classes> }
+>;
 
 /** Part of a cluster's props, or a function that computes it for each cluster. */
-export type Layer = LayerProps | ((cluster: ClusterInfo) => LayerProps);
+export type Layer<Classes extends AddonClass = never> =
+  LayerProps<Classes> | ((cluster: ClusterInfo) => LayerProps<Classes>);
 
 export interface FleetCluster<L = Layer> {
   /** @format dns-label */

@@ -3,8 +3,9 @@ import { stringAt } from '../base/json';
 import { isDnsLabel } from '../base/schema/formats';
 import type { YamlDocument } from '../base/yaml/reader';
 import type { ClusterChartProps } from '../cluster/props';
-import type { ClusterHost, FleetSettings } from '../kernel/host';
-import type { RolloutPlan } from '../kernel/rollout-plan';
+import type { ClusterHost } from '../kernel/host';
+import type { FleetSettings } from '../kurator/settings';
+import type { RolloutPlan } from '../rancher/rollout-plan';
 
 /** What an input says about one cluster. */
 export interface ClusterInput {

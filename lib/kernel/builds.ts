@@ -4,7 +4,7 @@ import { defineAttachment } from './attachment';
 import { ChartState, ORDER, type Rank, type Step } from './chart-state';
 import { environmentOf } from './environment';
 import { childrenAddedBy, undoFinalizers } from './phases';
-import { type BuiltCluster, clusterSoFar, defineRegistry } from './registry';
+import { type BuiltCluster, builtInStep, clusterSoFar, defineRegistry } from './registry';
 import { keepEdits, noteAsBuilt } from './replaced-constructs';
 import { offeredValue } from './services';
 
@@ -41,7 +41,7 @@ export function builtBy(owner: Construct): BuiltCluster | undefined {
   const build = BUILD.get(owner);
   // A build that reads what another has made depends on the same services.
   for (const [name, value] of build?.step.reads ?? []) ChartState.of(owner).step?.reads.set(name, value);
-  return build && clusterSoFar(owner, build.step);
+  return build && builtInStep(owner, build.step);
 }
 
 /** Whether a construct's build asked for a service that nothing offers yet, and so may run again. */

@@ -1,6 +1,5 @@
 import type { Construct } from 'constructs';
 import { type FieldPath, formatPath, type Reporter, UNHEARD } from '../base/diagnostics';
-import type { RancherClusterConfig } from '../rancher/props';
 import { defineAttachment } from './attachment';
 import { ChartState } from './chart-state';
 import type { CommonProps } from './common-props';
@@ -23,7 +22,6 @@ export interface Environment {
   /** The hub whose Flux installs this cluster. */
   readonly drivenBy?: string;
   readonly drives?: DrivenMembers;
-  readonly rancher?: RancherClusterConfig;
   readonly common: CommonProps;
   /** The services that the user gave in props, by name. */
   readonly givenServices?: { readonly [name: string]: unknown };

@@ -4,10 +4,8 @@ import type { Origin } from '../base/origin';
 import { defineAttachment } from './attachment';
 import type { EngineCapabilities } from './capabilities';
 import type { CommonProps } from './common-props';
-import type { StringMap } from './kubernetes';
 import type { Lock } from './lock';
 import { checkProtocol } from './protocol';
-import type { RolloutPlan } from './rollout-plan';
 
 /** The Flux source that holds the tree, and the tree's path in it. */
 export interface TreeSource {
@@ -15,33 +13,6 @@ export interface TreeSource {
   readonly name: string;
   /** With no leading or trailing slash; empty for the root. */
   readonly path: string;
-}
-
-/** How a fleet's hub and members work together. */
-export interface FleetSettings {
-  /**
-   * The cluster that gets the hub's parts. It may be a member.
-   * @default 'hub'
-   * @format dns-label
-   */
-  readonly hub?: string;
-  /**
-   * Puts all that the members install into the hub's tree, so that they need no Flux of their own.
-   * @default false
-   */
-  readonly driveFromHub?: boolean;
-  /**
-   * Names the plugins' Helm releases as Kurator does, so that Flux takes a running install over.
-   * @default false
-   */
-  readonly kuratorReleaseNames?: boolean;
-}
-
-/** A group of a fleet, with the clusters that it selects. */
-export interface MemberGroup {
-  readonly name: string;
-  readonly labels?: StringMap;
-  readonly members: readonly string[];
 }
 
 /** Says where the values at or below a dotted path of a cluster's props came from. */
@@ -56,14 +27,8 @@ export interface ClusterHost {
   readonly lock: Lock;
   /** Laid over every cluster's `common`. */
   readonly common: CommonProps;
-  /** Laid over every fleet's props. */
-  readonly fleets: FleetSettings;
   /** Whether this run writes no Secret, and so can do without their values. */
   readonly withoutSecrets: boolean;
-  /** The plans of the bundles that have a rollout strategy. */
-  readonly rollouts: RolloutPlan[];
-  /** The groups of every fleet. */
-  readonly groups: MemberGroup[];
   /** For what is wrong outside any one cluster. */
   readonly report: Reporter;
   /** Has a cluster built when its turn comes, so that one at a time is in memory. */
@@ -81,6 +46,11 @@ export function registerHost(root: Construct, host: ClusterHost): void {
 export function hostOf(scope: Construct): ClusterHost | undefined {
   checkProtocol(scope);
   return HOST.get(scope.node.root);
+}
+
+/** What the app's GitOps engine can do; `undefined` outside a `FleetApp`. */
+export function engineCapabilities(scope: Construct): EngineCapabilities | undefined {
+  return hostOf(scope)?.engine.can;
 }
 
 /** Where one of a cluster's folders is in the source, as Flux wants the path written. */

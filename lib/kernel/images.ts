@@ -5,9 +5,6 @@ import { environmentOf } from './environment';
 import { IMAGES } from './records';
 import { requireSecret } from './secrets/secrets';
 
-/** Where KFD keeps its own copies of images, under paths and tags of its own. */
-export const KFD_REGISTRY = 'registry.sighup.io/fury';
-
 /** An image's name in the parts that charts ask for. */
 export interface ImageName {
   /** The host; under a mirror, with the mirror's path. */
@@ -34,17 +31,8 @@ export interface ChartImage {
   readonly values?: (moved: ImageName) => JsonObject;
 }
 
-/** Every cluster names much the same images. */
-const parsed = new Map<string, ImageName>();
-
 /** Splits a name as container runtimes do: with no host it is Docker Hub's, and with no path also `library/`. */
 export function parseImage(reference: string): ImageName {
-  const name = parsed.get(reference) ?? parseAnew(reference);
-  parsed.set(reference, name);
-  return name;
-}
-
-function parseAnew(reference: string): ImageName {
   const [, name = '', tag, digest] = /^(.*?)(?::([\w.-]+))?(?:@(.+))?$/s.exec(reference) ?? [];
   const [first = '', ...rest] = name.split('/');
   const hasHost = rest.length > 0 && (/[.:]/.test(first) || first === 'localhost');

@@ -11,7 +11,7 @@ import { type BuiltCluster, clusterSoFar } from './registry';
 import { enclosingUnit } from './unit-info';
 
 /** Outside `FleetApp`, the label that says which install step an object belongs to. */
-const UNIT_LABEL = 'flotilla/unit';
+export const UNIT_LABEL = 'flotilla/unit';
 
 /** cdk8s gives every app three resolvers after the user's own, for `Lazy` and the like, which `settle` covers. */
 const STOCK_RESOLVERS = 3;

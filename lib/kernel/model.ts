@@ -1,7 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { Reporter } from '../base/diagnostics';
 import type { JsonObject } from '../base/json';
-import type { RancherClusterConfig } from '../rancher/props';
 import type { DrivenMembers } from './driven';
 import type { ChartFacts } from './helm/chart-facts';
 import type { Inventory, ReleaseRecord, UnitRecord } from './inventory';
@@ -122,11 +121,6 @@ export interface UnitProps {
    * @internal
    */
   readonly afterOnMember?: { readonly cluster: string; readonly unit: string };
-  /**
-   * The shards of the Rancher Fleet that the unit sets up.
-   * @internal
-   */
-  readonly fleetShards?: readonly string[];
 }
 
 export interface UnitInfo extends UnitProps {
@@ -173,7 +167,8 @@ export interface ClusterModel {
   readonly name: string;
   readonly drivenBy?: string;
   readonly drives?: DrivenMembers;
-  readonly rancher?: RancherClusterConfig;
+  /** A registry's items, for what only one engine needs to know. */
+  readonly all: <T>(registry: { readonly name: string; add(scope: never, item: T): void }) => T[];
   /** In an order in which they install. */
   readonly units: readonly UnitModel[];
   readonly releases: readonly ReleaseRecord[];

@@ -35,7 +35,7 @@ export function addFinalizer(scope: Construct, run: Finalizer, options: HookOpti
   FINALIZERS.add(scope, { scope, run, ...options });
 }
 
-/** Changes the cluster's objects after the finalizers and before the user's patches. A stock chart runs no transform. */
+/** Changes the cluster's objects after the finalizers and before the user's patches. In a stock chart it can only edit Manifests. */
 export function addTransform(scope: Construct, run: Transform, options: HookOptions = {}): void {
   TRANSFORMS.add(scope, { scope, run, ...options });
 }

@@ -20,8 +20,13 @@ export function defineRegistry<T>(name: string): Registry<T> {
   return { name, add: (scope, item) => ChartState.of(scope).register(name, item) };
 }
 
-/** The cluster as built so far or, with a step, the part of it that the step built. */
-export function clusterSoFar(scope: Construct, step?: Step): BuiltCluster {
+/** The cluster as built so far. Later constructs may add to its registries, so most code reads them in a finalizer. */
+export function clusterSoFar(scope: Construct): BuiltCluster {
+  return builtInStep(scope, undefined);
+}
+
+/** The part of the cluster that one step built. */
+export function builtInStep(scope: Construct, step: Step | undefined): BuiltCluster {
   const state = ChartState.of(scope);
   return { chart: state.chart, all: <T>({ name }: Registry<T>) => state.items(name, step) as T[] };
 }

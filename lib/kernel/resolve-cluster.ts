@@ -48,7 +48,7 @@ function modelOf(cluster: BuiltCluster, entries: readonly Entry[]): ClusterModel
     name: chart.node.id,
     drivenBy: environment.drivenBy,
     drives: environment.drives,
-    rancher: environment.rancher,
+    all: cluster.all,
     units,
     releases,
     literalSecrets: valuesByKey(literalSecretsOf(chart)),

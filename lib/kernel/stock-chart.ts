@@ -1,12 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Construct } from 'constructs';
 import { ConfigError, type Diagnostic, formatDiagnostics, isError } from '../base/diagnostics';
 import { defineAttachment } from './attachment';
 import { ChartState } from './chart-state';
 import { collectEntries } from './entries';
 import { apiOf, describeObject, groupOf } from './kubernetes';
+import { EDITS } from './manifest';
 import type { Entry } from './model';
 import { checkOwners } from './ownership';
-import { afterFinalizers, runChecks } from './phases';
+import { afterFinalizers, runChecks, runTransforms } from './phases';
 import { forgetProtection, protectInStockChart } from './protection/stock-chart';
 
 /** The warnings that an app has printed. */
@@ -49,7 +51,9 @@ function checkWhenWritten({ chart }: ChartState): void {
     validate() {
       afterFinalizers(chart, (cluster) => {
         forgetProtection(cluster);
-        const entries = collectEntries(cluster);
+        const built = collectEntries(cluster);
+        const entries = runTransforms(built, cluster);
+        checkWritable(built, entries);
         checkOwners(entries);
         runChecks(entries, cluster);
         checkCrdsApart(entries);
@@ -59,6 +63,16 @@ function checkWhenWritten({ chart }: ChartState): void {
       return [];
     },
   });
+}
+
+/** In a stock chart cdk8s asks each construct for its own JSON, so a transform can only change our Manifests. */
+function checkWritable(built: readonly Entry[], transformed: readonly Entry[]): void {
+  const [before, after] = [built, transformed].map((all) => new Map(all.map((entry) => [entry.construct, entry])));
+  for (const { construct, object, unit } of [...transformed, ...built.filter((one) => !after?.has(one.construct))]) {
+    const isWritten = construct && (EDITS.get(construct) || isDeepStrictEqual(object, before?.get(construct)?.object));
+    if (isWritten && after?.has(construct)) continue;
+    unit.report.error(`${describeObject(object)} cannot be changed in a stock Chart`, 'use a ClusterChart');
+  }
 }
 
 function checkCrdsApart(entries: readonly Entry[]): void {

@@ -17,7 +17,7 @@ import { offerServices } from '../kernel/services';
 import { reportInStockApp } from '../kernel/stock-chart';
 import { Unit } from '../kernel/unit';
 import { type AddonProps, type AddonRules, checkAddonProps } from './addon-rules';
-import { NETWORK_POLICIES_UNIT } from './network/policies';
+import { NETWORK_POLICIES_UNIT } from './network/names';
 import { type Services, servicesOf } from './services';
 
 /** What an add-on's build is told. */

@@ -15,9 +15,6 @@ export interface Dashboard {
 
 const [WIDTH, HEIGHT] = [12, 8];
 
-/** A fleet writes the same dashboards for every cluster. */
-const written = new WeakMap<Dashboard, string>();
-
 /** The ConfigMap from which Grafana's sidecar loads a dashboard. Its graphs read the default data source. */
 export function dashboardObject(
   name: string,
@@ -25,8 +22,7 @@ export function dashboardObject(
   labels: StringMap,
   dashboard: Dashboard,
 ): KubernetesObject {
-  const text = written.get(dashboard) ?? JSON.stringify(modelOf(name, dashboard));
-  written.set(dashboard, text);
+  const text = JSON.stringify(modelOf(name, dashboard));
   // The sidecar puts the files of every namespace into one folder.
   const data = { [`flotilla-${name}.json`]: text };
   return {

@@ -1,11 +1,12 @@
 import type { Construct } from 'constructs';
 import type { Reporter } from '../base/diagnostics';
 import { nearest } from '../base/suggest';
-import { type ImageName, KFD_REGISTRY, mirroredImage, parseImage, spellingsOf } from '../kernel/images';
+import { type ImageName, mirroredImage, parseImage, spellingsOf } from '../kernel/images';
 import type { ImageRecord } from '../kernel/inventory';
 import { IMAGES } from '../kernel/records';
 import { clusterSoFar } from '../kernel/registry';
 import { changeImage, type ImageChange, imageName, mapImages } from './images';
+import { KFD_REGISTRY } from './kfd-registry';
 import type { PatchedEntry } from './patched-entry';
 
 /** Applies one entry of `images`. Its names are those before any mirror; the result is mirrored like any image. */

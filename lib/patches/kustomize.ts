@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import type { Construct } from 'constructs';
 import type { Reporter } from '../base/diagnostics';
 import { displayPath } from '../base/user-files';
 import { parseYamlValues, YAML_LIMITS } from '../base/yaml/reader';
-import { digestOf } from '../kernel/file-digest';
+import { oncePerApp } from '../kernel/app-cache';
 import type { KubernetesObject } from '../kernel/kubernetes';
 
 type Outcome = { readonly objects: readonly KubernetesObject[] } | { readonly problem: string; readonly fix: string };
@@ -35,22 +36,24 @@ const SAFE_CAUSES = new RegExp(
   'm',
 );
 
-/** Clusters share their folders, and a build takes longer than a whole cluster. */
-const built = new Map<string, Outcome>();
-
 /**
  * The objects of a kustomize folder, which may use files outside itself, or `undefined` after reporting why not.
- * A folder is built once in a process.
+ * A folder is built once for each app.
  */
-export function buildKustomizeFolder(folder: string, report: Reporter): readonly KubernetesObject[] | undefined {
+export function buildKustomizeFolder(
+  scope: Construct,
+  folder: string,
+  report: Reporter,
+): readonly KubernetesObject[] | undefined {
   const path = resolve(folder);
-  return once(path, report, () => {
+  const outcome = oncePerApp(scope, ['flotilla/kustomize', path], (): Outcome => {
     if (KUSTOMIZATION_FILES.some((name) => existsSync(join(path, name)))) {
       return run([path, '--load-restrictor', 'LoadRestrictionsNone'], `kustomize build ${displayPath(path)}`);
     }
     const problem = `${displayPath(path)} ${existsSync(path) ? 'holds no kustomization.yaml' : 'does not exist'}`;
     return { problem, fix: 'name a folder that holds a kustomization.yaml' };
   });
+  return objectsOf(outcome, report);
 }
 
 /** As `buildKustomizeFolder`, for the folder `entry` of a tree in memory, given by relative path. */
@@ -59,26 +62,25 @@ export function buildKustomizeFiles(
   entry: string,
   report: Reporter,
 ): readonly KubernetesObject[] | undefined {
-  return once(`${digestOf(files)} ${entry}`, report, () => {
-    const root = mkdtempSync(join(tmpdir(), 'flotilla-'));
-    try {
-      for (const [path, content] of files) {
-        // Joining to "/" first keeps a path with ".." inside the root.
-        const file = join(root, join('/', path));
-        mkdirSync(dirname(file), { recursive: true });
-        writeFileSync(file, content);
-      }
-      const outcome = run([join(root, entry)], 'kustomize build');
-      return 'problem' in outcome ? { ...outcome, problem: outcome.problem.replaceAll(`${root}/`, '') } : outcome;
-    } finally {
-      rmSync(root, { recursive: true });
+  const root = mkdtempSync(join(tmpdir(), 'flotilla-'));
+  try {
+    for (const [path, content] of files) {
+      // Joining to "/" first keeps a path with ".." inside the root.
+      const file = join(root, join('/', path));
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, content);
     }
-  });
+    const outcome = run([join(root, entry)], 'kustomize build');
+    return objectsOf(
+      'problem' in outcome ? { ...outcome, problem: outcome.problem.replaceAll(`${root}/`, '') } : outcome,
+      report,
+    );
+  } finally {
+    rmSync(root, { recursive: true });
+  }
 }
 
-function once(key: string, report: Reporter, build: () => Outcome): readonly KubernetesObject[] | undefined {
-  const outcome = built.get(key) ?? build();
-  built.set(key, outcome);
+function objectsOf(outcome: Outcome, report: Reporter): readonly KubernetesObject[] | undefined {
   if ('objects' in outcome) return outcome.objects;
   report.error(outcome.problem, outcome.fix);
   return undefined;

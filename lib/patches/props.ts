@@ -1,7 +1,7 @@
 import type { JsonObject } from '../base/json';
 import type { StringMap } from '../kernel/kubernetes';
 import type { ImageChange } from './images';
-import type { PatchOptions } from './strategic-merge';
+import type { StrategicMergeOptions } from './strategic-merge';
 import type { PatchTarget } from './target';
 
 /** A strategic merge patch or a JSON patch. It has either `patch` or `path`. */
@@ -16,7 +16,7 @@ export interface PatchEntry {
    */
   readonly target?: PatchTarget;
   /** @default - name and kind stay */
-  readonly options?: PatchOptions;
+  readonly options?: StrategicMergeOptions;
 }
 
 export interface GeneratorOptions {

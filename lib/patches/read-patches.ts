@@ -6,7 +6,7 @@ import { isInlinePatch } from './inline-patch';
 import { type JsonPatchOperation, toJsonPatch } from './json-patch';
 import { PatchError, reportingPatchErrors } from './patch-error';
 import type { CustomPatchesConfig, PatchEntry } from './props';
-import type { PatchOptions } from './strategic-merge';
+import type { StrategicMergeOptions } from './strategic-merge';
 import { type PatchTarget, targetMatcher } from './target';
 
 export type PatchBody = JsonObject | readonly JsonPatchOperation[];
@@ -15,7 +15,7 @@ export type PatchBody = JsonObject | readonly JsonPatchOperation[];
 export interface Patch {
   readonly body: PatchBody;
   readonly target?: PatchTarget;
-  readonly options?: PatchOptions;
+  readonly options?: StrategicMergeOptions;
   /** Its target fits several objects, or may turn out to fit none. */
   readonly wide?: boolean;
   readonly report: Reporter;

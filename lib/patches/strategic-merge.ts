@@ -5,7 +5,7 @@ import { type MergeRules, mergeRulesOf } from './merge-keys';
 import { PatchError } from './patch-error';
 
 /** What a strategic merge patch may change of its object's identity. */
-export interface PatchOptions {
+export interface StrategicMergeOptions {
   /**
    * Gives the object the patch's name.
    * @default false
@@ -28,7 +28,7 @@ const KUBECTL_DIRECTIVE = /^\$(retainKeys$|setElementOrder\/|deleteFromPrimitive
 export function strategicMerge(
   object: KubernetesObject,
   patch: JsonObject,
-  { allowNameChange, allowKindChange }: PatchOptions = {},
+  { allowNameChange, allowKindChange }: StrategicMergeOptions = {},
 ): KubernetesObject | undefined {
   const merged = mergeMaps(object, patch, mergeRulesOf(object), []);
   if (merged === undefined) return undefined;

@@ -11,7 +11,7 @@ import { mapImages } from './images';
 import { addSopsFiles, withoutNameHashes } from './user-secrets';
 
 export interface UserObjectsOptions extends Omit<UnitProps, 'holdsData'> {
-  readonly holdsData?: boolean;
+  readonly holdsData?: boolean | string;
   /** The files and folders that the objects came from. */
   readonly sources: readonly string[];
   /** A namespace that is not ours to make. */
@@ -35,7 +35,7 @@ export function addUserObjects(
     if (namespace && namespace !== existingNamespace && !made.includes(namespace)) ensureNamespace(scope, namespace);
   }
   const isConstraint = (object: KubernetesObject): boolean => groupOf(object) === 'constraints.gatekeeper.sh';
-  const data = holdsData && 'whatever its claims and custom resources store';
+  const data = holdsData === true ? 'whatever its claims and custom resources store' : holdsData;
   const unit = new Unit(scope, name, { ...props, holdsData: data });
   unit.add(...objects.filter((object) => !isConstraint(object)));
   addSopsFiles(

@@ -1,10 +1,12 @@
 import type { Construct } from 'constructs';
 import { ConfigError, isError } from '../base/diagnostics';
+import type { AddonSelection } from '../cluster/addon-selection';
 import { ClusterChart } from '../cluster/cluster-chart';
 import type { ClusterChartProps } from '../cluster/props';
 import { FleetApp } from '../delivery/fleet-app';
 import type { FleetAppProps } from '../delivery/fleet-app-props';
 import type { ClusterModel } from '../kernel/model';
+import type { AddonClass } from '../kit/addon-rules';
 import { SynthesizedCluster } from './synthesized-cluster';
 
 /** Synthesizes in memory the clusters that `build` adds to an app. Bad input throws a `ConfigError`. */
@@ -41,7 +43,10 @@ export function synthOne(name: string, build: (app: FleetApp) => void, props: Fl
 }
 
 /** Synthesizes a cluster named `test` from its props, and from what `add` puts into its chart. */
-export function synthCluster(props: ClusterChartProps, add?: (chart: ClusterChart) => void): SynthesizedCluster {
+export function synthCluster<Classes extends AddonClass = never>(
+  props: ClusterChartProps & AddonSelection<Classes>,
+  add?: (chart: ClusterChart) => void,
+): SynthesizedCluster {
   return synthOne('test', (app) => {
     const chart = new ClusterChart(app, 'test', props);
     add?.(chart);

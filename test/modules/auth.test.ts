@@ -81,9 +81,11 @@ describe('in a stock chart', () => {
   test.each([
     ['before', [addAuth, addUi]],
     ['after', [addUi, addAuth]],
-  ])('a module made %s a UI that does not know of it is an error, not an open UI', (_, steps) => {
+  ])('a module made %s a UI protects it', (_, steps) => {
     const chart = Testing.chart();
-    expect(refusal(() => steps.map((add) => add(chart)))).toContain('the UI directory would be open');
+    for (const add of steps) add(chart);
+    const { metadata } = Testing.synth(chart).find(({ kind }) => kind === 'Ingress');
+    expect(metadata.annotations).toMatchObject({ 'haproxy.org/auth-secret': 'basic-auth-users' });
   });
 
   test('a UI that is given the service is protected', () => {

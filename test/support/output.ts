@@ -16,7 +16,6 @@ function capture() {
   ];
   const end = () => {
     for (const spy of spies) spy.mockRestore();
-    process.exitCode = undefined;
   };
   return { printed, end };
 }
@@ -39,7 +38,10 @@ export function synthTo(outdir: string, build: (app: FleetApp) => void, props: F
     const app = new FleetApp({ ...props, outdir });
     build(app);
     app.synth();
-    return { status: process.exitCode ?? 0, ...printed };
+    return { status: 0, ...printed };
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    return { status: 1, ...printed, stderr: `${printed.stderr}${error.message}\n` };
   } finally {
     end();
   }

@@ -3,7 +3,7 @@ import { isCron } from './cron';
 import { isGoDuration, isPrometheusDuration } from './durations';
 
 /** A kind of text that a TSDoc `@format` tag can ask for, checked as the program that consumes it parses it. */
-export interface Format {
+export interface TextFormat {
   /** Completes "must be ...". */
   readonly expected: string;
   readonly test: (text: string) => boolean;
@@ -47,7 +47,7 @@ function isDate(text: string): boolean {
 
 const CRON_EXPECTED = 'a cron schedule of five fields (weekdays 0 to 6) such as "0 1 * * *", or one such as @daily';
 
-export const FORMATS = {
+export const FORMATS = formats({
   'dns-label': {
     expected: 'a name of at most 63 lower-case letters, digits and inner dashes',
     test: isDnsLabel,
@@ -103,10 +103,14 @@ export const FORMATS = {
     expected: 'a URL with a scheme and a host, such as https://example.com/path',
     test: (text) => /^[a-z][a-z0-9+.-]*:\/\/[^\s/]\S*$/i.test(text) && URL.canParse(text),
   },
-} as const satisfies Record<string, Format>;
+});
 
-export function formatNamed(name: string): Format {
-  const format = (FORMATS as Record<string, Format | undefined>)[name];
+function formats<Name extends string>(table: Record<Name, TextFormat>): Readonly<Record<Name, TextFormat>> {
+  return table;
+}
+
+export function formatNamed(name: string): TextFormat {
+  const format = (FORMATS as Record<string, TextFormat | undefined>)[name];
   if (!format) throw new Error(`@format ${name} is not one of ${Object.keys(FORMATS).join(', ')}`);
   return format;
 }

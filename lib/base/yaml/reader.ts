@@ -17,14 +17,21 @@ export { YAML_LIMITS, type YamlOptions };
 
 /** One document of a YAML text: its data, and where each part of it was written. */
 export class YamlDocument {
+  /** Plain data. What an alias repeats is shared, not copied. */
+  readonly value: JsonValue;
+  /** The file's name as diagnostics show it. */
+  readonly file: string;
+
+  /** @internal */
   constructor(
-    /** Plain data. What an alias repeats is shared, not copied. */
-    readonly value: JsonValue,
-    /** The file's name as diagnostics show it. */
-    readonly file: string,
+    value: JsonValue,
+    file: string,
     private readonly place: Place,
     private readonly lines: LineCounter,
-  ) {}
+  ) {
+    this.value = value;
+    this.file = file;
+  }
 
   /** The line of the field at a path, through aliases and merge keys; of its nearest parent when it is absent. */
   lineOf(path: FieldPath): number {

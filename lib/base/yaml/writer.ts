@@ -66,21 +66,7 @@ function inline(value: JsonValue | undefined): string {
   return String(value ?? null);
 }
 
-/** Clusters share nearly all their keys and short values, and looking one up is cheaper than judging it. */
-const quoted = new Map<string, string>();
-const QUOTED_KEPT = 20_000;
-
 function quote(text: string): string {
-  let result = quoted.get(text);
-  if (result === undefined) {
-    result = quoteAnew(text);
-    if (quoted.size >= QUOTED_KEPT) quoted.clear();
-    quoted.set(text, result);
-  }
-  return result;
-}
-
-function quoteAnew(text: string): string {
   if (BARE.test(text) && (text.length > 5 || !RESERVED.test(text))) return text;
   return JSON.stringify(text).replace(
     UNSAFE_IN_QUOTES,

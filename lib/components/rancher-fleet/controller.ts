@@ -11,6 +11,7 @@ import {
   Unit,
 } from '../../addon';
 import { RANCHER_API } from '../../rancher/names';
+import { FLEET_SHARDS } from '../../rancher/records';
 import { CONTROLLER_CHART, CRD_CHART, CRD_FACTS, controllerFacts, FLEET_NAMESPACE } from './chart';
 import type { FleetControllerConfig } from './props';
 import { controllerValues } from './values';
@@ -33,7 +34,8 @@ export class FleetController extends Construct {
       chart: CRD_CHART,
       overrides: { chart: { ...chart, name: undefined } },
     });
-    new Release(new Unit(this, FLEET_UNIT, { dependsOn: [crds.unitName], fleetShards: ids }), CONTROLLER_CHART.name, {
+    FLEET_SHARDS.add(this, ids);
+    new Release(new Unit(this, FLEET_UNIT, { dependsOn: [crds.unitName] }), CONTROLLER_CHART.name, {
       ...controllerFacts(ids),
       namespace: FLEET_NAMESPACE,
       chart: CONTROLLER_CHART,
@@ -56,8 +58,11 @@ export class RancherConfig extends Construct {
   constructor(scope: Construct, config: FleetControllerConfig) {
     super(scope, 'rancher-config');
     const values = deepMerge(controllerValues(config, resolvePlacement(config)), config.values);
-    const fleetShards = (config.shards ?? []).map(({ id }) => id);
-    const unit = new Unit(this, FLEET_UNIT, { keep: true, provides: [RANCHER_API], fleetShards });
+    FLEET_SHARDS.add(
+      this,
+      (config.shards ?? []).map(({ id }) => id),
+    );
+    const unit = new Unit(this, FLEET_UNIT, { keep: true, provides: [RANCHER_API] });
     unit.makesAtRunTime({ kind: 'Namespace', name: RANCHER_NAMESPACE });
     unit.add({
       apiVersion: 'v1',

@@ -4,28 +4,28 @@ import type { PlacementOverrides, ReleaseOverrides, SecretReference, StringMap }
  * @asType integer
  * @minimum 1
  */
-type Count = number;
+export type PositiveInteger = number;
 
 /** How many objects of each kind the controllers work on at once. Each is 50 by default. */
-export interface ControllerWorkers {
-  readonly gitrepo?: Count;
-  readonly bundle?: Count;
-  readonly bundledeployment?: Count;
-  readonly cluster?: Count;
-  readonly clustergroup?: Count;
-  readonly imagescan?: Count;
-  readonly schedule?: Count;
-  readonly content?: Count;
+export interface FleetControllerWorkers {
+  readonly gitrepo?: PositiveInteger;
+  readonly bundle?: PositiveInteger;
+  readonly bundledeployment?: PositiveInteger;
+  readonly cluster?: PositiveInteger;
+  readonly clustergroup?: PositiveInteger;
+  readonly imagescan?: PositiveInteger;
+  readonly schedule?: PositiveInteger;
+  readonly content?: PositiveInteger;
 }
 
 /** How many objects an agent works on at once. Each is 50 by default. */
-export interface AgentWorkers {
-  readonly bundledeployment?: Count;
-  readonly drift?: Count;
+export interface FleetAgentWorkers {
+  readonly bundledeployment?: PositiveInteger;
+  readonly drift?: PositiveInteger;
 }
 
 /** What the controller gives the agents that it installs, and what an agent of your own takes. */
-export interface AgentSettings {
+export interface FleetAgentSettings {
   /**
    * The PEM certificate by which agents trust Fleet's API server.
    * @default - the system's roots
@@ -43,7 +43,7 @@ export interface AgentSettings {
    */
   readonly garbageCollectionInterval?: string;
   /** @default - 50 of each */
-  readonly agentWorkers?: AgentWorkers;
+  readonly agentWorkers?: FleetAgentWorkers;
 }
 
 /** The Cluster that the controller makes for its own cluster, and a first GitRepo. */
@@ -87,7 +87,7 @@ export interface FleetBootstrap {
 }
 
 /** The controller's ConfigMap. A change may have it deploy every agent anew. */
-export interface ControllerConfig extends AgentSettings {
+export interface FleetControllerSettings extends FleetAgentSettings {
   /**
    * Where the agents of other clusters reach this cluster's API server.
    * @default - none, so that only this cluster can be managed
@@ -127,7 +127,7 @@ export interface ControllerConfig extends AgentSettings {
 }
 
 /** The variables that the controllers start with. */
-export interface ControllerEnvironment {
+export interface FleetControllerEnvironment {
   /**
    * Sets `CATTLE_DEV_MODE`, which is for debugging: leases then last so long that a dead leader is not replaced.
    * @default false
@@ -161,16 +161,16 @@ export interface FleetShard {
 /** Fleet's controllers. `chart` is that of the CRDs too. */
 export interface FleetControllerConfig extends ReleaseOverrides, PlacementOverrides {
   /** @default - 50 of each */
-  readonly workers?: ControllerWorkers;
+  readonly workers?: FleetControllerWorkers;
   /**
    * @default - none
    * @format dns-subdomain
    */
   readonly priorityClassName?: string;
   /** @default - Fleet's own */
-  readonly config?: ControllerConfig;
+  readonly config?: FleetControllerSettings;
   /** @default - none */
-  readonly env?: ControllerEnvironment;
+  readonly env?: FleetControllerEnvironment;
   /** @default - none */
   readonly shards?: readonly FleetShard[];
   /**
@@ -181,7 +181,7 @@ export interface FleetControllerConfig extends ReleaseOverrides, PlacementOverri
 }
 
 /** An agent that registers this cluster with a Fleet that runs elsewhere. */
-export interface FleetAgentConfig extends AgentSettings, ReleaseOverrides, PlacementOverrides {
+export interface FleetAgentConfig extends FleetAgentSettings, ReleaseOverrides, PlacementOverrides {
   /** @format url */
   readonly apiServerURL: string;
   /**

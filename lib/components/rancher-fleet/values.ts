@@ -1,6 +1,6 @@
 import { type JsonObject, type Placement, settle } from '../../addon';
 import { RANCHER_WORKSPACE } from '../../rancher/names';
-import type { AgentSettings, FleetAgentConfig, FleetControllerConfig } from './props';
+import type { FleetAgentConfig, FleetAgentSettings, FleetControllerConfig } from './props';
 
 export function controllerValues(controller: FleetControllerConfig, placement: Placement): JsonObject {
   const { workers, priorityClassName, config = {}, env = {}, shards, imageScan } = controller;
@@ -41,7 +41,9 @@ export function agentValues(agent: FleetAgentConfig, placement: Placement): Json
 }
 
 /** The charts want the counts as text. */
-function reconciler(workers: AgentSettings['agentWorkers'] | FleetControllerConfig['workers']): JsonObject | undefined {
+function reconciler(
+  workers: FleetAgentSettings['agentWorkers'] | FleetControllerConfig['workers'],
+): JsonObject | undefined {
   const counts = Object.entries(workers ?? {}).flatMap(([kind, count]) => (count ? [[kind, String(count)]] : []));
   return counts.length > 0 ? { reconciler: { workers: Object.fromEntries(counts) } } : undefined;
 }

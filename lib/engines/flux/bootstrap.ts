@@ -5,16 +5,9 @@ import type { SecretRecord } from '../../kernel/inventory';
 import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../../kernel/kubernetes';
 import type { ClusterModel } from '../../kernel/model';
 import type { DeliverySettings, RemoteSource } from '../delivery';
+import { namespacesNamed } from '../namespaces';
 import { networkFiles, networkUnits } from './bootstrap-network';
 import { rootKustomization, SOPS_KEY_SECRET } from './flux-objects';
-
-/** The cluster's own Namespace objects for some names, so that applying them early changes nothing later. */
-export function namespacesNamed(cluster: ClusterModel, names: readonly (string | undefined)[]): KubernetesObject[] {
-  return cluster.units
-    .filter((unit) => unit.member === undefined)
-    .flatMap((unit) => unit.entries.map(({ object }) => object))
-    .filter((object) => object.kind === 'Namespace' && names.includes(object.metadata.name));
-}
 
 /** What the user applies once, by path in `bootstrap/`. */
 export function bootstrapFiles(cluster: ClusterModel, { source, remote }: DeliverySettings): Map<string, string> {

@@ -2,12 +2,13 @@ import type { Reporter } from '../../base/diagnostics';
 import { isDnsSubdomain } from '../../base/schema/formats';
 import { compare } from '../../base/sorting';
 import { toYamlDocuments } from '../../base/yaml/writer';
-import type { MemberGroup } from '../../kernel/host';
 import type { KubernetesObject } from '../../kernel/kubernetes';
 import type { ClusterModel, FileSet } from '../../kernel/model';
 import { CLUSTER_LABEL, RANCHER_WORKSPACE } from '../../rancher/names';
 import { checkGitSettings, rancherCluster, rancherGitRepo, rancherGroup } from '../../rancher/objects';
 import type { RancherGroupConfig } from '../../rancher/props';
+import type { MemberGroup } from '../../rancher/records';
+import { FLEET_SHARDS, RANCHER_CLUSTER } from '../../rancher/records';
 import type { DeliverySettings } from '../delivery';
 import { type ChartLogin, loginSettings } from './chart-logins';
 import type { RancherDeliveryProps } from './props';
@@ -31,11 +32,11 @@ export class FleetObjects {
     private readonly groups: readonly MemberGroup[],
   ) {}
 
-  add({ name, units, inventory, rancher }: ClusterModel, logins: readonly ChartLogin[]): void {
+  add({ name, units, inventory, all }: ClusterModel, logins: readonly ChartLogin[]): void {
     this.logins.push(...logins);
-    const config = { ...(units.some(({ network }) => network) && BEFORE_NETWORK), ...rancher };
+    const config = { ...(units.some(({ network }) => network) && BEFORE_NETWORK), ...all(RANCHER_CLUSTER)[0] };
     this.clusters.push(rancherCluster(name, { ...inventory.labels, [CLUSTER_LABEL]: name }, config));
-    for (const { info } of units) if (info.fleetShards) this.shards = [...(this.shards ?? []), ...info.fleetShards];
+    for (const ids of all(FLEET_SHARDS)) this.shards = [...(this.shards ?? []), ...ids];
   }
 
   files(report: Reporter): FileSet {

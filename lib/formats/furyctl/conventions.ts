@@ -1,6 +1,7 @@
 import type { Reporter } from '../../base/diagnostics';
 import { deepMerge, isJsonObject, type JsonObject, mapAt, stringAt, valueAt } from '../../base/json';
-import { KFD_REGISTRY, nest } from '../../kernel/images';
+import { nest } from '../../kernel/images';
+import { KFD_REGISTRY } from '../../patches/kfd-registry';
 
 type Convention = (props: JsonObject, report: Reporter) => JsonObject;
 

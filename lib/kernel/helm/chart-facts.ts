@@ -80,7 +80,7 @@ export interface ChartFacts {
   readonly pullSecretValues?: (name: string) => JsonObject;
   /** For a pod network: the dotted paths of its node selectors. Bootstrap leaves them out, as those nodes may come later. */
   readonly nodeSelectorKeys?: readonly string[];
-  /** The bytes that its files take in a Bundle of Rancher Fleet, for a chart where that is over 500,000. */
+  /** The bytes of its files, gzipped and in base64, where that is over 500,000. An engine may store them in one object. */
   readonly packedSize?: number;
   /** Printed once a run while the default chart is in use. */
   readonly advisory?: { readonly message: string; readonly fix?: string };

@@ -5,13 +5,13 @@ import { usePullSecrets } from '../images';
 import type { Placement } from '../placement';
 
 /** The objects that a patch is for. Both fields are regular expressions that match the whole text. */
-export type PatchTarget = { readonly kind: string; readonly name?: string };
+export type PostRenderTarget = { readonly kind: string; readonly name?: string };
 
 /** Starts each copy of a user's patch whose target is wider than one object. Some of the copies may change nothing. */
 export const WIDE_PATCH = '# For each object that fits a wider target\n';
 
 /** A post-renderer's strategic-merge patch. With a target, kustomize ignores the patch's own kind and name. */
-export function mergePatch(target: PatchTarget, body: JsonObject): JsonObject {
+export function mergePatch(target: PostRenderTarget, body: JsonObject): JsonObject {
   const head = { apiVersion: 'v1', kind: 'Any' };
   const metadata = { name: 'any', ...(body.metadata as JsonObject | undefined) };
   return { target, patch: toYaml({ ...head, ...(settle(body) as JsonObject), metadata }) };
@@ -26,7 +26,7 @@ export function patching(...patches: readonly (JsonObject | undefined)[]): JsonO
 /** Places the pods of a workload whose chart has no value for it, and gives them the pull Secret if asked to. */
 export function podPatch(
   scope: Construct,
-  target: PatchTarget,
+  target: PostRenderTarget,
   placement: Placement,
   pullSecretIn?: string,
 ): JsonObject | undefined {

@@ -1,15 +1,7 @@
 import type { Construct } from 'constructs';
 import type { JsonObject } from '../../base/json';
 import { environmentOf } from '../../kernel/environment';
-import type { ChartSource } from '../../kernel/helm/chart-facts';
 import { mirroredImage, mirrorsOf, parseImage, spellingsOf } from '../../kernel/images';
-
-const PROVISIONER = /provisioner$|csi|^(longhorn|openebs|rook-ceph(-cluster)?|topolvm)$/;
-
-/** Whether a chart's job, to judge by its name, is to give a cluster a StorageClass. */
-export function isProvisioner(chart: ChartSource): boolean {
-  return 'name' in chart && PROVISIONER.test(chart.name);
-}
 
 /** We cannot know the values that hold a stranger's images, so the post-renderer moves those that the user lists. */
 export function imageMoves(scope: Construct, images: readonly string[] | undefined): JsonObject[] | undefined {

@@ -1,16 +1,8 @@
 import type { Construct } from 'constructs';
 import { environmentOf } from '../../kernel/environment';
-import { defineRegistry } from '../../kernel/registry';
+import { CALLS } from './names';
 import type { Traffic } from './traffic';
-import type { Call, Caller, ServiceName } from './traffic-map';
-
-/** One unit, so that a denial and its exceptions come and go together. */
-export const NETWORK_POLICIES_UNIT = 'network-policies';
-
-export const DEFAULT_DENY = 'flotilla-default-deny';
-export const DNS_POLICY = 'flotilla-dns';
-
-export const CALLS = defineRegistry<Call>('flotilla/calls');
+import type { Caller, ServiceName } from './traffic-map';
 
 /** If the cluster has network policies, denies all traffic in these pods' namespaces but what is declared. */
 export function allowTraffic(scope: Construct, traffic: () => readonly Traffic[]): void {

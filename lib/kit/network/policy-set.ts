@@ -10,7 +10,7 @@ import { type BuiltCluster, defineRegistry } from '../../kernel/registry';
 import { addShared } from '../../kernel/shared-units';
 import { servicesOf } from '../services';
 import { checkCutOff, checkPolicySettings } from './cut-off';
-import { CALLS, DEFAULT_DENY, DNS_POLICY, NETWORK_POLICIES_UNIT } from './policies';
+import { CALLS, DEFAULT_DENY, DNS_POLICY, NETWORK_POLICIES_UNIT } from './names';
 import type { Traffic } from './traffic';
 import { type Party, TrafficMap } from './traffic-map';
 

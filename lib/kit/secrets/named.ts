@@ -3,7 +3,7 @@ import type { Reporter } from '../../base/diagnostics';
 import type { JsonValue } from '../../base/json';
 import { requireSecret } from '../../kernel/secrets/secrets';
 
-interface FreeFormUse {
+export interface NamedSecretsUse {
   readonly namespace: string;
   readonly description: string;
   /** At the free-form field. */
@@ -11,7 +11,7 @@ interface FreeFormUse {
 }
 
 /** Lists as required the Secrets that a user's piece of a custom resource names with `{ name, key }`. */
-export function requireNamedSecrets(scope: Construct, data: JsonValue | undefined, use: FreeFormUse): void {
+export function requireNamedSecrets(scope: Construct, data: JsonValue | undefined, use: NamedSecretsUse): void {
   if (typeof data !== 'object' || data === null) return;
   const { namespace, description, report } = use;
   if ('name' in data && typeof data.name === 'string' && typeof data.key === 'string' && data.optional !== true) {

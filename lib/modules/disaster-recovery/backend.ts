@@ -9,7 +9,7 @@ import {
 import { checkMinio, Minio } from '../../components/object-storage/minio';
 import { CREDENTIALS_FILE } from '../../components/velero/credentials';
 import { type BackupStore, bucketStore, gcsStore } from '../../components/velero/store';
-import type { BackupBucketUse, VeleroConfig } from './props';
+import type { BackupBucketOptions, VeleroConfig } from './props';
 
 export const DR_NAMESPACE = 'kube-system';
 
@@ -68,9 +68,9 @@ export function useBackend(
   return bucketStore(bucket, {});
 }
 
-function useOf({ prefixName, accessMode }: BackupBucketUse): {
+function useOf({ prefixName, accessMode }: BackupBucketOptions): {
   prefix?: string;
-  accessMode?: BackupBucketUse['accessMode'];
+  accessMode?: BackupBucketOptions['accessMode'];
 } {
   return { prefix: prefixName || undefined, accessMode };
 }

@@ -9,7 +9,7 @@ import type {
 import type { ExternalEndpoint, MinioConfig } from '../../components/object-storage/props';
 
 /** How Velero uses a bucket. */
-export interface BackupBucketUse {
+export interface BackupBucketOptions {
   /**
    * The folder in the bucket. Clusters that share a bucket need one each.
    * @default - the bucket's root
@@ -22,10 +22,10 @@ export interface BackupBucketUse {
   readonly accessMode?: 'ReadWrite' | 'ReadOnly';
 }
 
-export interface VeleroEndpoint extends ExternalEndpoint, BackupBucketUse {}
+export interface VeleroEndpoint extends ExternalEndpoint, BackupBucketOptions {}
 
 /** A Google Cloud Storage bucket. */
-export interface GcsBucket extends BackupBucketUse {
+export interface GcsBucket extends BackupBucketOptions {
   /** It is required when this backend is chosen. */
   readonly bucketName?: string;
   /**

@@ -31,7 +31,7 @@ export interface IngressTlsConfig {
   readonly secret?: TlsCertificate | SecretReference;
 }
 
-export interface ControllerValues {
+export interface IngressControllerValues {
   /** Chart values that win over those that both controllers share. */
   readonly values: JsonObject;
 }
@@ -45,16 +45,16 @@ export interface IngressControllerConfig extends PackageProps {
    * For the external controller of the type `dual`, and otherwise ignored.
    * @default - none
    */
-  readonly external?: ControllerValues;
+  readonly external?: IngressControllerValues;
   /**
    * For the internal controller of the type `dual`, and otherwise ignored.
    * @default - none
    */
-  readonly internal?: ControllerValues;
+  readonly internal?: IngressControllerValues;
 }
 
 /** An ingress controller that you run yourself. Its hosts get their certificates as `nginx.tls` says. */
-export interface OwnControllerConfig {
+export interface OwnIngressControllerConfig {
   readonly enabled: boolean;
   /** Its IngressClass. Required when it is the only controller. */
   readonly ingressClass?: string;
@@ -122,7 +122,7 @@ export interface IngressConfig {
    */
   readonly nginx?: IngressControllerConfig;
   /** @default - none */
-  readonly byoic?: OwnControllerConfig;
+  readonly byoic?: OwnIngressControllerConfig;
   /**
    * What serves the UIs: `nginx`, `haproxy`, or the name of an IngressClass.
    * @default - nginx, else HAProxy, else your own controller

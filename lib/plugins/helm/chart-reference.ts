@@ -1,9 +1,11 @@
+import type { Construct } from 'constructs';
 import { type ChartSource, didYouMean, type Reporter } from '../../addon';
 import { readLocalChart } from './local-chart';
 import type { HelmReleaseConfig, HelmRepositoryConfig } from './props';
 
 /** Where a release's chart is, or `undefined` after reporting why that is not known. */
 export function chartOf(
+  scope: Construct,
   { chart, version }: HelmReleaseConfig,
   repositories: readonly HelmRepositoryConfig[],
   release: Reporter,
@@ -11,7 +13,7 @@ export function chartOf(
   const report = release.at('chart');
   if (/^\.{0,2}\//.test(chart)) {
     if (version) release.at('version').warn('has no effect on a local chart', 'remove it');
-    return readLocalChart(chart, report);
+    return readLocalChart(scope, chart, report);
   }
   const [, registry, name = '', tag] = /^(oci:\/\/[^@]+)\/([^/:@]+)(?::([^/@]+))?$/.exec(chart) ?? [];
   if (registry) {

@@ -6,7 +6,6 @@ import {
   environmentOf,
   freeId,
   imageMoves,
-  isProvisioner,
   isVersionRange,
   type JsonObject,
   labelOf,
@@ -19,6 +18,7 @@ import {
 import { addPlugin } from '../plugin-order';
 import { chartOf } from './chart-reference';
 import type { HelmPluginConfig, HelmPluginProps, HelmReleaseConfig } from './props';
+import { isStorageChart } from './storage-charts';
 import { valuesOf } from './values';
 
 /** Your own Helm releases, each in a unit named `helm-<namespace>-<name>`. */
@@ -50,8 +50,9 @@ export class HelmPlugin extends Addon {
       const environment = environmentOf(this);
       const { repositories = [], releases = [], inOrder = true } = props;
       for (const [index, release] of releases.entries()) {
+        if (release.enabled === false) continue;
         const report = environment.report.at('releases', index);
-        const chart = chartOf(release, repositories, report);
+        const chart = chartOf(this, release, repositories, report);
         const values = valuesOf(release, report);
         const own = new Construct(this, freeId(this, unitOf(release)));
         setEnvironment(own, { ...environment, report });
@@ -72,7 +73,9 @@ function dependenciesOf(
   report: Reporter,
 ): string[] {
   return dependsOn.map((wanted, index) => {
-    const [found, other] = all.filter(({ name, namespace }) => wanted === name || wanted === `${namespace}/${name}`);
+    const [found, other] = all
+      .filter(({ enabled }) => enabled !== false)
+      .filter(({ name, namespace }) => wanted === name || wanted === `${namespace}/${name}`);
     if (other) report.at('dependsOn', index).error('is the name of several releases', 'write it as namespace/name');
     return found ? unitOf(found) : wanted;
   });
@@ -86,11 +89,12 @@ function addRelease(
   { inOrder, dependsOn }: { readonly inOrder: boolean; readonly dependsOn: readonly string[] },
 ): void {
   const { name, namespace, valuesFrom, holdsData = true } = release;
-  const providesStorage = release.providesStorage ?? isProvisioner(chart);
+  const providesStorage = release.providesStorage ?? isStorageChart(chart);
   const unit = new Unit(scope, unitOf(release), {
     dependsOn,
     holdsData: holdsData && 'whatever the chart stores',
     chartOnly: true,
+    provides: release.provides,
     providesStorage,
   });
   addPlugin(scope, { units: [unit.unitName], waitsIn: [namespace] }, (earlier) =>

@@ -1,22 +1,22 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Construct } from 'constructs';
 import {
   displayPath,
   helmIgnores,
   type LocalChart,
   labelOf,
+  oncePerApp,
   passes,
   type Reporter,
   readBytes,
   readText,
 } from '../../addon';
 
-/** Clusters share their charts. */
-const charts = new Map<string, LocalChart>();
-
 /** A chart's folder or archive, or `undefined` after reporting why not. */
-export function readLocalChart(given: string, report: Reporter): LocalChart | undefined {
+export function readLocalChart(scope: Construct, given: string, report: Reporter): LocalChart | undefined {
   const path = resolve(given);
+  const charts = oncePerApp(scope, ['flotilla/local-charts'], () => new Map<string, LocalChart>());
   if (charts.has(path)) return charts.get(path);
   const archive = /\.(tgz|tar\.gz)$/.test(path) ? basename(path) : undefined;
   if (!archive && !existsSync(join(path, 'Chart.yaml'))) {

@@ -53,6 +53,11 @@ export interface HelmReleaseConfig {
   /** `<repository>/<chart>`, an `oci://` reference, or a chart's folder or archive as a path that starts with `.` or `/`. */
   readonly chart: string;
   /**
+   * `false` leaves the release out. A layer of a `Fleet` sets it to take out a release of an earlier layer.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /**
    * A version or a range.
    * @default - the newest, whenever Flux looks
    */
@@ -75,6 +80,12 @@ export interface HelmReleaseConfig {
    * @default - none
    */
   readonly dependsOn?: readonly string[];
+  /**
+   * The APIs that its chart brings, as `group` or `group/Kind`, such as `external-secrets.io`. Every unit with an object
+   * of them waits for the release.
+   * @default - none
+   */
+  readonly provides?: readonly string[];
   /**
    * The chart's images, each with its tag, for `flotilla images` and the mirror.
    * @default - none is listed or moved

@@ -30,18 +30,18 @@ export class CustomResources extends Addon {
   constructor(scope: Construct, id: string, props: CustomResourcesProps) {
     super(scope, id);
     this.assemble(CustomResources.rules, props, ({ report }) => {
-      const objects = props.paths.flatMap((path, index) => objectsAt(path, report.at(index)));
+      const objects = props.paths.flatMap((path, index) => objectsAt(this, path, report.at(index)));
       addUserObjects(this, CUSTOM_RESOURCES_UNIT, objects, { sources: props.paths });
     });
   }
 }
 
-function objectsAt(path: string, report: Reporter): readonly KubernetesObject[] {
+function objectsAt(scope: Construct, path: string, report: Reporter): readonly KubernetesObject[] {
   if (path.includes('://')) {
     report.error('is an address, whose content could change between runs', 'download it, and give its path');
     return [];
   }
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return buildKustomizeFolder(path, report) ?? [];
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return buildKustomizeFolder(scope, path, report) ?? [];
   return (readYamlFile(path, report) ?? []).flatMap((document) => {
     const { value } = document;
     const items = stringAt(value, 'kind') === 'List' ? listAt(value, 'items') : [value];

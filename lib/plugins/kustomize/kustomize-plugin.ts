@@ -17,7 +17,7 @@ export class KustomizePlugin extends Addon {
     super(scope, id);
     this.assemble(KustomizePlugin.rules, props, ({ report }) => {
       const { name, folder, dependsOn, providesStorage, holdsData, commitSecrets } = props;
-      const objects = buildKustomizeFolder(folder, report.at('folder'));
+      const objects = buildKustomizeFolder(this, folder, report.at('folder'));
       if (!objects) return;
       if (objects.length === 0) report.at('folder').warn('builds to no object');
       const options = { dependsOn, providesStorage, holdsData, commitSecrets, sources: [folder] };

@@ -3,7 +3,7 @@ import type { FleetAgentConfig, FleetControllerConfig } from '../../components/r
 import type { RancherClusterConfig, RancherGitRepoConfig, RancherGroupConfig } from '../../rancher/props';
 
 /** A cluster that Fleet manages. */
-export interface ManagedCluster extends RancherClusterConfig {
+export interface RancherManagedCluster extends RancherClusterConfig {
   /** @format dns-label */
   readonly name: string;
   /**
@@ -26,7 +26,7 @@ export interface RancherFleetConfig extends FleetControllerConfig {
    */
   readonly agent?: FleetAgentConfig;
   /** @default - none */
-  readonly clusters?: readonly ManagedCluster[];
+  readonly clusters?: readonly RancherManagedCluster[];
   /** @default - none */
   readonly clusterGroups?: readonly RancherGroupConfig[];
   /** @default - none */

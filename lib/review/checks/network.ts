@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../base/diagnostics';
-import { DEFAULT_DENY, DNS_POLICY } from '../../kit/network/policies';
+import { DEFAULT_DENY, DNS_POLICY } from '../../kit/network/names';
 import { Wiring } from '../network/connections';
 import { type End, Policies } from '../network/policies';
 import { finding, type Installed, oncePerOwner, type RenderedCluster } from '../rendered-cluster';
