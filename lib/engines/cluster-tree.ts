@@ -1,5 +1,6 @@
 import type { Inventory } from '../kernel/inventory';
 import type { KubernetesObject } from '../kernel/kubernetes';
+import type { TreeFiles } from './tree-files';
 
 export interface TreeObject {
   readonly object: KubernetesObject;
@@ -34,12 +35,14 @@ export interface ClusterContent {
   readonly units: readonly TreeUnit[];
   /** The text of what is no object of a unit, such as local charts, by path. */
   otherFiles(): ReadonlyMap<string, string>;
+  /** The path in the tree of a release's chart, a folder or an archive, if the chart lies there. */
+  localChart(release: KubernetesObject): string | undefined;
 }
 
 /** One cluster of a finished tree. */
 export interface ClusterTree extends ClusterContent {
   readonly name: string;
-  /** The cluster's folder on disk. */
-  readonly directory: string;
+  /** The whole tree. */
+  readonly files: TreeFiles;
   readonly inventory: Inventory;
 }

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Inventory } from '../kernel/inventory';
 import { brokenTree } from './broken-tree';
 import type { ClusterTree } from './cluster-tree';
@@ -32,6 +31,6 @@ export function readCluster(files: TreeFiles, folder: string, inventory = invent
     ...engineOf(inventory.delivery).read(files, folder, inventory),
     name: inventory.cluster,
     inventory,
-    directory: resolve(files.tree.root ?? '', folder),
+    files,
   };
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { JsonValue } from '../base/json';
 import type { KubernetesObject } from '../kernel/kubernetes';
 import { brokenTree } from './broken-tree';
@@ -60,6 +61,12 @@ export class TreeFiles {
 
   objects(path: string): readonly KubernetesObject[] {
     return this.parsed.objects(this.text(path), this.shown(path));
+  }
+
+  /** A file, or every file below a folder, by its path. */
+  contents(path: string): Map<string, Uint8Array> {
+    const isFile = this.tree.list(path.replace(/[^/]+$/, '')).includes(posix.basename(path));
+    return new Map((isFile ? [path] : this.below(`${path}/`).sort()).map((file) => [file, this.tree.read(file)]));
   }
 
   /** The path of every file below a folder. */

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { type JsonObject, mapAt, stringAt } from '../base/json';
 import type { ClusterTree } from '../engines/cluster-tree';
 import type { KubernetesObject } from '../kernel/kubernetes';
@@ -40,14 +40,9 @@ function fromTemplate(template: JsonObject, holder: KubernetesObject, tree: Clus
   const chart = stringAt(template, 'chart') ?? '';
   const reference = mapAt(template, 'sourceRef');
   const name = basename(chart);
-  if (reference.kind === 'Bundle') {
-    return { type: 'tree', name, path: join(tree.directory, '..', '..', 'bundles', String(reference.name), chart) };
-  }
-  const copied = /(?:^|\/)charts\/([^/]+)(\/[^/]+\.tgz)?$/.exec(chart);
-  if (isTreeSource(reference, holder, tree)) {
-    if (!copied?.[1]) return { type: 'unsupported', name: 'folder outside the tree' };
-    return { type: 'tree', name: copied[1], path: join(tree.directory, copied[0]) };
-  }
+  const path = tree.localChart(holder);
+  if (path !== undefined) return { type: 'tree', name: basename(path.replace(/\/[^/]+\.tgz$/, '')), path };
+  if (isTreeSource(reference, holder, tree)) return { type: 'unsupported', name: 'folder outside the tree' };
   const source = follow(reference, holder, tree);
   if (!source) return { type: 'missing', name: `${reference.kind} ${reference.name}` };
   const url = stringAt(source, 'spec', 'url') ?? '';

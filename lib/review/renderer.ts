@@ -1,12 +1,14 @@
-import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { ConfigError } from '../base/diagnostics';
 import { listAt, stringAt, valueAt } from '../base/json';
 import type { ClusterTree, TreeUnit } from '../engines/cluster-tree';
 import { isBuiltInClusterScoped } from '../kernel/built-in-apis';
+import { digestOf } from '../kernel/file-digest';
 import { helmNamesOf } from '../kernel/helm/names';
 import { apiOf, definedApi, HELM_RELEASE, isCrd, type KubernetesObject } from '../kernel/kubernetes';
+import type { FileSet } from '../kernel/model';
 import { LocalChart } from './chart-files';
 import { type ChartSource, chartSourceOf } from './chart-source';
 import { ChartStore, type ChartStoreOptions } from './chart-store';
@@ -105,7 +107,7 @@ export class Renderer {
     const facts = { ...namesOf(object), entry, site, after, source, values, unseen, objects };
     const stopped = (outcome: Outcome): RenderedRelease => ({ ...facts, outcome });
 
-    const chart = await this.chartOf(source, lockedDigest(object, unit, tree));
+    const chart = await this.chartOf(source, tree, lockedDigest(object, unit, tree));
     if (!(chart instanceof LocalChart)) return stopped(chart);
     const present = [
       ...manifests.filter((other) => other.unit === unit || unit.after.has(other.unit.name)),
@@ -144,15 +146,27 @@ export class Renderer {
     return release;
   }
 
-  private async chartOf(source: ChartSource, digest: string | undefined): Promise<LocalChart | Outcome> {
+  /** Puts files of a tree in git on disk, for Helm. */
+  private checkOut(contents: FileSet): Promise<string> {
+    return this.cache.folder(['checkout', digestOf(contents)], async (folder) => {
+      for (const [path, content] of contents) {
+        mkdirSync(dirname(join(folder, path)), { recursive: true });
+        writeFileSync(join(folder, path), content);
+      }
+    });
+  }
+
+  private async chartOf(source: ChartSource, { files }: ClusterTree, digest: string | undefined): Promise<LocalChart | Outcome> {
     switch (source.type) {
       case 'missing':
         return { type: 'failed', reason: `its source, ${source.name}, is not in the tree` };
       case 'unsupported':
         return { type: 'unchecked', reason: `a chart cannot be taken from a ${source.name}` };
-      case 'tree':
-        if (existsSync(source.path)) return new LocalChart(resolve(source.path));
+      case 'tree': {
+        const path = resolve(files.tree.root ?? (await this.checkOut(files.contents(source.path))), source.path);
+        if (existsSync(path)) return new LocalChart(path);
         return { type: 'failed', reason: `its chart, charts/${source.name}, is not in the tree` };
+      }
       default:
         return this.store.get(source, digest);
     }

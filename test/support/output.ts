@@ -24,7 +24,9 @@ function capture() {
 export async function flotilla(...args: string[]) {
   const { printed, end } = capture();
   try {
-    const status = await run(args);
+    // A diff would pull charts from their repositories, unless the test says where they come from.
+    const isOffline = args[0] !== 'diff' || args.some((arg) => /^--(offline|cache)$/.test(arg));
+    const status = await run(isOffline ? args : [...args, '--no-render']);
     return { status, ...printed };
   } finally {
     end();

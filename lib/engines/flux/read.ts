@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { deepMerge, type JsonValue, listAt, stringAt } from '../../base/json';
+import { deepMerge, type JsonValue, listAt, mapAt, stringAt } from '../../base/json';
 import { apiOf, type KubernetesObject, NEVER_PRUNE } from '../../kernel/kubernetes';
 import { brokenTree } from '../broken-tree';
 import type { ClusterContent, TreeObject, TreeUnit } from '../cluster-tree';
@@ -34,7 +34,18 @@ export function readFlux(files: TreeFiles, folder: string): ClusterContent {
     return unit;
   };
   for (const [name, owner] of byName) read(name, owner, []);
-  return { units: [...units.values()], otherFiles: () => otherFiles(files, folder) };
+  const sources = new Set(kustomizations.map(({ object }) => sourceOf(object, mapAt(object, 'spec'))));
+  const localChart = (release: KubernetesObject): string | undefined => {
+    const template = release.kind === 'HelmChart' ? mapAt(release, 'spec') : mapAt(release, 'spec', 'chart', 'spec');
+    const path = /(?:^|\/)(charts\/[^/]+(?:\/[^/]+\.tgz)?)$/.exec(stringAt(template, 'chart') ?? '')?.[1];
+    return path !== undefined && sources.has(sourceOf(release, template)) ? folder + path : undefined;
+  };
+  return { units: [...units.values()], otherFiles: () => otherFiles(files, folder), localChart };
+}
+
+function sourceOf(holder: KubernetesObject, spec: JsonValue): string {
+  const { kind, name, namespace = holder.metadata.namespace } = mapAt(spec, 'sourceRef');
+  return `${kind}/${namespace}/${name}`;
 }
 
 function otherFiles(files: TreeFiles, folder: string): Map<string, string> {

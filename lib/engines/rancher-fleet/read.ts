@@ -26,7 +26,12 @@ export function readRancherFleet(files: TreeFiles, folder: string, inventory: In
     const objects = sets.flatMap((set) => set.objects);
     return sets[0] ? [{ name: unit.name, kustomization: sets[0].owner, sets, objects, after }] : [];
   });
-  return { units, otherFiles: () => otherFiles(files, folder, chartFolders, inventory.cluster) };
+  return { units, otherFiles: () => otherFiles(files, folder, chartFolders, inventory.cluster), localChart };
+}
+
+function localChart(release: KubernetesObject): string | undefined {
+  const { chart, sourceRef } = mapAt(release, 'spec', 'chart', 'spec');
+  return stringAt(sourceRef, 'kind') === 'Bundle' ? `bundles/${stringAt(sourceRef, 'name')}/${chart}` : undefined;
 }
 
 function otherFiles(files: TreeFiles, folder: string, charts: readonly string[], cluster: string): Map<string, string> {

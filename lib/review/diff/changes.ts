@@ -1,7 +1,9 @@
+import { stringAt } from '../../base/json';
 import type { ClusterTree } from '../../engines/cluster-tree';
 import type { Departure } from '../../engines/departure';
 import type { SecretRecord } from '../../kernel/inventory';
-import { apiOf, describeObject, HELM_RELEASE, type KubernetesObject } from '../../kernel/kubernetes';
+import { apiOf, describeObject, HELM_RELEASE, isCrd, type KubernetesObject } from '../../kernel/kubernetes';
+import { describeVersions } from './crds';
 import type { Change } from './model';
 import type { ObjectChange } from './objects';
 import { type FieldChange, joinPath } from './values';
@@ -57,14 +59,18 @@ export function departureChange({ object, unit, member, fate, movesTo, removal }
   };
 }
 
-export function describeChange({ unit, before, object, fields }: ObjectChange): Change[] {
+export function describeChange(change: ObjectChange): Change[] {
+  const { unit, before, object, fields } = change;
   const subject = describeObject(object);
   if (!before) return [{ action: 'added', subject, unit }];
   // Not even ciphertext goes into a pull-request comment.
   if (object.kind === 'Secret') return [{ action: 'changed', subject, unit }];
   const isProtection = ({ path }: FieldChange): boolean => path[0] === 'dataProtection';
-  const own = fields.filter((field) => !isProtection(field));
+  const isVersion = ({ path }: FieldChange): boolean => isCrd(object) && path[1] === 'versions';
+  const own = fields.filter((field) => !isProtection(field) && !isVersion(field));
   return [
+    ...(restarts(change) ? [{ action: 'changed', subject, unit, restarts: true } as const] : []),
+    ...(fields.some(isVersion) ? describeVersions(change) : []),
     ...own.map(
       (field): Change => ({
         action: field.before === undefined ? 'added' : field.after === undefined ? 'removed' : 'changed',
@@ -76,6 +82,15 @@ export function describeChange({ unit, before, object, fields }: ObjectChange): 
     ),
     ...(fields.some(isProtection) ? [{ action: 'changed', subject, unit, field: 'data protection' } as const] : []),
   ];
+}
+
+/** A workload replaces its pods when their template changes. */
+function restarts({ object, fields }: ObjectChange): boolean {
+  return (
+    /^apps\/(Deployment|StatefulSet|DaemonSet)$/.test(apiOf(object)) &&
+    stringAt(object, 'spec', 'updateStrategy', 'type') !== 'OnDelete' &&
+    fields.some(({ path }) => path[0] === 'spec' && path[1] === 'template')
+  );
 }
 
 /** A release's values are named as the chart's documentation names them. */

@@ -2,16 +2,15 @@ import { gtr, minVersion, validRange } from 'semver';
 import type { ClusterTree } from '../../engines/cluster-tree';
 import { chartOf } from '../../engines/release-chart';
 import { helmNamesOf } from '../../kernel/helm/names';
-import { apiOf, HELM_RELEASE, type KubernetesObject } from '../../kernel/kubernetes';
 import type { Destruction } from './model';
+import { releasePairs } from './releases';
 
 /** Stops at a release that keeps its name and gets an older chart, or another one. */
 export function chartChanges(before: ClusterTree, after: ClusterTree): Destruction[] {
-  const old = releasesOf(before);
-  return [...releasesOf(after)].flatMap(([key, { unit, object }]): Destruction[] => {
-    const earlier = old.get(key)?.object;
-    if (!earlier) return [];
-    const [was, is] = [chartOf(earlier, before), chartOf(object, after)];
+  return releasePairs(before, after).flatMap((pair): Destruction[] => {
+    if (!pair.before || !pair.after) return [];
+    const { unit, object } = pair.after;
+    const [was, is] = [chartOf(pair.before.object, before), chartOf(object, after)];
     const { targetNamespace, releaseName } = helmNamesOf(object);
     const release = `release ${targetNamespace}/${releaseName}`;
     if (was.name !== undefined && is.name !== undefined && was.name !== is.name) {
@@ -43,18 +42,4 @@ function isDowngrade(before: string | undefined, after: string | undefined): boo
   const [was, is] = [before, after].map((text) => validRange(text.replaceAll(',', ' '), { loose: true }));
   const lowest = was ? minVersion(was) : undefined;
   return Boolean(lowest && is && gtr(lowest, is));
-}
-
-function releasesOf({ units, inventory }: ClusterTree): Map<string, { unit: string; object: KubernetesObject }> {
-  return new Map(
-    units.flatMap(({ name: unit, objects }) =>
-      objects
-        .filter(({ object }) => apiOf(object) === HELM_RELEASE)
-        .map(({ object }) => {
-          const member = inventory.units.find(({ name }) => name === unit)?.member;
-          const { targetNamespace, releaseName } = helmNamesOf(object);
-          return [`${member} ${targetNamespace}/${releaseName}`, { unit, object }] as const;
-        }),
-    ),
-  );
 }

@@ -1,15 +1,14 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import type { Reporter } from '../../base/diagnostics';
 import { brokenTree } from '../../engines/broken-tree';
 import type { ClusterTree } from '../../engines/cluster-tree';
-import { engineOf } from '../../engines/engines';
 import { clusterFolders, readCluster } from '../../engines/read-tree';
 import { ParsedTexts, type StoredTree, TreeFiles } from '../../engines/tree-files';
-import { withCascades } from './cascade';
-import { changesOf } from './changes';
-import { clusterLoss, destructionsOf } from './gate';
+import type { Renderer } from '../renderer';
+import { diffCluster } from './cluster-diff';
 import { Grouping } from './grouping';
-import { ANY, type Change, type Destruction, type TreeDiff } from './model';
-import { objectChanges } from './objects';
+import { ANY, type Change, type Destruction, type TreeDiff, type Unrendered } from './model';
 
 /** A destructive change that the user has acknowledged. Either part may be `*`. */
 export interface Allowance {
@@ -17,13 +16,21 @@ export interface Allowance {
   readonly unit: string;
 }
 
-/** Compares two trees a cluster at a time. */
-export function diffTrees(
+export interface DiffSettings {
+  readonly allowances?: readonly Allowance[];
+  /** Renders the releases that changed. */
+  readonly renderer?: Renderer;
+  /** Hears how many clusters are compared, and how many there are. */
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+/** Compares two trees a few clusters at a time. */
+export async function diffTrees(
   before: StoredTree,
   after: StoredTree,
-  allowances: readonly Allowance[],
   report: Reporter,
-): TreeDiff {
+  { allowances = [], renderer, onProgress }: DiffSettings = {},
+): Promise<TreeDiff> {
   const parsed = new ParsedTexts();
   const [old, fresh] = [clustersOf(before, parsed), clustersOf(after, parsed)];
   const names = [...new Set([...old.keys(), ...fresh.keys()])].sort();
@@ -36,8 +43,15 @@ export function diffTrees(
   const changes = new Grouping<Change>();
   const destructive = new Grouping<Destruction & { allowed: boolean }>();
   const unused = new Set(allowances);
-  for (const name of names) {
-    const found = diffCluster(old.get(name)?.(), fresh.get(name)?.());
+  const unrendered = new Grouping<Unrendered>();
+  const limit = pLimit(availableParallelism());
+  const work = names.map((name) => limit(() => diffCluster(old.get(name)?.(), fresh.get(name)?.(), renderer)));
+  // When one cluster's files are broken, the others still use the renderer's cache.
+  let done = 0;
+  await Promise.allSettled(work.map((one) => one.finally(() => onProgress?.(++done, names.length))));
+  for (const [index, found] of (await Promise.all(work)).entries()) {
+    const name = names[index] ?? '';
+    unrendered.add(name, found.unrendered);
     changes.add(name, found.changes);
     destructive.add(
       name,
@@ -51,24 +65,12 @@ export function diffTrees(
     );
   }
   for (const { cluster, unit } of unused) report.warn(`--allow-destroy ${cluster}/${unit} names no destructive change`);
-  return { formatVersion: 1, clusters: names.length, changes: changes.result(), destructive: destructive.result() };
-}
-
-function diffCluster(
-  before: ClusterTree | undefined,
-  after: ClusterTree | undefined,
-): { changes: Change[]; destructions: Destruction[] } {
-  if (!before) return { changes: [{ action: 'added', subject: 'cluster' }], destructions: [] };
-  if (!after)
-    return { changes: [{ action: 'removed', subject: 'cluster' }], destructions: [clusterLoss(before.inventory)] };
-  const objects = objectChanges(before, after);
-  const { delivery } = before.inventory;
-  // With another engine the old one gets no commit, and the gate says how to hand over.
-  const departures =
-    delivery === after.inventory.delivery ? withCascades(engineOf(delivery).predict(before, after)) : [];
   return {
-    changes: changesOf(before, after, objects, departures),
-    destructions: destructionsOf(before, after, objects, departures),
+    formatVersion: 1,
+    clusters: names.length,
+    changes: changes.result(),
+    destructive: destructive.result(),
+    unrendered: unrendered.result(),
   };
 }
 

@@ -3,27 +3,21 @@ import type { ClusterTree } from '../../engines/cluster-tree';
 import type { Departure } from '../../engines/departure';
 import { engineOf } from '../../engines/engines';
 import type { GuardRecord, Inventory } from '../../kernel/inventory';
-import { nameField } from './changes';
 import { chartChanges } from './charts';
-import { lossesOf } from './losses';
+import { chartLosses, lossesOf } from './losses';
 import { ANY, type Destruction } from './model';
+import { lostMounts } from './mounts';
 import type { ObjectChange } from './objects';
+import type { RenderedPair } from './release-renders';
 import { shortensRetention } from './retention';
 import { showValue } from './show';
-import { changesVolume } from './volumes';
+import { updateLosses } from './updates';
 
-const VOLUME = {
-  consequence:
-    'A claim cannot shrink or change its class, and a StatefulSet refuses new claim templates: the update fails, or the data stays behind on the old volume.',
-  cleanUp: [
-    'To grow a volume, edit its claims and delete the StatefulSet with --cascade=orphan. For anything else, copy the data to a new volume first.',
-  ],
-};
-
-const RETENTION = {
-  consequence: 'Stored data beyond the new limit is deleted soon after, and a revert does not bring it back.',
-  cleanUp: ['Export what you still need first.'],
-};
+/** What differs among some objects: a cluster's manifests, or those that one release renders. */
+export interface Differences {
+  readonly objects: readonly ObjectChange[];
+  readonly departures: readonly Departure[];
+}
 
 /** A cluster's leaving the tree. */
 export function clusterLoss({ units, delivery }: Inventory): Destruction {
@@ -37,11 +31,12 @@ export function clusterLoss({ units, delivery }: Inventory): Destruction {
 export function destructionsOf(
   before: ClusterTree,
   after: ClusterTree,
-  objects: readonly ObjectChange[],
-  departures: readonly Departure[],
+  { objects, departures }: Differences,
+  releases: readonly (Differences & { readonly pair: RenderedPair })[],
 ): Destruction[] {
   const [old, fresh] = [before.inventory, after.inventory];
-  const losses = lossesOf(old, fresh, departures);
+  const rendered = new Set(releases.flatMap(({ pair }) => [pair.before?.object, pair.after?.object]));
+  const losses = lossesOf(old, fresh, departures, (release) => rendered.has(release));
   const isReported = (unit: string): boolean =>
     !fresh.units.some(({ name }) => name === unit) && losses.some((loss) => loss.unit === unit);
   const guards = old.guards
@@ -52,6 +47,10 @@ export function destructionsOf(
     guards.some(
       ({ guard, now }) => guard.unit === unit && isDeepStrictEqual([guard.value, now], [from ?? null, to ?? null]),
     );
+  const unguarded = (change: ObjectChange): ObjectChange => ({
+    ...change,
+    fields: change.fields.filter((one) => !isGuarded(change.unit, one.before, one.after)),
+  });
   return [
     ...newDelivery(old, fresh),
     ...losses,
@@ -59,23 +58,20 @@ export function destructionsOf(
     ...openedEndpoints(old, fresh),
     ...guards.map(({ guard, now }) => guardChange(guard, now)),
     ...chartChanges(before, after),
-    ...objects.flatMap((change) =>
-      fieldLosses({ ...change, fields: change.fields.filter((one) => !isGuarded(change.unit, one.before, one.after)) }),
-    ),
+    ...objects.map(unguarded).flatMap((change) => updateLosses(change, { volumes: !rendered.has(change.object) })),
+    ...objects.flatMap(({ unit, before: was, object }) => (was ? lostMounts(unit, [was], [object], departures) : [])),
+    ...releases.flatMap(({ pair, ...inside }) => {
+      const values = objects.find(({ object }) => object === pair.after?.object);
+      // A shorter retention is told once, in the terms of the value.
+      const retention = !values?.fields.some(shortensRetention);
+      const [was = [], is = []] = [pair.old, pair.fresh].map((side) => [...side.values()].map(({ object }) => object));
+      return [
+        ...chartLosses(inside.departures),
+        ...inside.objects.map(unguarded).flatMap((change) => updateLosses(change, { retention })),
+        ...(pair.after ? lostMounts(pair.after.unit, was, is, inside.departures) : []),
+      ];
+    }),
   ];
-}
-
-/** The changes inside one object that lose data. */
-export function fieldLosses({ unit, object, fields }: ObjectChange): Destruction[] {
-  return fields.flatMap((field) => {
-    const isVolume = changesVolume(object, field);
-    if (object.kind === 'Secret' || !(isVolume || shortensRetention(field))) return [];
-    const { subject, field: name } = nameField(object, field);
-    const isKnown = field.before !== undefined && field.after !== undefined;
-    const what = isVolume ? 'a volume changes' : `a retention ${isKnown ? 'gets' : 'may get'} shorter`;
-    const change = `${what}: ${subject} ${name} ${showValue(field.before)} -> ${showValue(field.after)}`;
-    return [{ unit, change, ...(isVolume ? VOLUME : RETENTION) }];
-  });
 }
 
 function newDelivery(before: Inventory, after: Inventory): Destruction[] {

@@ -22,7 +22,7 @@ export class Grouping<T extends object> {
     for (const item of items) {
       const exact = JSON.stringify(item);
       const general = JSON.stringify(item, (key, value: unknown) =>
-        typeof value === 'string' && !['action', 'unit', 'fate', 'movesTo'].includes(key)
+        typeof value === 'string' && !['action', 'unit', 'fate', 'movesTo', 'causedBy'].includes(key)
           ? value.replace(name, PLACEHOLDER)
           : value,
       );

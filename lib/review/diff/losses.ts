@@ -3,7 +3,7 @@ import { shellCommand } from '../../base/shell';
 import type { Departure } from '../../engines/departure';
 import { helmNamesOf } from '../../kernel/helm/names';
 import type { Inventory, UnitRecord } from '../../kernel/inventory';
-import { apiOf, describeObject, groupOf, HELM_RELEASE, type KubernetesObject } from '../../kernel/kubernetes';
+import { apiOf, describeObject, groupOf, HELM_RELEASE, isCrd, type KubernetesObject } from '../../kernel/kubernetes';
 import { dataOf, hasClaimTemplates } from '../../kernel/protection/kinds';
 import { choiceFor } from '../../kernel/protection/marks';
 import { isProtectionRenderer } from '../../kernel/protection/post-renderer';
@@ -13,15 +13,39 @@ import type { Destruction } from './model';
 const SAVE = 'Save what you still need first.';
 
 /** The departures that need an acknowledgement: lost data, something left running, or an unsafe move. */
-export function lossesOf(before: Inventory, after: Inventory, departures: readonly Departure[]): Destruction[] {
+export function lossesOf(
+  before: Inventory,
+  after: Inventory,
+  departures: readonly Departure[],
+  isRendered: (release: KubernetesObject) => boolean,
+): Destruction[] {
   const remaining = new Set(after.units.map(({ name }) => name));
   return before.units.flatMap((unit) => {
     const own = departures.filter((one) => one.unit === unit.name);
-    const lossOf = (one: Departure): Destruction[] => departureLoss(one, dataIn(one.object, unit, before));
+    const lossOf = (one: Departure): Destruction[] =>
+      departureLoss(one, dataIn(one.object, unit, before, isRendered(one.object)));
     if (remaining.has(unit.name)) return own.flatMap(lossOf);
     const left = own.filter(({ fate, hazard }) => fate === 'left' && hazard === undefined);
     return [...unitLoss(unit, left, own), ...own.filter((one) => !left.includes(one)).flatMap(lossOf)];
   });
+}
+
+/** The same for the objects that leave one release. A chart has dozens of CRDs, so those that stay are one entry. */
+export function chartLosses(departures: readonly Departure[]): Destruction[] {
+  const crds = departures.filter(({ object, fate }) => isCrd(object) && fate === 'left');
+  const [first, second] = crds;
+  const lossOf = (one: Departure): Destruction[] => departureLoss(one, objectData(one.object));
+  if (!first || !second) return departures.flatMap(lossOf);
+  const names = crds.map(({ object }) => object.metadata.name);
+  return [
+    ...departures.filter((one) => !crds.includes(one)).flatMap(lossOf),
+    {
+      unit: first.unit,
+      change: `${names.length} CRDs go away, ${names[0]} among them`,
+      consequence: 'They are left on the cluster, with every object of their kinds, and get no more updates.',
+      cleanUp: [SAVE, shellCommand('kubectl', 'delete', 'crd', ...names)],
+    },
+  ];
 }
 
 /** One entry for all that a removed unit leaves running. */
@@ -47,7 +71,7 @@ function unitLoss(unit: UnitRecord, left: readonly Departure[], all: readonly De
 }
 
 /** What needs an acknowledgement about one object or release. `data` is what it holds, if anything. */
-export function departureLoss(departure: Departure, data: string | undefined): Destruction[] {
+function departureLoss(departure: Departure, data: string | undefined): Destruction[] {
   const { object, unit, fate, movesTo, hazard, firstCommit } = departure;
   const stops =
     hazard !== undefined ||
@@ -91,7 +115,12 @@ function consequenceOf({ object, fate, movesTo }: Departure, data: string | unde
 }
 
 /** What an object of the old tree holds, unless the user has allowed its deletion. */
-function dataIn(object: KubernetesObject, unit: UnitRecord, { releases }: Inventory): string | undefined {
+function dataIn(
+  object: KubernetesObject,
+  unit: UnitRecord,
+  { releases }: Inventory,
+  isRendered: boolean,
+): string | undefined {
   if (choiceFor(object) === false) return undefined;
   if (object.sops) return 'the values that were sealed in it';
   if (!isRelease(object))
@@ -101,10 +130,10 @@ function dataIn(object: KubernetesObject, unit: UnitRecord, { releases }: Invent
     (one) => one.unit === unit.name && one.releaseName === releaseName && one.stateless,
   );
   if (isStateless) return unit.provides && crdsOf(unit.provides);
-  return unitData(unit) ?? (unit.foreign ? 'whatever claims and CRDs its chart makes' : undefined);
+  return unitData(unit) ?? (unit.foreign && !isRendered ? 'whatever claims and CRDs its chart makes' : undefined);
 }
 
-export function objectData(object: KubernetesObject): string | undefined {
+function objectData(object: KubernetesObject): string | undefined {
   if (choiceFor(object) === false) return undefined;
   return hasClaimTemplates(object) ? 'its PVCs' : dataOf(object);
 }

@@ -20,7 +20,19 @@ export type Change = {
   readonly movesTo?: string;
   /** The command that removes what is left on the cluster. */
   readonly removal?: string;
+  /** The workload's pods are replaced. */
+  readonly restarts?: true;
+  /** For an object inside a chart: the subject and field of the change that makes the chart render it differently. */
+  readonly causedBy?: string;
 };
+
+/** How `causedBy` names a change. */
+export function causeKey({ subject, field }: Pick<Change, 'subject' | 'field'>): string {
+  return field === undefined ? subject : `${subject} ${field}`;
+}
+
+/** A release that changes, and whose objects the comparison lacks. */
+export type Unrendered = { readonly release: string; readonly reason: string };
 
 /** A change that loses data, leaves something running unmanaged, or cannot be made in place. */
 export type Destruction = {
@@ -42,4 +54,5 @@ export type TreeDiff = {
   /** Those of most clusters first. */
   readonly changes: readonly Grouped<Change>[];
   readonly destructive: readonly Grouped<Destruction & { readonly allowed: boolean }>[];
+  readonly unrendered: readonly Grouped<Unrendered>[];
 };

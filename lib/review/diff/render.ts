@@ -7,15 +7,17 @@ export type DiffFormat = (typeof DIFF_FORMATS)[number];
 /** A screenful, and what a pull-request comment of 65,536 characters holds with room to spare. */
 const LINES = { terminal: 40, markdown: 120 };
 
+const NOT_RENDERED = 'Not rendered, so the gate has seen only their values';
+
 export function renderDiff(diff: TreeDiff, format: DiffFormat, all: boolean): string {
   if (format === 'json') return JSON.stringify(diff, undefined, 2);
   const summary = summarize(diff, all ? Number.POSITIVE_INFINITY : LINES[format]);
   return (format === 'terminal' ? terminalLines(summary) : markdownLines(summary)).join('\n');
 }
 
-function terminalLines({ headline, changes, omitted, destructive }: Summary): string[] {
+function terminalLines({ headline, changes, omitted, destructive, unrendered }: Summary): string[] {
   return [
-    ...changes.map(({ clusters, text }) => `${clusters}: ${text}`),
+    ...changes,
     ...(omitted ? [omitted] : []),
     ...destructive.flatMap(({ clusters, text, consequence, cleanUp, option }) => [
       '',
@@ -24,13 +26,14 @@ function terminalLines({ headline, changes, omitted, destructive }: Summary): st
       ...cleanUp.map((step) => `    ${step}`),
       ...(option ? [`  to go ahead: ${option}`] : []),
     ]),
-    ...(changes.length + destructive.length > 0 ? [''] : []),
+    ...(unrendered.length > 0 ? ['', `${NOT_RENDERED}:`, ...unrendered.map((line) => `  ${line}`)] : []),
+    ...(changes.length + destructive.length + unrendered.length > 0 ? [''] : []),
     headline,
   ].map(printable);
 }
 
 /** All that comes from a tree goes into code blocks, where Markdown, HTML and mentions mean nothing. */
-function markdownLines({ headline, changes, omitted, destructive }: Summary): string[] {
+function markdownLines({ headline, changes, omitted, destructive, unrendered }: Summary): string[] {
   const gate = destructive.flatMap(({ clusters, text, consequence, cleanUp, option }) => [
     '',
     option ? '**Destructive, not acknowledged**' : '**Destructive, acknowledged**',
@@ -41,8 +44,9 @@ function markdownLines({ headline, changes, omitted, destructive }: Summary): st
       ...(option ? [`to go ahead: ${option}`] : []),
     ]),
   ]);
-  const lines = [...changes.map(({ clusters, text }) => `${clusters}: ${text}`), ...(omitted ? [omitted] : [])];
-  return [`### ${headline}`, ...gate, ...(lines.length > 0 ? codeBlock(lines) : [])];
+  const lines = [...changes, ...(omitted ? [omitted] : [])];
+  const blind = unrendered.length > 0 ? ['', `**${NOT_RENDERED}**`, ...codeBlock(unrendered)] : [];
+  return [`### ${headline}`, ...gate, ...blind, ...(lines.length > 0 ? codeBlock(lines) : [])];
 }
 
 function codeBlock(lines: readonly string[]): string[] {

@@ -1,5 +1,5 @@
 import type { JsonValue } from '../../base/json';
-import type { Change } from './model';
+import { type Change, causeKey } from './model';
 
 const LONGEST_VALUE = 100;
 const CLUSTERS_NAMED = 3;
@@ -16,9 +16,10 @@ export function showValue(value: JsonValue | undefined, skip = 0): string {
 }
 
 export function showChange(change: Change): string {
-  const { action, subject, field, before, after } = change;
+  const { action, subject, before, after } = change;
   if (change.fate) return `${subject} ${showFate(change)}`;
-  const name = field === undefined ? subject : `${subject} ${field}`;
+  if (change.restarts) return `${subject} restarts`;
+  const name = causeKey(change);
   if (before === undefined && after === undefined) return `${name} ${action}`;
   if (action !== 'changed') return `${name} ${action}: ${showValue(before === undefined ? after : before)}`;
   // Two long values are cut around the first place in which they differ.
