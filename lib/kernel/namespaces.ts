@@ -18,7 +18,7 @@ export interface NamespaceMetadata {
 
 const REQUESTS = defineRegistry<NamespaceMetadata & { readonly name: string }>('flotilla/namespaces');
 
-/** Creates a namespace, once however many constructs ask for it, with the labels of them all. It is never pruned. */
+/** Creates a namespace, once however many constructs ask for it, with the labels of them all. */
 export function ensureNamespace(scope: Construct, name: string, metadata: NamespaceMetadata = {}): void {
   const { system, units } = environmentOf(scope);
   if (system) SYSTEM_NAMESPACES.add(scope, name);
@@ -28,7 +28,7 @@ export function ensureNamespace(scope: Construct, name: string, metadata: Namesp
   addShared(
     scope,
     { name: NAMESPACES_UNIT, keep: true },
-    { apiVersion: 'v1', kind: 'Namespace', metadata: { name, annotations: NEVER_PRUNE } },
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name } },
     (cluster) => ({ metadata: requestedFor(name, cluster) }),
   );
 }
@@ -37,7 +37,7 @@ function requestedFor(name: string, cluster: BuiltCluster): JsonObject {
   const requests = cluster.all(REQUESTS).filter((request) => request.name === name);
   const labels = deepMerge(...requests.map((request) => request.labels));
   const annotations = deepMerge(...requests.map((request) => request.annotations));
-  return { labels: Object.keys(labels).length > 0 ? labels : undefined, annotations };
+  return Object.fromEntries(Object.entries({ annotations, labels }).filter(([, map]) => Object.keys(map).length > 0));
 }
 
 /** The namespaces of Kubernetes, of Flux and of the platform's own software. */

@@ -24,7 +24,8 @@ describe('a release', () => {
       driftDetection: { mode: 'warn' },
     });
     expect(JSON.stringify(releaseOf(cluster).postRenderers)).toContain('helm.sh/resource-policy');
-    expect(releaseOf(withChart({ deleteCRDResources: true })).postRenderers).toBeUndefined();
+    const [first] = releaseOf(withChart({ deleteCRDResources: true })).postRenderers[0].kustomize.patches;
+    expect(first).toMatchObject({ target: { kind: 'CustomResourceDefinition' }, patch: expect.stringContaining('"false"') });
   });
 
   test.each<[object, object]>([
@@ -180,8 +181,9 @@ describe("the bundle's Kustomization", () => {
     ['a claim with keepResources: false', { keepResources: false }, claim, false],
     ['a chart', { helm: CHART }, undefined, false],
     ['a chart with keepResources: false', { helm: CHART, keepResources: false }, undefined, true],
-  ])('for %s', (_, fields, files, prunes) => {
-    expect(kustomizationOf(synthBundle(fields, files)).spec.prune).toBe(prunes);
+  ])('for %s always prunes, and says whether the objects go with it', (_, fields, files, goes) => {
+    const { prune, deletionPolicy } = kustomizationOf(synthBundle(fields, files)).spec;
+    expect([prune, deletionPolicy]).toEqual([true, goes ? undefined : 'Orphan']);
   });
 
   test('never prunes what asks Helm to keep it', () => {

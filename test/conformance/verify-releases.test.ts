@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { KEEP_CRDS } from '../../lib/kernel/helm/keep-crds';
 import { synthCluster, synthConstruct } from '../../lib/testing';
 import { chart, expectFindings, FIXTURE_CHARTS, findings, install, object, rendered, shop } from './fixtures/shop';
 import { needs } from './support';
@@ -114,19 +113,8 @@ withHelm.describe('verify: patches', () => {
   test('a patch that cannot be applied fails', () =>
     expectFindings(patched(deployment, { op: 'remove', path: '/spec/absent' }), /^error: .*a post-renderer fails/));
 
-  test('the post-renderer that keeps CRDs may be idle, and does what kustomize makes of it', async () => {
-    const widgets = (props: object) => synthConstruct((scope) => install(scope, 'widgets', props));
-    await expectFindings(widgets({ templatesCrds: true }));
-    const crd = async (props: object) =>
-      (await rendered(widgets({ values: { gadgets: true }, ...props }))).find(
-        'CustomResourceDefinition',
-        'gadgets.example.com',
-      );
-    const throughKustomize = { kustomize: { ...(KEEP_CRDS.kustomize as object), images: [] } };
-    const kept = await crd({ spec: { postRenderers: [throughKustomize] } });
-    expect(kept.metadata.annotations).toEqual({ 'helm.sh/resource-policy': 'keep' });
-    expect(await crd({ templatesCrds: true })).toEqual(kept);
-  });
+  test('the post-renderer that protects data may be idle', () =>
+    expectFindings(synthConstruct((scope) => install(scope, 'widgets', {}))));
 });
 
 withHelm.describe('verify: mirror', () => {

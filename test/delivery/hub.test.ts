@@ -35,7 +35,7 @@ test("a member's manifests are applied to it, before its releases and after no o
     spec: {
       kubeConfig: { secretRef: { name: 'b-kubeconfig', key: 'value' } },
       sourceRef: { namespace: 'flux-system' },
-      prune: false,
+      deletionPolicy: 'Orphan',
     },
   });
   expect(kustomization(hub, 'b.kyverno-pod-security').spec).not.toHaveProperty('kubeConfig');

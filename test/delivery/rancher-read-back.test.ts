@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
 import type { ClusterTree } from '../../lib/engines/cluster-tree';
-import { KEEP_CRDS } from '../../lib/kernel/helm/keep-crds';
 import { identityOf } from '../../lib/kernel/kubernetes';
 import { clusterDirectories, readClusterTree } from '../../lib/review/tree';
 import { folderWith } from '../support/folders';
@@ -32,7 +31,6 @@ function releasesOf(tree: ClusterTree) {
           valuesFrom.filter((one: any) => one !== moved).map((one: any) => `${one.kind} ${one.name}`),
         ),
         patches: postRenderers
-          .filter((one: any) => !isDeepStrictEqual(one, JSON.parse(JSON.stringify(KEEP_CRDS))))
           .flatMap(({ kustomize }: any) => kustomize.patches ?? [])
           .map(({ target, patch }: any) => [target, parse(patch)]),
       };

@@ -40,6 +40,7 @@ describe('a release', () => {
       name: 'flotilla-shop',
       dependsOn: [{ name: 'flotilla-namespaces', acceptedStates: ['Ready', 'Modified'] }],
       defaultNamespace: 'shop',
+      keepResources: true,
       helm: {
         repo: 'https://charts.example.com',
         chart: 'shop',
@@ -126,7 +127,7 @@ describe('a release', () => {
       }),
     );
     const waits = (bundle: string) => tree.fleetYaml(bundle).dependsOn.map(({ name }: any) => name);
-    expect(tree.paths('bundles/shop/')).toEqual(['fleet.yaml']);
+    expect(tree.paths('bundles/shop/')).toEqual(['fleet.yaml', 'kustomization.yaml']);
     expect(waits('shop-cache')).toEqual(['flotilla-shop']);
     expect(waits('last')).toEqual(['flotilla-shop', 'flotilla-shop-cache', 'flotilla-shop-manifests']);
   });

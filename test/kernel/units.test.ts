@@ -137,10 +137,10 @@ describe('a release', () => {
     ['holds data', {}, { holdsData: 'the orders' }],
     ['templates CRDs', { templatesCrds: true }, {}],
     ['is the network', {}, { network: true }],
-  ])('that %s is never pruned', (_, props, unitProps) => {
-    const cluster = synthConstruct((scope) => [release(scope, 'app', props, unitProps), release(scope, 'plain')]);
-    expect(cluster.files.get('test/flux/app.yaml')).toContain('prune: false');
-    expect(cluster.files.get('test/flux/plain.yaml')).toContain('prune: true');
+  ])('that %s is left running when its unit goes', (_, props, unitProps) => {
+    const cluster = synthConstruct((scope) => [release(scope, 'app', props, { foreign: false, ...unitProps }), release(scope, 'plain', {}, { foreign: false })]);
+    expect(cluster.files.get('test/flux/app.yaml')).toContain('deletionPolicy: Orphan');
+    expect(cluster.files.get('test/flux/plain.yaml')).not.toContain('deletionPolicy');
   });
 
   test("takes cdk8s's escape hatches", () => {

@@ -49,9 +49,9 @@ describe('MinIO', () => {
 
   test("leaves a user's own list of buckets to the chart's script", () => {
     const renderers = (values: object) =>
-      tracing({ minio: { values } }).object('HelmRelease', 'minio-tracing').spec.postRenderers;
+      tracing({ minio: { values } }).object('HelmRelease', 'minio-tracing').spec.postRenderers.slice(0, -1);
     expect(renderers({})).toHaveLength(1);
-    expect(renderers({ buckets: [{ name: 'tempo' }, { name: 'mine' }] })).toBeUndefined();
+    expect(renderers({ buckets: [{ name: 'tempo' }, { name: 'mine' }] })).toEqual([]);
   });
 });
 

@@ -3,7 +3,7 @@ import { Testing } from 'cdk8s';
 import { ClusterChart, type CustomPatchesConfig, Release, Unit } from '../../lib';
 import { formatDiagnostics } from '../../lib/base/diagnostics';
 import { parseYamlValues } from '../../lib/base/yaml/reader';
-import { KEEP_CRDS } from '../../lib/kernel/helm/keep-crds';
+import { isProtectionRenderer } from '../../lib/kernel/protection/post-renderer';
 import { useImage } from '../../lib/kernel/images';
 import { synthCluster } from '../../lib/testing';
 import { literal, publicText, requiredSecrets } from '../support/edge';
@@ -47,7 +47,7 @@ function patched(customPatches: CustomPatchesConfig, props: any = {}): any {
   });
 }
 
-const renderer = (cluster: any) => cluster.find('HelmRelease', 'shop').spec.postRenderers[1]?.kustomize;
+const renderer = (cluster: any) => cluster.find('HelmRelease', 'shop').spec.postRenderers.at(-2)?.kustomize;
 const routed = (cluster: any): any[] =>
   (renderer(cluster)?.patches ?? []).map(({ target, patch }: any) => ({
     target,
@@ -70,7 +70,6 @@ describe('routing', () => {
       metadata: { namespace: 'old' },
     });
     const cluster = patched({ patchesStrategicMerge: [patch] });
-    expect(cluster.find('HelmRelease', 'shop').spec.postRenderers[0]).toEqual(KEEP_CRDS);
     expect(routed(cluster)).toEqual([
       {
         target: { kind: 'Deployment', name: 'shop-api' },
@@ -163,13 +162,14 @@ describe('a patch of a HelmRelease', () => {
     });
   });
 
-  test('cannot drop what keeps the CRDs, nor an earlier patch', () => {
+  test('cannot drop what protects data, nor an earlier patch', () => {
     const own = { kustomize: { images: [{ name: 'a', newTag: 'b' }] } };
     const cluster = patched({
       patchesStrategicMerge: [deployment('shop', { replicas: 1 }), helmRelease({ postRenderers: [own] })],
     });
-    expect(cluster.find('HelmRelease', 'shop').spec.postRenderers).toEqual([
-      KEEP_CRDS,
+    const { postRenderers } = cluster.find('HelmRelease', 'shop').spec;
+    expect(isProtectionRenderer(postRenderers.at(-1))).toBe(true);
+    expect(postRenderers.slice(0, -1)).toEqual([
       own,
       { kustomize: { patches: [expect.anything()] } },
     ]);

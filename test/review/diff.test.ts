@@ -138,6 +138,7 @@ describe('what a reviewer reads', () => {
       clusters: 5,
       changes: [{ ...change, clusters: names }],
       destructive: [],
+      unrendered: [],
     });
   });
 
@@ -184,14 +185,15 @@ describe('the gate', () => {
           auth: { type: 'basicAuth' },
         },
       });
+  const versioned = (name: string, version = '1.0.0') => db({}, OURS, { chart: { ...chart, name, version } });
   const patched = (size: string) =>
     db({}, DATA, { spec: { postRenderers: [{ kustomize: { patches: [{ patch: `a: b\nstorage: ${size}\n` }] } }] } });
 
   test.each<[string, Build, Build, string, RegExp]>([
-    ['a unit with data goes', db({}, DATA), nothing, 'db', /the orders.*left running[\s\S]*delete helmrelease db/],
+    ['a unit with data goes', db({}, DATA), nothing, 'db', /the orders.*left running[\s\S]*delete helmrelease\S* db/],
     ['a unit with CRDs goes', db({}, OURS, { provides: ['example.com'] }), nothing, 'db', /CRDs of example\.com/],
     ['the network goes', db({}, { ...OURS, network: true }), nothing, 'db', /the pod network/],
-    ["a user's own chart goes", db({}, {}), nothing, 'db', /whatever claims.*uninstalled/],
+    ["a user's own chart goes", db({}, {}), nothing, 'db', /whatever its charts store.*left running/],
     ['a network comes', nothing, db({}, { ...OURS, network: true }), 'db', /brings a pod network/],
     ['a UI loses its login', ui(false), ui(true), 'gpm-ingress', /gpm loses its login/],
     ['a unit is renamed', db({}, DATA), db({}, DATA, {}, 'orders'), 'db', /renamed to orders/],
@@ -201,6 +203,11 @@ describe('the gate', () => {
     ['a patch changes a volume', patched('1Gi'), patched('2Gi'), 'db', /a volume changes/],
     ['a claim changes', plain(claim('1Gi')), plain(claim('2Gi')), 'plain', /1Gi -> 2Gi/],
     ['a claim goes', plain(claim('1Gi')), plain(), 'plain', /PersistentVolumeClaim default\/data goes away/],
+    ['a retention gets shorter', db({ retention: '365d' }), db({ retention: '30m' }), 'db', /shorter.*365d -> "?30m/],
+    ['a retention of data is set', db({}, DATA), db({ retention: '1d' }, DATA), 'db', /may get shorter/],
+    ['a chart is downgraded', versioned('db', '16.0.0'), versioned('db', '12.0.0'), 'db', /downgraded/],
+    ['a range is lowered', versioned('db', '^16.1'), versioned('db', '12.x'), 'db', /downgraded/],
+    ['a release gets another chart', versioned('postgresql'), versioned('mysql'), 'db', /from postgresql to mysql/],
     ['a guarded setting changes', guarded('disk'), guarded('s3'), 'db', /disk -> s3\n {2}The data is not copied/],
   ])('stops when %s, until that is acknowledged', async (_, before, after, unit, says) => {
     const stopped = await diff(before, after);
@@ -214,6 +221,9 @@ describe('the gate', () => {
 
   test.each<[string, Build, Build]>([
     ['a UI gets a login', ui(true), ui(false)],
+    ['a retention gets longer', db({ retention: '30m' }, DATA), db({ retention: '1y' }, DATA)],
+    ['a retention is lifted', db({ retention: '30d' }, DATA), db({ retention: '0s' }, DATA)],
+    ['a chart is upgraded', versioned('db', '12.0.0'), versioned('db', '16.0.0')],
     ['a stateless unit goes', db(), nothing],
     ['a unit with data comes', nothing, db({ persistence: { size: '1Gi' } }, DATA)],
     ['a size that is no volume changes', db({ cache: { size: 1 } }, DATA), db({ cache: { size: 2 } }, DATA)],

@@ -24,8 +24,8 @@ function capture() {
 export async function flotilla(...args: string[]) {
   const { printed, end } = capture();
   try {
-    // A diff would pull charts from their repositories, unless the test says where they come from.
-    const isOffline = args[0] !== 'diff' || args.some((arg) => /^--(offline|cache)$/.test(arg));
+    // A diff would pull charts from their repositories, so it renders only when it is told to stay offline.
+    const isOffline = args[0] !== 'diff' || args.includes('--offline');
     const status = await run(isOffline ? args : [...args, '--no-render']);
     return { status, ...printed };
   } finally {

@@ -47,7 +47,7 @@ const namespace = MONITORING_NAMESPACE;
 const CLAIM = 'prometheus.prometheusSpec.storageSpec.volumeClaimTemplate.spec';
 const GUARDED: Guarded = {
   'prometheus.agentMode':
-    'An agent stores nothing, so Prometheus, Alertmanager and Grafana go. The claim of Prometheus stays until you delete it.',
+    'An agent stores nothing, so Grafana goes. Prometheus, its PVC and Alertmanager are left running until you delete them.',
   [`${CLAIM}.resources.requests.storage`]: CLAIMS_ARE_FIXED,
   [`${CLAIM}.storageClassName`]: CLAIMS_ARE_FIXED,
 };

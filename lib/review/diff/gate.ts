@@ -1,3 +1,4 @@
+import type { FieldChange } from './values';
 import { isDeepStrictEqual } from 'node:util';
 import type { ClusterTree } from '../../engines/cluster-tree';
 import type { Departure } from '../../engines/departure';
@@ -47,9 +48,15 @@ export function destructionsOf(
     guards.some(
       ({ guard, now }) => guard.unit === unit && isDeepStrictEqual([guard.value, now], [from ?? null, to ?? null]),
     );
+  const isFirstRetention = (unit: string, field: FieldChange): boolean =>
+    field.before === undefined &&
+    shortensRetention(field) &&
+    !old.units.some(({ name, holdsData }) => name === unit && holdsData);
   const unguarded = (change: ObjectChange): ObjectChange => ({
     ...change,
-    fields: change.fields.filter((one) => !isGuarded(change.unit, one.before, one.after)),
+    fields: change.fields.filter(
+      (one) => !isGuarded(change.unit, one.before, one.after) && !isFirstRetention(change.unit, one),
+    ),
   });
   return [
     ...newDelivery(old, fresh),

@@ -56,15 +56,16 @@ export class Cluster {
       'storage-adv-addr': `127.0.0.1:${port}`,
     };
     const flags = { 'metrics-addr': 0, 'health-addr': 0, 'requeue-dependency': '5s', 'max-retry-delay': '15s' };
-    const env = { PATH: process.env.PATH, TMPDIR: this.home, RUNTIME_NAMESPACE: 'flux-system', ...this.environment };
     for (const name of CONTROLLERS) {
-      await this.controllers.launch(
-        name,
-        'Starting workers',
-        { ...flags, ...(name === 'source-controller' && storage) },
-        env,
-      );
+      const own = name === 'source-controller' ? storage : {};
+      await this.launch(name, { ...flags, ...own }, { RUNTIME_NAMESPACE: 'flux-system' });
     }
+  }
+
+  /** Starts a controller against this cluster. */
+  launch(program: string, flags: Record<string, unknown>, env: Record<string, string>): Promise<void> {
+    const base = { PATH: process.env.PATH, TMPDIR: this.home, ...this.environment };
+    return this.controllers.launch(program, 'Starting workers', flags, { ...base, ...env });
   }
 
   /** Waits until there is nothing left to wait for, and else fails with what that was. */
@@ -73,12 +74,17 @@ export class Cluster {
     for (let left = await pending(); left.length > 0; left = await pending()) {
       if (Date.now() > deadline) throw new Error([...left, ...this.standIns.waiting].join('\n'));
       await sleep(2000);
+      if (process.env.FLOTILLA_TEST_VERBOSE) process.stderr.write(`waiting for:\n  ${left.join('\n  ')}\n`);
     }
   }
 
   /** Waits until the root, these units and every release are Ready, at a revision of the tree. */
   reconciled(units: readonly string[], revision: string): Promise<void> {
-    return this.until(async () => {
+    return this.until(() => this.pending(units, revision));
+  }
+
+  /** What is not yet so. */
+  async pending(units: readonly string[], revision: string): Promise<string[]> {
       const kustomizations = await this.api.list(...KUSTOMIZATION);
       const releases = await this.api.list(...RELEASE);
       const stalled = releases.find(isStalled);
@@ -91,7 +97,6 @@ export class Cluster {
           .filter((one) => !isReady(one) || behind(one) || one.metadata.deletionTimestamp)
           .map((one) => `${describeObject(one)}: ${readiness(one)?.message}`),
       ];
-    });
   }
 
   /** The attempts that Flux has reported as failed. */

@@ -25,8 +25,8 @@ export class Mirror {
 
   constructor(private readonly repository: string) {}
 
-  async start(charts: readonly { name: string; version?: string }[]): Promise<void> {
-    for (const path of new Set(charts.map((chart) => chartPath(chart) ?? ''))) {
+  async start(charts: readonly { name: string; version?: string }[], folders: readonly string[] = []): Promise<void> {
+    for (const path of new Set([...charts.map((chart) => chartPath(chart) ?? ''), ...folders])) {
       if (path.endsWith('.tgz')) copyFileSync(path, join(this.charts, basename(path)));
       else await run('helm', ['package', path, '--destination', this.charts]);
     }

@@ -65,7 +65,7 @@ export class Project {
     writeFileSync(join(this.folder, '.gitignore'), '*.agekey\n');
     await git('init', '--initial-branch=main');
     await git('add', '--all');
-    await git('commit', '--message=tree');
+    await git('commit', '--allow-empty', '--message=tree');
     return (await git('rev-parse', 'HEAD')).trim();
   }
 

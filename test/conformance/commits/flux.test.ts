@@ -1,0 +1,5 @@
+import { REAL_FLUX } from './flux';
+import { testKnownChanges, testRandomCommits } from './scenarios';
+
+testKnownChanges(REAL_FLUX);
+testRandomCommits(REAL_FLUX);
