@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { deepMerge, type JsonObject } from '../base/json';
 import { environmentOf } from './environment';
-import { BUILT_IN_NAMESPACES, FLUX_NAMESPACE, NEVER_PRUNE, type StringMap } from './kubernetes';
+import { BUILT_IN_NAMESPACES, FLUX_NAMESPACE, type StringMap } from './kubernetes';
 import { SYSTEM_NAMESPACES } from './records';
 import { type BuiltCluster, defineRegistry } from './registry';
 import { addShared } from './shared-units';

@@ -1,7 +1,7 @@
-import { type JsonObject, type JsonValue, listAt, mapAt, stepsOfPointer, stringAt } from '../base/json';
+import { type JsonObject, type JsonValue, listAt, mapAt, settle, stepsOfPointer, stringAt } from '../base/json';
 import { withValue } from '../base/with-value';
 import { parseAsHelm } from '../engines/parse-objects';
-import { groupOf, type KubernetesObject } from '../kernel/kubernetes';
+import { groupOf, type KubernetesObject, type StringMap } from '../kernel/kubernetes';
 import { annotated } from '../kernel/protection/marks';
 import { isProtectionRenderer } from '../kernel/protection/post-renderer';
 
@@ -34,12 +34,12 @@ export function applyOurRenderer(
 
 function patched(object: KubernetesObject, body: JsonValue | undefined): KubernetesObject {
   if (Array.isArray(body)) {
+    // A `remove` has no value.
     const add = (root: JsonValue, step: JsonValue): JsonValue =>
       withValue(root, stepsOfPointer(stringAt(step, 'path') ?? ''), mapAt(step).value);
-    return body.reduce(add, object) as KubernetesObject;
+    return settle(body.reduce(add, object)) as KubernetesObject;
   }
-  const changes = Object.entries(mapAt(body, 'metadata', 'annotations'));
-  return annotated(object, Object.fromEntries(changes.map(([key, value]) => [key, value?.toString()])));
+  return annotated(object, mapAt(body, 'metadata', 'annotations') as StringMap);
 }
 
 function matcherOf({ group, kind, name, annotationSelector = '' }: JsonObject): (object: KubernetesObject) => boolean {

@@ -156,7 +156,11 @@ export class Renderer {
     });
   }
 
-  private async chartOf(source: ChartSource, { files }: ClusterTree, digest: string | undefined): Promise<LocalChart | Outcome> {
+  private async chartOf(
+    source: ChartSource,
+    { files }: ClusterTree,
+    digest: string | undefined,
+  ): Promise<LocalChart | Outcome> {
     switch (source.type) {
       case 'missing':
         return { type: 'failed', reason: `its source, ${source.name}, is not in the tree` };

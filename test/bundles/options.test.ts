@@ -25,7 +25,10 @@ describe('a release', () => {
     });
     expect(JSON.stringify(releaseOf(cluster).postRenderers)).toContain('helm.sh/resource-policy');
     const [first] = releaseOf(withChart({ deleteCRDResources: true })).postRenderers[0].kustomize.patches;
-    expect(first).toMatchObject({ target: { kind: 'CustomResourceDefinition' }, patch: expect.stringContaining('"false"') });
+    expect(first).toMatchObject({
+      target: { kind: 'CustomResourceDefinition' },
+      patch: expect.stringContaining('"false"'),
+    });
   });
 
   test.each<[object, object]>([
@@ -178,7 +181,7 @@ describe("the bundle's Kustomization", () => {
     ['manifests', {}, RAW, true],
     ['manifests with keepResources', { keepResources: true }, RAW, false],
     ['a claim', {}, claim, false],
-    ['a claim with keepResources: false', { keepResources: false }, claim, false],
+    ['a claim with keepResources: false', { keepResources: false }, claim, true],
     ['a chart', { helm: CHART }, undefined, false],
     ['a chart with keepResources: false', { helm: CHART, keepResources: false }, undefined, true],
   ])('for %s always prunes, and says whether the objects go with it', (_, fields, files, goes) => {

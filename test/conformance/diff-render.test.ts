@@ -51,12 +51,15 @@ const CRDS = ['a', 'b'].map((name) => `---\n${JSON.stringify(OBJECTS.crd(name))}
 
 const charts = folderWith(
   Object.fromEntries(
-    Object.entries({ '1.0.0': templates(CRDS), '2.0.0': templates(CRDS), '3.0.0': templates(), '4.0.0': '{{ fail "no" }}' }).flatMap(
-      ([version, text]) => [
-        [`app-${version}/Chart.yaml`, `apiVersion: v2\nname: app\nversion: ${version}\n`],
-        [`app-${version}/templates/all.yaml`, text],
-      ],
-    ),
+    Object.entries({
+      '1.0.0': templates(CRDS),
+      '2.0.0': templates(CRDS),
+      '3.0.0': templates(),
+      '4.0.0': '{{ fail "no" }}',
+    }).flatMap(([version, text]) => [
+      [`app-${version}/Chart.yaml`, `apiVersion: v2\nname: app\nversion: ${version}\n`],
+      [`app-${version}/templates/all.yaml`, text],
+    ]),
   ),
 );
 
@@ -106,7 +109,7 @@ needs({ programs: ['helm', 'kustomize'] }).describe('diff renders', () => {
     expect(status).toBe(0);
   });
 
-  test("that a Secret changes, and never its value", async () => {
+  test('that a Secret changes, and never its value', async () => {
     const { stdout } = await diff({}, { values: { word: 'b' } }, '--all');
     expect(stdout.split('\n').slice(1, 3)).toEqual(['    Secret web/app changed', '']);
   });
@@ -146,7 +149,10 @@ needs({ programs: ['helm', 'kustomize'] }).describe('diff renders', () => {
       expect([status, stdout]).toEqual([0, expect.stringMatching(says)]);
       expect(stdout).toContain('1 release not rendered');
     }
-    expect(await diff({}, { version }, '--strict')).toMatchObject({ status: 1, stderr: expect.stringContaining('web/app') });
+    expect(await diff({}, { version }, '--strict')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('web/app'),
+    });
   });
 
   test('a local chart as it was at the base', async () => {
@@ -168,18 +174,21 @@ needs({ programs: ['helm', 'kustomize'] }).describe('diff renders', () => {
 
 const MINIO = { name: 'minio', version: '5.4.0' };
 
-needs({ charts: [MINIO, { name: 'velero', version: '12.1.0' }] }).test("a new name for Velero's MinIO stops the gate", async () => {
-  const trees = [{}, { fullnameOverride: 'backups' }].map((values) => {
-    const out = join(folderWith(), 'dist');
-    const props: ClusterChartProps = { modules: { dr: { type: 'on-premises', velero: { minio: { values } } } } };
-    synthTo(out, (app) => new ClusterChart(app, 'a', props));
-    return out;
-  });
-  expect(await flotilla('diff', ...trees, '--strict', '--offline', '--charts', CHARTS!)).toMatchObject({
-    status: 3,
-    stdout: expect.stringContaining('PersistentVolumeClaim kube-system/minio goes away'),
-  });
-});
+needs({ charts: [MINIO, { name: 'velero', version: '12.1.0' }] }).test(
+  "a new name for Velero's MinIO stops the gate",
+  async () => {
+    const trees = [{}, { fullnameOverride: 'backups' }].map((values) => {
+      const out = join(folderWith(), 'dist');
+      const props: ClusterChartProps = { modules: { dr: { type: 'on-premises', velero: { minio: { values } } } } };
+      synthTo(out, (app) => new ClusterChart(app, 'a', props));
+      return out;
+    });
+    expect(await flotilla('diff', ...trees, '--strict', '--offline', '--charts', CHARTS!)).toMatchObject({
+      status: 3,
+      stdout: expect.stringContaining('PersistentVolumeClaim kube-system/minio goes away'),
+    });
+  },
+);
 
 needs({ programs: API_SERVER }).test('a real API server refuses the updates at which the gate stops', () =>
   withApiServer(async (server) => {

@@ -5,7 +5,7 @@ import { checkCluster } from '../../lib/review/verify';
 import { API_SERVER, FLUX_FLOOR, install, needs, withApiServer } from './support';
 import { renderer } from './support/render';
 
-const trees = clusterDirectories(join(__dirname, '../../dist')).map(readClusterTree);
+const trees = clusterDirectories(join(__dirname, '../../dist')).map((folder) => readClusterTree(folder));
 
 describe.each(trees)('dist/$name', (tree) => {
   const charts = tree.inventory.releases
@@ -18,7 +18,7 @@ describe.each(trees)('dist/$name', (tree) => {
 
   for (const [flux, folder] of [
     ['the newest Flux', ''],
-    ['Flux 2.3', FLUX_FLOOR],
+    ['Flux 2.3, and deletionPolicy,', FLUX_FLOOR],
   ]) {
     needs({ data: true, programs: [...API_SERVER, 'helm', 'kustomize'] }).test(
       `an API server with the CRDs of ${flux} accepts it unit by unit`,

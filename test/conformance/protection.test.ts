@@ -1,5 +1,7 @@
 // Review applies our post-renderer without kustomize, and the engines apply it with kustomize.
+
 import { Release, Unit } from '../../lib';
+import { KEEP_ON_UNINSTALL } from '../../lib/kernel/kubernetes';
 import { postRender } from '../../lib/review/post-render';
 import { applyOurRenderer } from '../../lib/review/protection-patches';
 import { synthCluster } from '../../lib/testing';
@@ -13,16 +15,27 @@ async function expectSameAsKustomize(objects: readonly any[], ours: any): Promis
   const real = await postRender(objects, [{ kustomize: { patches } }], renderer.cache);
   const sorted = (all: readonly any[]) =>
     all
-      .map(({ metadata, ...rest }) => ({ ...rest, metadata: { ...metadata, annotations: { ...metadata.annotations } } }))
+      .map(({ metadata, ...rest }) => ({
+        ...rest,
+        metadata: { ...metadata, annotations: { ...metadata.annotations } },
+      }))
       .sort((a, b) => `${a.kind}/${a.metadata.name}`.localeCompare(`${b.kind}/${b.metadata.name}`));
   expect(sorted(applyOurRenderer(objects, ours))).toEqual(sorted(real.objects));
 }
 
 needs({ programs: ['kustomize'] }).test('our post-renderer does under kustomize what review makes of it', async () => {
   const objects = Object.entries(OBJECTS).flatMap(([type, make]) => [make(type), make(`${type}.b`)]);
+  objects.push({
+    ...OBJECTS.settings('kept'),
+    kind: 'Secret',
+    metadata: { name: 'kept', annotations: KEEP_ON_UNINSTALL },
+  });
   const rules = {
-    protect: [{ kind: 'RoleBinding', name: 'binding.b' }, { kind: 'ConfigMap', group: '' }],
-    unprotect: [{ kind: 'Database', name: 'database' }, { kind: 'StatefulSet', name: 'server.b' }],
+    protect: [
+      { kind: 'RoleBinding', name: 'binding.b' },
+      { kind: 'ConfigMap', group: '' },
+    ],
+    unprotect: [{ kind: 'Secret' }, { kind: 'Database', name: 'database' }, { kind: 'StatefulSet', name: 'server.b' }],
   };
   for (const dataProtection of [undefined, rules]) {
     const cluster = synthCluster({ common: { dataProtection } }, (scope) => {

@@ -15,7 +15,7 @@ import { Mirror } from './flux/mirror';
 import { API_SERVER, type ApiServer, dataPath, needs, realCrd, tempFolder, withApiServer } from './support';
 import { renderer } from './support/render';
 
-const byFlux = clusterDirectories(join(__dirname, '../../dist')).map(readClusterTree);
+const byFlux = clusterDirectories(join(__dirname, '../../dist')).map((folder) => readClusterTree(folder));
 const charts = byFlux.flatMap(({ inventory }) =>
   inventory.releases.map(({ chart, version }) => ({ name: chart, version })),
 );
@@ -93,7 +93,7 @@ needs({ data: true, programs: API_SERVER }).test(
 );
 
 needs({ charts }).test('flotilla verify is clean', async () => {
-  for (const tree of clusterDirectories(join(exampleRepository(), 'dist')).map(readClusterTree)) {
+  for (const tree of clusterDirectories(join(exampleRepository(), 'dist')).map((folder) => readClusterTree(folder))) {
     const rendered = await renderer.render(tree);
     expect(rendered.releases.map(({ outcome }) => outcome.type)).toEqual(tree.inventory.releases.map(() => 'rendered'));
     expect(await checkCluster(rendered, renderer)).toEqual([]);

@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
 import type { ClusterTree } from '../../lib/engines/cluster-tree';
 import { identityOf } from '../../lib/kernel/kubernetes';
@@ -9,7 +8,7 @@ import { folderWith } from '../support/folders';
 import { flotilla } from '../support/output';
 import { exampleRepository, manifestsOf, objectsOf, sorted } from '../support/rancher';
 
-const byFlux = clusterDirectories(join(__dirname, '../../dist')).map(readClusterTree);
+const byFlux = clusterDirectories(join(__dirname, '../../dist')).map((folder) => readClusterTree(folder));
 const out = folderWith();
 
 /** Where the reader puts a release's own values, so that its `valuesFrom` wins as it does in Fleet. */

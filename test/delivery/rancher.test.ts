@@ -100,7 +100,7 @@ describe('a release', () => {
     expect(helm.timeoutSeconds).toBe(5400);
     expect(targetCustomizations.map(({ kustomize }: any) => kustomize.dir)).toEqual(['overlays/a', 'overlays/b']);
     expect(tree.yaml('bundles/shop/overlays/b/kustomization.yaml')).toMatchObject({
-      patches: [patch],
+      patches: expect.arrayContaining([patch]),
       images: [{ name: 'shop', newTag: '2' }],
     });
   });
@@ -129,7 +129,8 @@ describe('a release', () => {
     const waits = (bundle: string) => tree.fleetYaml(bundle).dependsOn.map(({ name }: any) => name);
     expect(tree.paths('bundles/shop/')).toEqual(['fleet.yaml', 'kustomization.yaml']);
     expect(waits('shop-cache')).toEqual(['flotilla-shop']);
-    expect(waits('last')).toEqual(['flotilla-shop', 'flotilla-shop-cache', 'flotilla-shop-manifests']);
+    expect(waits('last')).toEqual(['flotilla-empty']);
+    expect(waits('empty')).toEqual(['flotilla-shop', 'flotilla-shop-cache', 'flotilla-shop-manifests']);
   });
 });
 

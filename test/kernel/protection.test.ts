@@ -8,18 +8,20 @@ import { refusal } from '../support/output';
 const isMarked = (object: any) =>
   object.metadata.annotations?.['kustomize.toolkit.fluxcd.io/prune'] === 'disabled' ||
   object.metadata.annotations?.['helm.sh/resource-policy'] === 'keep';
-const certificate = { apiVersion: 'cert-manager.io/v1', kind: 'Certificate', metadata: { name: 'x', namespace: 'web' } };
+const certificate = {
+  apiVersion: 'cert-manager.io/v1',
+  kind: 'Certificate',
+  metadata: { name: 'x', namespace: 'web' },
+};
 const ALL = { ...Object.fromEntries(Object.entries(OBJECTS).map(([type, make]) => [type, make(type)])), certificate };
 
 describe.each(['as manifests', 'inside a chart'])('objects %s', (place) => {
   function protectedOf(common: ClusterChartProps['common'] = {}, unitProps = {}): Record<string, any> {
-    const cluster = synthCluster({ common, apis: ['db.example.com', 'cert-manager.io'] },
-      (scope) => {
-        const unit = new Unit(scope, 'app', unitProps);
-        if (place === 'as manifests') return unit.add(...Object.values(ALL));
-        return new Release(unit, 'app', { namespace: 'web', chart: STORE });
-      },
-    );
+    const cluster = synthCluster({ common, apis: ['db.example.com', 'cert-manager.io'] }, (scope) => {
+      const unit = new Unit(scope, 'app', unitProps);
+      if (place === 'as manifests') return unit.add(...Object.values(ALL));
+      return new Release(unit, 'app', { namespace: 'web', chart: STORE });
+    });
     const final =
       place === 'as manifests'
         ? cluster.unit('app').objects
@@ -44,7 +46,11 @@ describe.each(['as manifests', 'inside a chart'])('objects %s', (place) => {
   test('follow the rules, of which the narrower wins', () => {
     const dataProtection = {
       protect: [{ kind: 'RoleBinding' }, { kind: 'PersistentVolumeClaim', name: 'claim' }],
-      unprotect: [{ kind: 'Database', group: 'db.example.com' }, { kind: 'PersistentVolumeClaim' }, { kind: 'ConfigMap' }],
+      unprotect: [
+        { kind: 'Database', group: 'db.example.com' },
+        { kind: 'PersistentVolumeClaim' },
+        { kind: 'ConfigMap' },
+      ],
     };
     expect(marked({ dataProtection })).toEqual(['binding', 'claim', 'pinned', 'crd', 'namespace']);
   });

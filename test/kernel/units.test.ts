@@ -138,7 +138,10 @@ describe('a release', () => {
     ['templates CRDs', { templatesCrds: true }, {}],
     ['is the network', {}, { network: true }],
   ])('that %s is left running when its unit goes', (_, props, unitProps) => {
-    const cluster = synthConstruct((scope) => [release(scope, 'app', props, { foreign: false, ...unitProps }), release(scope, 'plain', {}, { foreign: false })]);
+    const cluster = synthConstruct((scope) => [
+      release(scope, 'app', props, { foreign: false, ...unitProps }),
+      release(scope, 'plain', {}, { foreign: false }),
+    ]);
     expect(cluster.files.get('test/flux/app.yaml')).toContain('deletionPolicy: Orphan');
     expect(cluster.files.get('test/flux/plain.yaml')).not.toContain('deletionPolicy');
   });

@@ -3,8 +3,8 @@ import { Testing } from 'cdk8s';
 import { ClusterChart, type CustomPatchesConfig, Release, Unit } from '../../lib';
 import { formatDiagnostics } from '../../lib/base/diagnostics';
 import { parseYamlValues } from '../../lib/base/yaml/reader';
-import { isProtectionRenderer } from '../../lib/kernel/protection/post-renderer';
 import { useImage } from '../../lib/kernel/images';
+import { isProtectionRenderer } from '../../lib/kernel/protection/post-renderer';
 import { synthCluster } from '../../lib/testing';
 import { literal, publicText, requiredSecrets } from '../support/edge';
 import { folderWith } from '../support/folders';
@@ -169,10 +169,7 @@ describe('a patch of a HelmRelease', () => {
     });
     const { postRenderers } = cluster.find('HelmRelease', 'shop').spec;
     expect(isProtectionRenderer(postRenderers.at(-1))).toBe(true);
-    expect(postRenderers.slice(0, -1)).toEqual([
-      own,
-      { kustomize: { patches: [expect.anything()] } },
-    ]);
+    expect(postRenderers.slice(0, -1)).toEqual([own, { kustomize: { patches: [expect.anything()] } }]);
   });
 });
 

@@ -42,9 +42,11 @@ describe.each(['flux', 'rancher-fleet'] as const)('random commits under %s', (de
             if (isData) return isGated || type === 'namespace' ? ['left'] : [];
             // It stays only with a whole unit that is left running.
             if (isGated && isRearranged) return ['deleted', 'left', 'maybe-deleted'];
- return after.units[unit] || !isGated ? ['deleted'] : ['deleted', 'left'];
+            return after.units[unit] || !isGated ? ['deleted'] : ['deleted', 'left'];
           };
-          expect(expected().map((one) => `${from}..${to} ${subject} ${one}`)).toContain(`${from}..${to} ${subject} ${fate}`);
+          expect(expected().map((one) => `${from}..${to} ${subject} ${one}`)).toContain(
+            `${from}..${to} ${subject} ${fate}`,
+          );
           if (fate === 'left') expect(removal).toContain(id);
           fates.add(fate);
         }

@@ -12,7 +12,8 @@ describe.each(['flux', 'rancher-fleet'] as const)('under %s', (delivery) => {
     const out = join(folderWith(), 'dist');
     const build = (app: any) => {
       const chart = new ClusterChart(app, 'a', { apis: ['db.example.com'], ...props });
-      for (const [name, objects] of Object.entries(units)) new Unit(chart, name, { commitSecrets: true }).add(...objects);
+      for (const [name, objects] of Object.entries(units))
+        new Unit(chart, name, { commitSecrets: true }).add(...objects);
     };
     expect(synthTo(out, build, { delivery }).stderr).not.toMatch(/^error/m);
     return out;
@@ -46,7 +47,11 @@ describe.each(['flux', 'rancher-fleet'] as const)('under %s', (delivery) => {
   });
 
   test("a dropped module's namespace is left", async () => {
-    const { stdout } = await flotilla('diff', tree({}, { modules: { tracing: { type: 'tempo' } } }), tree({ app: [settings] }));
+    const { stdout } = await flotilla(
+      'diff',
+      tree({}, { modules: { tracing: { type: 'tempo' } } }),
+      tree({ app: [settings] }),
+    );
     expect(stdout).toContain('Namespace tracing is left running');
   });
 

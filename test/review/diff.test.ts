@@ -199,7 +199,7 @@ describe('the gate', () => {
     ['a unit is renamed', db({}, DATA), db({}, DATA, {}, 'orders'), 'db', /renamed to orders/],
     ['a release is renamed', db({}, DATA), db({}, DATA, { releaseName: 'other' }), 'db', /uninstalled.*starts empty/],
     ['a volume grows', db({ persistence: { size: '1Gi' } }), db({ persistence: { size: '2Gi' } }), 'db', /1Gi -> 2Gi/],
-    ['a volume gets a class', db(), db({ global: { storageClass: 'fast' } }), 'db', /\(unset\) -> fast/],
+    ['a volume gets a class', db({}, DATA), db({ global: { storageClass: 'fast' } }, DATA), 'db', /\(unset\) -> fast/],
     ['a patch changes a volume', patched('1Gi'), patched('2Gi'), 'db', /a volume changes/],
     ['a claim changes', plain(claim('1Gi')), plain(claim('2Gi')), 'plain', /1Gi -> 2Gi/],
     ['a claim goes', plain(claim('1Gi')), plain(), 'plain', /PersistentVolumeClaim default\/data goes away/],

@@ -95,7 +95,11 @@ export function contentOf({ units, items }: World): { object: any; isProtected: 
   return Object.entries(items).flatMap(([id, { type, unit, persistence }]) => {
     if (type === 'release') {
       const data = persistence ? [OBJECTS.claim(id), OBJECTS.crd(id)] : [];
-      return [OBJECTS.settings(id), ...data].map((object) => ({ object, isProtected: data.includes(object), release: id }));
+      return [OBJECTS.settings(id), ...data].map((object) => ({
+        object,
+        isProtected: data.includes(object),
+        release: id,
+      }));
     }
     const isProtected = type === 'database' ? !units[unit]?.stateless : /claim|pinned|crd|namespace/.test(type);
     return { object: OBJECTS[type](id), isProtected };

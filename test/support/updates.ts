@@ -35,13 +35,17 @@ export const REFUSED_UPDATES: Update[] = [
   update('a claim template', server, {
     spec: { volumeClaimTemplates: [deepMerge(claimTemplate, { metadata: { labels: { version: '2' } } })] },
   }),
-  update("a Job's template", job, { spec: { template: { spec: { containers: [{ name: 'main', image: 'server:2' }] } } } }),
+  update("a Job's template", job, {
+    spec: { template: { spec: { containers: [{ name: 'main', image: 'server:2' }] } } },
+  }),
   update("a PVC's access modes", OBJECTS.claim('x'), { spec: { accessModes: ['ReadWriteMany'] } }),
   update("a PVC's volume mode", OBJECTS.claim('x'), { spec: { volumeMode: 'Block' } }),
   update("a binding's role", OBJECTS.binding('x'), { roleRef: { name: 'view' } }),
   update('a Service that becomes headless', service, { spec: { clusterIP: 'None' } }),
   update("a Secret's type", object('v1', 'Secret', { stringData: { a: 'b' } }), { type: 'example.com/token' }),
-  update('an immutable ConfigMap', object('v1', 'ConfigMap', { immutable: true, data: { a: '1' } }), { data: { a: '2' } }),
+  update('an immutable ConfigMap', object('v1', 'ConfigMap', { immutable: true, data: { a: '1' } }), {
+    data: { a: '2' },
+  }),
   update("a StorageClass's parameters", storageClass, { parameters: { type: 'ssd' } }),
   update("a StorageClass's reclaim policy", storageClass, { reclaimPolicy: 'Retain' }),
   update("a PriorityClass's value", priority, { value: 2 }),
@@ -56,10 +60,17 @@ export const REFUSED_UPDATES: Update[] = [
 
 export const ALLOWED_UPDATES: Update[] = [
   update('a default that is spelled out', server, { spec: { podManagementPolicy: 'OrderedReady' } }),
-  update("a Deployment's template", workload('Deployment'), { spec: { template: { metadata: { labels: { a: 'b' } } } } }),
+  update("a Deployment's template", workload('Deployment'), {
+    spec: { template: { metadata: { labels: { a: 'b' } } } },
+  }),
   update("a Service's type", service, { spec: { type: 'NodePort' } }),
   update("a StorageClass's expansion", storageClass, { allowVolumeExpansion: true }),
   update('a new stored version beside the old one', crd, {
-    spec: { versions: [{ ...version, storage: false }, { ...version, name: 'v2' }] },
+    spec: {
+      versions: [
+        { ...version, storage: false },
+        { ...version, name: 'v2' },
+      ],
+    },
   }),
 ];

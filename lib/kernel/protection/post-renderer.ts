@@ -1,4 +1,4 @@
-import { type JsonObject, type JsonValue, listAt, stringAt } from '../../base/json';
+import { type JsonObject, type JsonValue, listAt, stringAt, toPointer } from '../../base/json';
 import { KEEP_ON_UNINSTALL } from '../kubernetes';
 import { DATA_KINDS, STATELESS_GROUPS } from './kinds';
 import { HELM_POLICY, PROTECT, type ProtectionRule, RETAIN_CLAIMS } from './marks';
@@ -10,9 +10,17 @@ function patchOf(target: JsonObject, body: JsonValue): JsonObject {
   return { patch: HEADER + JSON.stringify(body), target };
 }
 
-/** With a target, kustomize ignores the patch's own kind and name. `null` removes an annotation. */
+/** With a target, kustomize ignores the patch's own kind and name. */
 function annotating(target: JsonObject, annotations: JsonObject): JsonObject {
   return patchOf(target, { apiVersion: 'v1', kind: 'Any', metadata: { name: 'any', annotations } });
+}
+
+/** A JSON patch, since in a merge patch with a target kustomize turns `null` into the text "null". */
+function removing(target: JsonObject, ...annotations: readonly string[]): JsonObject {
+  return patchOf(
+    target,
+    annotations.map((key) => ({ op: 'remove', path: toPointer(['metadata', 'annotations', key]) })),
+  );
 }
 
 function literal(text: string): string {
@@ -26,9 +34,10 @@ const CUSTOM_RESOURCES = [
     { annotationSelector: `!${PROTECT},${HELM_POLICY}!=keep`, group: '.+\\..+' },
     { [PROTECT]: 'default', ...KEEP_ON_UNINSTALL },
   ),
-  annotating(
+  removing(
     { annotationSelector: `${PROTECT}=default`, group: STATELESS_GROUPS.map(literal).join('|') },
-    { [PROTECT]: null, [HELM_POLICY]: null },
+    PROTECT,
+    HELM_POLICY,
   ),
 ];
 
@@ -61,9 +70,12 @@ export function protectionRenderer(
           kind: literal(kind),
           ...(name !== undefined && { name: literal(name) }),
         },
-        protects ? { [PROTECT]: 'true' } : { [PROTECT]: 'false', [HELM_POLICY]: null },
+        { [PROTECT]: String(protects) },
       ),
     );
+  if (rules.some(({ protects }) => !protects)) {
+    chosen.push(removing({ annotationSelector: `${PROTECT}=false,${HELM_POLICY}=keep` }, HELM_POLICY));
+  }
   return { kustomize: { patches: [...chosen, ...(customResources ? CUSTOM_RESOURCES : []), ...ALWAYS] } };
 }
 

@@ -1,4 +1,3 @@
-import type { FieldChange } from './values';
 import { isDeepStrictEqual } from 'node:util';
 import type { ClusterTree } from '../../engines/cluster-tree';
 import type { Departure } from '../../engines/departure';
@@ -13,6 +12,8 @@ import type { RenderedPair } from './release-renders';
 import { shortensRetention } from './retention';
 import { showValue } from './show';
 import { updateLosses } from './updates';
+import type { FieldChange } from './values';
+import { changesVolume } from './volumes';
 
 /** What differs among some objects: a cluster's manifests, or those that one release renders. */
 export interface Differences {
@@ -48,15 +49,14 @@ export function destructionsOf(
     guards.some(
       ({ guard, now }) => guard.unit === unit && isDeepStrictEqual([guard.value, now], [from ?? null, to ?? null]),
     );
-  const isFirstRetention = (unit: string, field: FieldChange): boolean =>
+  // A unit that held no data has none to lose to its first volume or retention.
+  const isFirst = ({ unit, object }: ObjectChange, field: FieldChange): boolean =>
     field.before === undefined &&
-    shortensRetention(field) &&
+    (shortensRetention(field) || changesVolume(object, field)) &&
     !old.units.some(({ name, holdsData }) => name === unit && holdsData);
   const unguarded = (change: ObjectChange): ObjectChange => ({
     ...change,
-    fields: change.fields.filter(
-      (one) => !isGuarded(change.unit, one.before, one.after) && !isFirstRetention(change.unit, one),
-    ),
+    fields: change.fields.filter((one) => !isGuarded(change.unit, one.before, one.after) && !isFirst(change, one)),
   });
   return [
     ...newDelivery(old, fresh),

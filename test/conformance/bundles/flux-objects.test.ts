@@ -59,7 +59,7 @@ needs({ data: true, programs: [...API_SERVER, 'helm'] }).describe("bundles' Flux
   test('pass the newest CRDs with every option', () =>
     expectAccepted(everyForm({ skipSchemaValidation: true, takeOwnership: false })));
 
-  test('pass the CRDs of Flux 2.3 with every option that does not say that it needs more', () =>
+  test('pass the CRDs of Flux 2.3, but for deletionPolicy, with every option that does not say that it needs more', () =>
     expectAccepted(everyForm({}), FLUX_FLOOR));
 
   const hasImageCrds = readdirSync(dataPath('upstream/crds')).some((name) =>

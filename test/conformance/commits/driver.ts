@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { FleetAppProps } from '../../../lib';
 import { describeObject } from '../../../lib/kernel/kubernetes';
 import type { TreeDiff } from '../../../lib/review/diff/model';
-import { buildOf, contentOf, DATABASE_CRD, historyOf, OBJECTS, type World } from '../../support/commits';
+import { buildOf, contentOf, DATABASE_CRD, OBJECTS, type World } from '../../support/commits';
 import { flotilla } from '../../support/output';
 import { type Cluster, PATIENCE_MS } from '../flux/cluster';
 import { Project } from '../flux/project';
@@ -105,7 +105,10 @@ export class Driver {
       else if (fate === 'deleted' ? after.has(subject) : after.get(subject) !== uid) {
         // A failed install is uninstalled before the next attempt.
         const isRetried = release === `HelmRelease web/${failing}` && !isProtected && fate !== 'deleted';
-        if (!isRetried) wrong.push(`${subject}: diff said ${fate ?? 'nothing'}, and it is ${after.get(subject) === uid ? 'there' : 'gone'}`);
+        if (!isRetried)
+          wrong.push(
+            `${subject}: diff said ${fate ?? 'nothing'}, and it is ${after.get(subject) === uid ? 'there' : 'gone'}`,
+          );
       }
     }
     for (const [subject, uid] of this.protectedUids) {

@@ -24,7 +24,12 @@ export const REAL_RANCHER_FLEET: RealEngine = {
     const { api } = cluster;
     const kubeconfig = JSON.parse(readFileSync(api.kubeconfig, 'utf8'));
     kubeconfig.contexts[0].context.namespace = OWN;
-    const registered = fleetObject('Cluster', 'prod', {}, { namespace: WORKSPACE, labels: { [CLUSTER_LABEL]: 'prod' } });
+    const registered = fleetObject(
+      'Cluster',
+      'prod',
+      {},
+      { namespace: WORKSPACE, labels: { [CLUSTER_LABEL]: 'prod' } },
+    );
     const identity = { kubeconfig: JSON.stringify(kubeconfig), clusterNamespace: WORKSPACE, clusterName: 'prod' };
     for (const object of [
       ...(await Promise.all(KINDS.map((kind) => realCrd(`fleet.cattle.io/${kind}`)))),
@@ -43,7 +48,10 @@ export const REAL_RANCHER_FLEET: RealEngine = {
     expect(await api.patch(registered, { status: { namespace: OWN } }, '/status')).toBeUndefined();
     const targets = [{ clusterSelector: {} }];
     writeFileSync(join(project.folder, 'targets.json'), JSON.stringify({ targets, targetRestrictions: targets }));
-    const off = ['METRICS', 'HEALTHPROBE', 'AGENT_METRICS', 'AGENT_PROBE'].map((one) => [`FLEET_${one}_BIND_ADDRESS`, '0']);
+    const off = ['METRICS', 'HEALTHPROBE', 'AGENT_METRICS', 'AGENT_PROBE'].map((one) => [
+      `FLEET_${one}_BIND_ADDRESS`,
+      '0',
+    ]);
     for (const program of ['fleetcontroller', 'fleetagent']) {
       await cluster.launch(program, { 'leader-elect': false }, { NAMESPACE: SYSTEM, ...Object.fromEntries(off) });
     }
@@ -60,7 +68,9 @@ export const REAL_RANCHER_FLEET: RealEngine = {
         status?.appliedDeploymentID !== spec.deploymentID ||
         spec.deploymentID !== spec.stagedDeploymentID;
       // The agent uninstalls a release after its BundleDeployment has gone.
-      const releases = (await cluster.api.list('v1', 'Secret')).filter(({ metadata }) => metadata.labels?.owner === 'helm');
+      const releases = (await cluster.api.list('v1', 'Secret')).filter(
+        ({ metadata }) => metadata.labels?.owner === 'helm',
+      );
       const current = all.map(({ spec }) => spec.options.helm.releaseName);
       return [
         ...wanted.filter((name) => !names.includes(name)).map((name) => `no BundleDeployment ${name}`),
@@ -71,7 +81,9 @@ export const REAL_RANCHER_FLEET: RealEngine = {
   },
   async unhealthy(cluster) {
     const all = await deployments(cluster);
-    return all.filter(({ status }) => !status?.ready || !status.nonModified).map((one) => `${one.metadata.name}: ${messages(one)}`);
+    return all
+      .filter(({ status }) => !status?.ready || !status.nonModified)
+      .map((one) => `${one.metadata.name}: ${messages(one)}`);
   },
   async hasFailed(cluster, release) {
     return (await deployments(cluster)).some((one) => messages(one)?.includes(`"${release}" is invalid`));

@@ -70,7 +70,9 @@ export function testKnownChanges(engine: RealEngine): void {
     // The install fails over the PVC that the release has left.
     await driver.commit({ units: remaining, items: { ...next, returning } }, 'returning');
 
-    const removals = diff.changes.filter(({ subject }) => /leftover|claim$|database$/.test(subject) && !/Repo/.test(subject));
+    const removals = diff.changes.filter(
+      ({ subject }) => /leftover|claim$|database$/.test(subject) && !/Repo/.test(subject),
+    );
     expect(removals).toHaveLength(3);
     await driver.cluster.shell(removals.map(({ removal }) => removal).join('\n'), driver.project.folder);
     const left = [...(await driver.live()).keys()];

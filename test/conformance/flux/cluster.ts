@@ -85,18 +85,18 @@ export class Cluster {
 
   /** What is not yet so. */
   async pending(units: readonly string[], revision: string): Promise<string[]> {
-      const kustomizations = await this.api.list(...KUSTOMIZATION);
-      const releases = await this.api.list(...RELEASE);
-      const stalled = releases.find(isStalled);
-      if (stalled) throw new Error(`Flux has given up on ${describeObject(stalled)}: ${readiness(stalled)?.message}`);
-      const names = kustomizations.map(({ metadata }) => metadata.name);
-      const behind = (one: any) => one.kind === 'Kustomization' && !one.status?.lastAppliedRevision?.includes(revision);
-      return [
-        ...['flotilla', ...units].filter((name) => !names.includes(name)).map((name) => `no Kustomization ${name}`),
-        ...[...kustomizations, ...releases]
-          .filter((one) => !isReady(one) || behind(one) || one.metadata.deletionTimestamp)
-          .map((one) => `${describeObject(one)}: ${readiness(one)?.message}`),
-      ];
+    const kustomizations = await this.api.list(...KUSTOMIZATION);
+    const releases = await this.api.list(...RELEASE);
+    const stalled = releases.find(isStalled);
+    if (stalled) throw new Error(`Flux has given up on ${describeObject(stalled)}: ${readiness(stalled)?.message}`);
+    const names = kustomizations.map(({ metadata }) => metadata.name);
+    const behind = (one: any) => one.kind === 'Kustomization' && !one.status?.lastAppliedRevision?.includes(revision);
+    return [
+      ...['flotilla', ...units].filter((name) => !names.includes(name)).map((name) => `no Kustomization ${name}`),
+      ...[...kustomizations, ...releases]
+        .filter((one) => !isReady(one) || behind(one) || one.metadata.deletionTimestamp)
+        .map((one) => `${describeObject(one)}: ${readiness(one)?.message}`),
+    ];
   }
 
   /** The attempts that Flux has reported as failed. */

@@ -4,6 +4,7 @@ import { definedApi, isCrd } from '../../../lib/kernel/kubernetes';
 import { dataPath } from './needs';
 import { renderer } from './render';
 
+/** The oldest CRDs at hand. `realCrd` adds the one later field that every tree needs, `deletionPolicy` of Flux 2.5. */
 export const FLUX_FLOOR = 'flux-2.3-floor';
 
 /** Folders of the data that hold an older release of CRDs which another folder has too. */
@@ -35,5 +36,11 @@ export async function realCrds(api: string): Promise<{ folder: string; crd: any 
 export async function realCrd(api: string, versions: readonly string[] = []): Promise<any | undefined> {
   const found = await realCrds(api);
   const matches = (folder: string) => versions.some((version) => folder.endsWith(version.replace(/^v/, '')));
-  return (found.find(({ folder }) => matches(folder)) ?? found[0])?.crd;
+  const { folder, crd } = found.find((one) => matches(one.folder)) ?? found[0] ?? {};
+  if (folder !== FLUX_FLOOR || crd.spec.names.kind !== 'Kustomization') return crd;
+  const raised = structuredClone(crd);
+  for (const { schema } of raised.spec.versions) {
+    schema.openAPIV3Schema.properties.spec.properties.deletionPolicy = { type: 'string' };
+  }
+  return raised;
 }
