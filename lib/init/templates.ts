@@ -117,6 +117,6 @@ ${inFolder}    steps:
         run: |
           mapfile -t allowed < <(sed -n 's/^Allow-Destroy: *\\([^[:space:]]*\\).*/--allow-destroy=\\1/p' <<<"$DESCRIPTION")
           set -o pipefail
-          npx flotilla diff --base "origin/$GITHUB_BASE_REF" --format markdown "\${allowed[@]}" | tee -a "$GITHUB_STEP_SUMMARY"
+          npx flotilla diff --strict --base "origin/$GITHUB_BASE_REF" --format markdown "\${allowed[@]}" | tee -a "$GITHUB_STEP_SUMMARY"
 `;
 }

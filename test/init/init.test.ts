@@ -15,7 +15,12 @@ describe('a new repository', () => {
   const step = (word: string, DESCRIPTION = '') => {
     const [workflow]: any[] = parseYamlValues(readFileSync(join(cwd, '.github/workflows/flotilla.yaml'), 'utf8'), 'w');
     const { run } = workflow.jobs.check.steps.find((one: any) => one.run?.includes(word));
-    return shell(cwd, run, { DESCRIPTION, GITHUB_BASE_REF: 'main', GITHUB_STEP_SUMMARY: join(folder, 'summary.md') });
+    // To render, diff would pull charts.
+    return shell(cwd, run.replace('diff --strict', 'diff --no-render'), {
+      DESCRIPTION,
+      GITHUB_BASE_REF: 'main',
+      GITHUB_STEP_SUMMARY: join(folder, 'summary.md'),
+    });
   };
 
   test('synthesizes with no warning, and its workflow passes', () => {
