@@ -42,6 +42,7 @@ export { majorOf, Release, type ReleaseProps } from '../kernel/helm/release';
 export { chartVersionOf } from '../kernel/helm/versions';
 export { engineCapabilities } from '../kernel/host';
 export { type ChartImage, mirrorsOf, nest, parseImage, useImage, usePullSecrets } from '../kernel/images';
+export { TLS_IDENTITY_NAME } from '../kernel/inventory';
 export {
   apiOf,
   BUILT_IN_NAMESPACES,
@@ -108,6 +109,7 @@ export type {
 } from '../kit/services';
 export { servicesOf } from '../kit/services';
 export { useCommon } from '../kit/use-common';
+export { markOpen } from '../kit/web/endpoint-records';
 export {
   type ControllerRole,
   guardControllerLayout,
@@ -115,8 +117,12 @@ export {
   withRole,
 } from '../kit/web/ingress-controller';
 export { checkIngressKeys } from '../kit/web/ingress-keys';
+export { LOGIN_PROXY_LABELS } from '../kit/web/login-proxy';
+export { LOGIN_PORT } from '../kit/web/login-proxy-script';
+export { declareOwnLogin, type OwnLogin } from '../kit/web/outside-addresses';
+export { type SsoRoute, ssoRoutes } from '../kit/web/sso-routes';
 export { addTrustedCa, type TrustedCa } from '../kit/web/trusted-ca';
-export { type IngressOverride, type SsoRoute, ssoRoutes, WebEndpoint } from '../kit/web/web-endpoint';
+export { type IngressOverride, WebEndpoint } from '../kit/web/web-endpoint';
 export {
   CLAIMS_ARE_FIXED,
   LINUX_NODES,

@@ -46,5 +46,6 @@ export type { Transform } from '../kernel/phases';
 export type { UnitDependencies } from '../kernel/dependencies';
 export type { UnitInfo } from '../kernel/model';
 export type { UseCommonOptions } from '../kit/use-common';
+export type { UsersLayout } from '../kernel/inventory';
 export type { WebEndpointProps } from '../kit/web/web-endpoint';
 export type { YamlOptions } from '../base/yaml/values';

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { type Diagnostic, isError, Reporter } from '../base/diagnostics';
+import { refuseMalformedUsers } from '../secrets/seal-checks';
 import type { Workspace } from '../secrets/workspace';
 import { conclude, type Exit } from './exit';
 import { repeatable } from './options';
@@ -33,15 +34,19 @@ export function secretsCommand(program: Command, exit: Exit): void {
         exit(conclude(diagnostics));
       });
 
-  add('list', 'say what each cluster needs, and where it comes from', (workspace, { format }) => {
+  add('list', 'say what each cluster needs, and where it comes from', (workspace, { format }, report) => {
     const { formatList, listSecrets } = require('../secrets/list') as typeof import('../secrets/list');
+    refuseMalformedUsers(workspace, report);
     const found = listSecrets(workspace);
     return format === 'json' ? JSON.stringify(found, undefined, 2) : formatList(found);
   }).addOption(new Option('--format <form>', 'how to print it').choices(['text', 'json']).default('text'));
 
   add('generate', 'make the missing Secrets that can be random', async (workspace, _options, report) => {
     const { generateSecrets } = require('../secrets/generate') as typeof import('../secrets/generate');
-    return summary('generated', await generateSecrets(workspace, report));
+    const { passwordNote } = require('../secrets/generate-users') as typeof import('../secrets/generate-users');
+    refuseMalformedUsers(workspace, report);
+    const paths = await generateSecrets(workspace, report);
+    return summary('generated', paths) + passwordNote(paths);
   });
 
   add('seal', 'encrypt Secrets with sops, into files that are safe to commit', async (workspace, { force }, report) => {

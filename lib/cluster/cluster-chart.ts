@@ -12,6 +12,8 @@ import { offerServices } from '../kernel/services';
 import { flushDiagnostics, reportInStockApp } from '../kernel/stock-chart';
 import { validateProps } from '../kernel/validation';
 import { type AddonClass, checkAddonProps } from '../kit/addon-rules';
+import { refuseIgnoredLogins } from '../kit/web/ignored-logins';
+import { listOutsideAddresses } from '../kit/web/outside-addresses';
 import { RANCHER_CLUSTER } from '../rancher/records';
 import type { AddonSelection } from './addon-selection';
 import { addonParts, builtInParts, checkAddonClasses, type Part } from './parts';
@@ -42,6 +44,8 @@ export class ClusterChart<Classes extends AddonClass = never> extends Chart {
         allowLiteralSecrets: props.allowLiteralSecrets,
         report,
       });
+      listOutsideAddresses(this);
+      refuseIgnoredLogins(this);
       if (props.bundleContext) BUNDLE_CONTEXT.add(this, props.bundleContext);
       if (props.rancherCluster) RANCHER_CLUSTER.add(this, props.rancherCluster);
       if (props.drives) requireKubeconfigs(this, props.drives);

@@ -3,17 +3,13 @@ import { basename, dirname, resolve } from 'node:path';
 import { type Diagnostic, isError } from '../base/diagnostics';
 import type { FolderSink, Sinks } from '../engines/delivery';
 import { engineOf } from '../engines/engines';
+import { secretsFolderOf } from '../kernel/secrets/folder';
 import type { FleetAppProps } from './fleet-app-props';
 import { OutputFolder } from './output-folder';
 import { showProgress } from './progress';
 import { checkRemovals } from './removals';
 
 const STALE_SHOWN = 5;
-
-/** The folder beside the output that takes literal Secrets. */
-export function secretsFolderOf(outdir: string): string {
-  return `${resolve(outdir)}.secrets`;
-}
 
 class OutputError extends Error {}
 

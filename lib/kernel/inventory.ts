@@ -66,7 +66,18 @@ export type ReleaseRecord = {
 };
 
 /** How a random value is made, in the form that its consumer demands. */
-export type SecretGenerator = 'alphanumeric' | 'base64-32-bytes' | 'ec-p256-base64';
+export type SecretGenerator = 'alphanumeric' | 'base64-32-bytes' | 'ec-p256-base64' | 'tls-identity';
+
+/** The host name in the self-signed certificate that `tls-identity` makes, which comes with its key in one PEM file. */
+export const TLS_IDENTITY_NAME = 'flotilla.internal';
+
+/** Both are set for a Secret that is read in both ways. */
+export type UsersLayout = {
+  /** The key that holds an htpasswd file. */
+  readonly htpasswdKey?: string;
+  /** Every other key is a user's name, and holds a password hash. */
+  readonly hashPerUser?: boolean;
+};
 
 /** A Secret that must exist on the cluster. */
 export type SecretRecord = {
@@ -83,6 +94,8 @@ export type SecretRecord = {
   readonly from: 'user' | 'external-secrets';
   /** The keys that may be random. */
   readonly generate?: { readonly [key: string]: SecretGenerator };
+  /** For a Secret of basic auth: how it lists its users. */
+  readonly users?: UsersLayout;
   /** Secrets that name the same group must hold the same values, in every namespace and on every cluster. */
   readonly shared?: string;
   /** Flux needs it to fetch or open the tree, so it cannot come out of the tree. */
@@ -97,9 +110,14 @@ export type ImageRecord = {
 
 export type EndpointRecord = {
   readonly name: string;
-  readonly url: string;
+  /** Absent for an address that only the cluster knows, such as a load balancer's. */
+  readonly url?: string;
   /** Who may reach it; `cluster` is an address with no Ingress. */
   readonly access: 'open' | 'basicAuth' | 'sso' | 'own-login' | 'cluster';
+  /** The Secret without which nobody can log in, as `namespace/name`. */
+  readonly secret?: string;
+  /** Why it is open or not published, where no `none` or `disableAuth` says so. */
+  readonly cause?: string;
 };
 
 /** A setting whose change loses data or cannot be made in place. */

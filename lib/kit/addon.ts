@@ -93,7 +93,8 @@ export abstract class Addon<ReleaseName extends string = string, UrlName extends
   }
 
   private currentUrls(): Record<string, string> {
-    return Object.fromEntries((builtBy(this)?.all(ENDPOINTS) ?? []).map(({ name, url }) => [name, url]));
+    const endpoints = builtBy(this)?.all(ENDPOINTS) ?? [];
+    return Object.fromEntries(endpoints.flatMap(({ name, url }) => (url === undefined ? [] : [[name, url]])));
   }
 
   private keepUnits(wanted: readonly string[], report: Reporter): void {

@@ -10,7 +10,7 @@ import { useService } from '../kernel/services';
 export interface Services {
   /** @default - no UI gets an Ingress */
   readonly ingress?: IngressService;
-  /** @default - UIs are open */
+  /** @default - basic auth, with Secrets that `flotilla secrets generate` makes */
   readonly auth?: AuthService;
   /** @default - no monitor, rule or dashboard is made */
   readonly metrics?: MetricsService;
@@ -65,7 +65,7 @@ export interface IngressService extends IngressClassSettings {
    */
   readonly externalClass?: string;
   /**
-   * The controller behind each class. Basic auth on a class that is not listed is an error.
+   * The controller behind each class. A UI with basic auth is not published on a class that is not listed.
    * @default - none is known
    */
   readonly controllers?: { readonly [ingressClass: string]: IngressController };
@@ -91,7 +91,7 @@ export type AuthService =
   | {
       readonly type: 'basicAuth';
       /**
-       * A referenced Secret holds an htpasswd file under `auth`.
+       * A referenced Secret holds an htpasswd file under `auth` for nginx, and a hash under each user's name for HAProxy.
        * @secret
        */
       readonly credentials?: BasicAuthCredentials | SecretReference;

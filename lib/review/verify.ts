@@ -9,6 +9,7 @@ import { checkPriorityClasses } from './checks/priority-classes';
 import { checkReleases } from './checks/releases';
 import { checkSecrets } from './checks/secrets';
 import { checkServices } from './checks/services';
+import { checkUsers } from './checks/users';
 import { checkValueKeys } from './checks/value-keys';
 import { eachCluster, type ReviewOptions } from './each-cluster';
 import type { RenderedCluster } from './rendered-cluster';
@@ -30,6 +31,7 @@ const CHECKS = [
   checkServices,
   checkSecrets,
   checkPriorityClasses,
+  checkUsers,
   checkContainers,
   checkMirror,
   checkNetwork,

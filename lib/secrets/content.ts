@@ -1,15 +1,9 @@
-import { mapAt, settle } from '../base/json';
+import { settle } from '../base/json';
 import type { KubernetesObject } from '../kernel/kubernetes';
+import { valuesOf } from '../kernel/secrets/folder';
 
 /** kubectl repeats the whole Secret in it, and annotations are not encrypted. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-
-/** A Secret's values by key, whether they were written as `data` or as `stringData`. */
-export function valuesOf(secret: KubernetesObject): Map<string, Buffer> {
-  const decoded = (field: string, encoding: BufferEncoding): [string, Buffer][] =>
-    Object.entries(mapAt(secret, field)).map(([key, value]) => [key, Buffer.from(String(value), encoding)]);
-  return new Map([...decoded('data', 'base64'), ...decoded('stringData', 'utf8')]);
-}
 
 /** What a Secret means, however it was written and whatever an API server added to it. */
 export function essenceOf(secret: KubernetesObject): KubernetesObject {

@@ -3,9 +3,9 @@ import type { Reporter } from '../base/diagnostics';
 import { toYaml } from '../base/yaml/writer';
 import type { SecretRecord } from '../kernel/inventory';
 import type { KubernetesObject } from '../kernel/kubernetes';
-import { secretFileStem, secretId } from '../kernel/secrets/folder';
+import { secretFileStem, secretId, valuesOf } from '../kernel/secrets/folder';
 import { secretObject } from '../kernel/secrets/secrets';
-import { valuesOf } from './content';
+import { generateUsers } from './generate-users';
 import { makePrivateFolder, writePrivate } from './private-files';
 import { canBeRandom, GENERATORS } from './random';
 import { decrypt, KEY_ADVICE } from './sops';
@@ -39,6 +39,7 @@ export async function generateSecrets({ clusters }: Workspace, report: Reporter)
       written.push(path);
     }
   }
+  for (const cluster of clusters) if (cluster.chosen) written.push(...(await generateUsers(cluster, report)));
   return written;
 }
 

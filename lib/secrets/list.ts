@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import { shellCommand } from '../base/shell';
 import type { SecretRecord } from '../kernel/inventory';
 import { misfitOf, secretFileStem, secretId, secretKeys } from '../kernel/secrets/folder';
-import { canBeRandom } from './random';
+import { usersProblem } from '../kit/web/users';
+import { UI_PASSWORD } from './generate-users';
+import { canBeGenerated } from './random';
 import type { ClusterSecrets, Workspace } from './workspace';
 
 /** A Secret of a cluster, and where it comes from. It holds no value. */
@@ -27,7 +29,9 @@ export function listSecrets({ clusters }: Workspace): ListedSecret[] {
       for (const record of cluster.required) others.delete(secretId(record));
       const unasked = [...others.values()].map(({ secret }): SecretRecord => {
         const { namespace = '', name } = secret.metadata;
-        return { namespace, name, keys: secretKeys(secret), description: 'Not in the inventory', from: 'user' };
+        const isPassword = secretId(secret.metadata) === secretId(UI_PASSWORD);
+        const description = isPassword ? "The UIs' generated user and password" : 'Not in the inventory';
+        return { namespace, name, keys: secretKeys(secret), description, from: 'user' };
       });
       return [...cluster.required, ...unasked].map((record) => {
         const { namespace, name, type, keys, description, field } = record;
@@ -43,8 +47,13 @@ function originOf(
   if (record.from === 'external-secrets') return { source: record.from };
   const sealed = cluster.sealed.get(secretId(record));
   const file = sealed ?? cluster.plain.get(secretId(record));
-  if (file) return { source: sealed ? 'sealed' : 'file', file: file.path, problem: misfitOf(file.secret, record) };
-  if (canBeRandom(record)) return { source: 'generate' };
+  if (file)
+    return {
+      source: sealed ? 'sealed' : 'file',
+      file: file.path,
+      problem: misfitOf(file.secret, record) ?? (sealed ? undefined : usersProblem(file.secret, record)),
+    };
+  if (canBeGenerated(record)) return { source: 'generate' };
   const { namespace, name, type = 'Opaque', keys } = record;
   const create = shellCommand(
     ...['kubectl', 'create', 'secret', 'generic', name, '--namespace', namespace],

@@ -1,5 +1,6 @@
 import { generateKeyPairSync, randomBytes, randomInt } from 'node:crypto';
 import type { SecretGenerator, SecretRecord } from '../kernel/inventory';
+import { newTlsIdentity } from './tls-identity';
 
 const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
 const LENGTH = 40;
@@ -16,7 +17,13 @@ export const GENERATORS: Readonly<Record<SecretGenerator, () => string>> = {
     const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
     return Buffer.from(privateKey.export({ type: 'sec1', format: 'pem' })).toString('base64');
   },
+  'tls-identity': newTlsIdentity,
 };
+
+/** Whether `flotilla secrets generate` can make a Secret. */
+export function canBeGenerated(record: SecretRecord): boolean {
+  return canBeRandom(record) || (record.from === 'user' && record.users !== undefined);
+}
 
 /** Whether every key of a Secret may be random. */
 export function canBeRandom({ from, keys, generate }: SecretRecord): boolean {

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import type { Reporter } from '../base/diagnostics';
 import { didYouMean } from '../base/suggest';
 import { displayPath } from '../base/user-files';
-import { secretsFolderOf } from '../delivery/write-tree';
 import type { SecretRecord } from '../kernel/inventory';
-import { readSealedFolder, readSecretFolder, type SecretFile } from '../kernel/secrets/folder';
+import { readSealedFolder, readSecretFolder, type SecretFile, secretsFolderOf } from '../kernel/secrets/folder';
 import { sealedFolder } from '../kernel/secrets/sealed-folder';
 import { clusterDirectories, readInventory } from '../review/tree';
 

@@ -49,7 +49,7 @@ test("every member's Submariner waits for the broker", () => {
   expect(order.indexOf('b.submariner-broker')).toBeLessThan(order.indexOf('a.submariner-operator'));
 });
 
-test("the plugins' Secrets are needed once, on the hub, beside the kubeconfigs", () => {
+test("the plugins' Secrets are needed once, on the hub, but for the sidecars' certificate", () => {
   const { hub } = driven();
   expect(
     hub.inventory.secrets.map(({ member, namespace, name }) => [member, namespace, name].join(' ').trim()),
@@ -61,8 +61,11 @@ test("the plugins' Secrets are needed once, on the hub, beside the kubeconfigs",
       'grafana-admin',
       'submariner-broker',
       'submariner-psk',
+      'thanos-mutual-tls',
       'thanos-objstore',
-    ].map((name) => `fleet-hub ${name}`),
+    ]
+      .map((name) => `fleet-hub ${name}`)
+      .concat('a monitoring thanos-mutual-tls', 'b monitoring thanos-mutual-tls'),
   );
   expect(String(hub.files.get('hub/bootstrap/namespaces.yaml')).match(/(?<=name: ).*/g)).toEqual([
     'flux-system',

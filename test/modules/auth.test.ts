@@ -11,6 +11,8 @@ const networking = { type: 'calico' } as const;
 const synth = (auth, fields = {}) => synthCluster({ modules: { networking, ingress: ingress(fields), auth } });
 const routes = (cluster) => parse(cluster.find('ConfigMap', 'pomerium-policy').data['policy.yml']).routes;
 const dexConfig = (cluster): any => cluster.values('dex').config;
+const usersSecretOf = (objects) =>
+  objects.find(({ kind }) => kind === 'Deployment').spec.template.spec.volumes[0].secret.secretName;
 const connector = (config, id = 'corp') => ({ type: 'oidc', id, name: 'Corp', config });
 
 describe('basic auth', () => {
@@ -44,14 +46,12 @@ describe('basic auth', () => {
     expect(cluster.model.literalSecrets).toEqual([]);
   });
 
-  test("a reference is named by the Ingress, and an external one is hashed in HAProxy's form", () => {
-    expect(synth(basic({ name: 'users' })).find('Ingress', 'forecastle').metadata.annotations).toMatchObject({
-      'haproxy.org/auth-secret': 'users',
-    });
+  test("a reference is mounted by the login proxy, and an external one is hashed in HAProxy's form", () => {
+    expect(usersSecretOf(synth(basic({ name: 'users' })).objects)).toBe('users');
     const external = synth(basic({ externalSecret: { store: 'vault', key: 'ui' } }));
     expect(external.find('ExternalSecret', 'basic-auth-users', 'forecastle').spec).toMatchObject({
       target: {
-        template: { templateFrom: [{ target: 'Data', literal: expect.stringContaining('bcrypt .password') }] },
+        template: { templateFrom: [{ target: 'Data', literal: expect.stringContaining('sha256sum') }] },
       },
     });
   });
@@ -70,11 +70,12 @@ test('blocks of a type that is not selected are ignored', () => {
   const leftOver = synth(
     sso({ provider: { type: 'none', basicAuth: LOGIN }, dex: { connectors: [] }, baseDomain: '' }),
   );
-  expect(leftOver.files).toEqual(synth(undefined).files);
+  expect(leftOver.files).toEqual(synth({ provider: { type: 'none' } }).files);
 });
 
 describe('in a stock chart', () => {
-  const addAuth = (chart) => new AuthModule(chart, 'auth', { provider: { type: 'basicAuth' } });
+  const addAuth = (chart) =>
+    new AuthModule(chart, 'auth', { provider: { type: 'basicAuth', basicAuth: { name: 'users' } } });
   const addUi = (chart, services?) =>
     new IngressModule(chart, 'ingress', { ...ingress(), services, units: ['directory-ingress'] });
 
@@ -84,16 +85,14 @@ describe('in a stock chart', () => {
   ])('a module made %s a UI protects it', (_, steps) => {
     const chart = Testing.chart();
     for (const add of steps) add(chart);
-    const { metadata } = Testing.synth(chart).find(({ kind }) => kind === 'Ingress');
-    expect(metadata.annotations).toMatchObject({ 'haproxy.org/auth-secret': 'basic-auth-users' });
+    expect(usersSecretOf(Testing.synth(chart))).toBe('users');
   });
 
   test('a UI that is given the service is protected', () => {
     const chart = Testing.chart();
     addAuth(chart);
-    addUi(chart, { auth: { type: 'basicAuth' } });
-    const { metadata } = Testing.synth(chart).find(({ kind }) => kind === 'Ingress');
-    expect(metadata.annotations).toMatchObject({ 'haproxy.org/auth-secret': 'basic-auth-users' });
+    addUi(chart, { auth: { type: 'basicAuth', credentials: { name: 'users' } } });
+    expect(usersSecretOf(Testing.synth(chart))).toBe('users');
   });
 
   test('SSO works alone', () => {

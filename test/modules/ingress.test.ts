@@ -11,6 +11,7 @@ const directory = (cluster): any => cluster.find('Ingress', 'forecastle');
 const solvers = (cluster): any => cluster.find('ClusterIssuer', 'acme').spec.acme.solvers;
 const releases = (cluster) => cluster.inventory.releases.map(({ name }) => name).sort();
 const basicAuth = { auth: { provider: { type: 'basicAuth', basicAuth: LOGIN } } };
+const noAuth = { auth: { provider: { type: 'none' } } };
 const noHaproxy = { haproxy: undefined };
 
 test('with no controller there is cert-manager alone, placed, with no issuer', () => {
@@ -99,10 +100,9 @@ describe('TLS', () => {
       overrides,
     });
     expect(directory(plain).spec.tls).toBeUndefined();
-    expect(directory(synth({ nginx: { type: 'single' }, overrides }, basicAuth)).metadata.annotations).toMatchObject({
-      'acme.cert-manager.io/http01-ingress-ingressclassname': 'haproxy',
-      'haproxy.org/auth-type': 'basic-auth',
-    });
+    const { metadata, spec } = directory(synth({ nginx: { type: 'single' }, overrides }, basicAuth));
+    expect(metadata.annotations['acme.cert-manager.io/http01-ingress-ingressclassname']).toBe('haproxy');
+    expect(spec.rules[0].http.paths[0].backend.service.name).toBe('directory-login');
   });
 });
 
@@ -121,7 +121,7 @@ describe('the issuer', () => {
     const server = 'https://acme.example.com/directory';
     const cluster = synth({ certManager: { clusterIssuer: { ...ISSUER, type: undefined, solvers: own, server } } });
     expect(cluster.find('ClusterIssuer', 'acme').spec).toMatchObject({ acme: { solvers: own, server } });
-    expect(requiredSecrets(cluster)).toEqual(['cert-manager/dns: token']);
+    expect(requiredSecrets(cluster)).toContain('cert-manager/dns: token');
   });
 });
 
@@ -129,7 +129,9 @@ describe("the user's own controller", () => {
   const byoic = { enabled: true, ingressClass: 'edge', commonAnnotations: { 'example.com/tier': 'ops' } };
 
   test('gets its annotations, on its own class alone', () => {
-    expect(directory(synth({ ...noHaproxy, byoic })).metadata.annotations).toMatchObject(byoic.commonAnnotations);
+    expect(directory(synth({ ...noHaproxy, byoic }, noAuth)).metadata.annotations).toMatchObject(
+      byoic.commonAnnotations,
+    );
     expect(directory(synth({ byoic })).metadata.annotations).not.toHaveProperty(['example.com/tier']);
   });
 
@@ -144,7 +146,7 @@ describe("the user's own controller", () => {
   });
 
   test('a class that nothing describes warns', () => {
-    expect(synth({ infrastructureIngressController: 'haprox' }).warnings).toMatchObject([
+    expect(synth({ infrastructureIngressController: 'haprox' }, noAuth).warnings).toMatchObject([
       { fix: 'did you mean "haproxy"?' },
     ]);
   });
@@ -187,7 +189,7 @@ test("Alertmanager's default route knows every alert of the controllers", () => 
 test('works alone in a stock chart, one step at a time', () => {
   const chart = Testing.chart();
   new IngressModule(chart, 'ingress', { ...ingress(), units: ['cert-manager-config', 'directory-ingress'] });
-  expect(Testing.synth(chart).map(({ kind }) => kind)).toEqual(['ClusterIssuer', 'Ingress']);
+  expect(Testing.synth(chart).map(({ kind }) => kind)).toEqual(['ClusterIssuer', 'Deployment', 'Service', 'Ingress']);
 });
 
 test.each([

@@ -71,7 +71,8 @@ describe('Calico', () => {
   });
 
   test.each([
-    ['the controller', {}, 'ingress-haproxy'],
+    ['the controller', { auth: { provider: { type: 'none' } } }, 'ingress-haproxy'],
+    ['the login proxy', {}, 'calico-system'],
     ['the SSO proxy', { auth: sso() }, 'pomerium'],
   ])("opens Whisker to %s's namespace alone", (_, modules, namespace) => {
     const [policy] = calico({}, { ingress: ingress(), ...modules }).unit('whisker-access').objects;

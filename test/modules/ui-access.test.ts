@@ -29,15 +29,14 @@ function loginOf(cluster, { metadata, spec }) {
     const { policy } = routes.find(({ from }) => from === `https://${host}`);
     return policy[0].allow.and[0].authenticated_user ? 'sso' : 'none';
   }
-  const [prefix, type] = spec.ingressClassName.startsWith('haproxy')
-    ? ['haproxy.org', 'basic-auth']
-    : ['nginx.ingress.kubernetes.io', 'basic'];
+  const proxy = cluster.all('Deployment').find((one) => one.metadata.name === http.paths[0].backend.service.name);
+  const { 'nginx.ingress.kubernetes.io/auth-type': type, 'nginx.ingress.kubernetes.io/auth-secret': named } =
+    spec.ingressClassName.startsWith('haproxy') ? ({} as any) : (metadata.annotations ?? {});
+  const users = proxy?.spec.template.spec.volumes[0].secret.secretName ?? (type === 'basic' && named);
   const hasSecret = cluster.model.literalSecrets.some(
-    (secret) =>
-      secret.metadata.namespace === metadata.namespace &&
-      secret.metadata.name === metadata.annotations?.[`${prefix}/auth-secret`],
+    (secret) => secret.metadata.namespace === metadata.namespace && secret.metadata.name === users,
   );
-  return hasSecret && metadata.annotations[`${prefix}/auth-type`] === type ? 'basicAuth' : 'none';
+  return hasSecret ? 'basicAuth' : 'none';
 }
 
 test.each(CASES)(

@@ -43,6 +43,7 @@ describe('a fleet', () => {
     );
     expect(Object.keys(others)).toEqual(['b']);
     expect(a.values('thanos').query).toEqual({
+      grpc: expect.anything(),
       stores: ['prometheus-prometheus-thanos.monitoring.svc:10901', 'b.example.com:10901'],
     });
     expect(a.values('prometheus')).toMatchObject({ prometheus: { thanos: { service: { type: 'ClusterIP' } } } });

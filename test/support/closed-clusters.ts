@@ -45,6 +45,7 @@ export const CLOSED_CLUSTERS: Record<string, any> = {
     common,
     modules: {
       ingress: { baseDomain, byoic: { enabled: true, ingressClass: 'traefik' }, certManager },
+      auth: { provider: { type: 'none' } },
       monitoring: {
         type: 'prometheusAgent',
         prometheusAgent: { remoteWrite: [{ url: 'https://metrics.example.com/push' }] },

@@ -14,5 +14,7 @@ spec:
   prune: true
   wait: true
   dependsOn:
+    - name: calico
+    - name: calico-crds
     - name: cert-manager
     - name: namespaces

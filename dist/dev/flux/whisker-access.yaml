@@ -17,4 +17,3 @@ spec:
     - name: calico
     - name: calico-crds
     - name: namespaces
-  deletionPolicy: Orphan

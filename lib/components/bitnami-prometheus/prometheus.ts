@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  declareOwnLogin,
   deepMerge,
   ensureNamespace,
   environmentOf,
@@ -14,6 +15,7 @@ import {
 } from '../../addon';
 import { bitnamiAdvisory, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 import { isPinned, keepingItems } from '../kurator/fleet-part';
+import { sidecarTlsProblem, sidecarTlsValues } from '../thanos/mutual-tls';
 import { OBJSTORE_KEY } from '../thanos/object-store';
 import { type Extra, PROMETHEUS_CHART, PROMETHEUS_NAMESPACE, prometheusImages, prometheusObjects } from './chart';
 
@@ -23,6 +25,8 @@ export interface SidecarPrometheusOptions {
   readonly objectStoreSecret: string;
   /** Whether Thanos reads the sidecar from another cluster. */
   readonly exposed: boolean;
+  /** With it the sidecar takes only callers that hold the same certificate. */
+  readonly tlsSecret?: string;
   readonly nodeExporter: boolean;
   readonly kubeStateMetrics: boolean;
   readonly releaseName?: string;
@@ -33,7 +37,9 @@ export interface SidecarPrometheusOptions {
 export class SidecarPrometheus extends Construct {
   constructor(scope: Construct, options: SidecarPrometheusOptions) {
     super(scope, 'prometheus');
-    const { objectStoreSecret: secretName, overrides } = options;
+    const { objectStoreSecret: secretName, tlsSecret } = options;
+    const tls = tlsSecret === undefined ? undefined : sidecarTlsValues(tlsSecret, options.overrides?.values);
+    const overrides = { ...options.overrides, values: deepMerge(options.overrides?.values, tls) };
     const { common, drivenBy } = environmentOf(this);
     const placement = resolvePlacement(common);
     const carried = drivenBy === undefined ? undefined : secretName;
@@ -62,6 +68,12 @@ export class SidecarPrometheus extends Construct {
     };
     const extras = extrasOf(deepMerge(values, overrides?.values));
     const { images, repairs } = bitnamiImages(prometheusImages(extras), isPinned(this, PROMETHEUS_CHART, overrides));
+    declareOwnLogin(this, {
+      release: 'prometheus',
+      under: 'prometheus.thanos.',
+      turnedOff: sidecarTlsProblem,
+      secret: tlsSecret && `${PROMETHEUS_NAMESPACE}/${tlsSecret}`,
+    });
     const needsHost = extras.includes('node-exporter');
     ensureNamespace(this, PROMETHEUS_NAMESPACE, { labels: needsHost ? PRIVILEGED_LABELS : undefined });
     new Release(new Unit(this, 'fleet-prometheus'), 'prometheus', {

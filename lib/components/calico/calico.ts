@@ -4,7 +4,10 @@ import {
   ensureNamespace,
   guardPodNetwork,
   type IngressOverride,
+  type JsonObject,
   type KubernetesObject,
+  LOGIN_PORT,
+  LOGIN_PROXY_LABELS,
   POD_RANGE_CHANGE,
   PRIVILEGED_LABELS,
   Release,
@@ -79,7 +82,11 @@ export class Calico extends Construct {
       title: 'Calico Whisker',
       policyKey: 'whisker',
     });
-    if (host) new Unit(this, 'whisker-access', { after: ['calico'] }).add(whiskerAccess(callerNamespace));
+    if (!host) return;
+    const access = new Unit(this, 'whisker-access', { after: ['calico'], holdsData: false }).add(
+      whiskerAccess(callerNamespace),
+    );
+    if (callerNamespace === namespace) access.add(loginProxyAccess());
   }
 
   /** Not kube-controllers, which the operator's own network policy closes to any Prometheus but Tigera's. */
@@ -115,22 +122,35 @@ export class Calico extends Construct {
  * This is the stored form of the policy, since `projectcalico.org/v3` is served only some time after the release is ready.
  */
 function whiskerAccess(callerNamespace: string | undefined): KubernetesObject {
-  const tier = 'calico-system';
   const source = callerNamespace && { namespaceSelector: `projectcalico.org/name == '${callerNamespace}'` };
+  return tierPolicy('whisker-access', {
+    selector: "k8s-app == 'whisker'",
+    types: ['Ingress'],
+    ingress: [{ action: 'Allow', protocol: 'TCP', source, destination: { ports: [WHISKER_PORT] } }],
+  });
+}
+
+/** Whisker's login proxy runs in the operator's namespace, whose tier is evaluated before any NetworkPolicy. */
+function loginProxyAccess(): KubernetesObject {
+  return tierPolicy('whisker-login', {
+    selector: Object.entries(LOGIN_PROXY_LABELS)
+      .map(([key, value]) => `${key} == '${value}'`)
+      .join(' && '),
+    types: ['Ingress', 'Egress'],
+    ingress: [{ action: 'Allow', protocol: 'TCP', destination: { ports: [LOGIN_PORT] } }],
+    egress: [
+      { action: 'Allow', protocol: 'TCP', destination: { ports: [53, WHISKER_PORT] } },
+      { action: 'Allow', protocol: 'UDP', destination: { ports: [53] } },
+    ],
+  });
+}
+
+function tierPolicy(name: string, spec: JsonObject): KubernetesObject {
+  const tier = 'calico-system';
   return {
     apiVersion: 'crd.projectcalico.org/v1',
     kind: 'NetworkPolicy',
-    metadata: {
-      name: `${tier}.whisker-access`,
-      namespace: CALICO_NAMESPACE,
-      labels: { 'projectcalico.org/tier': tier },
-    },
-    spec: {
-      tier,
-      order: 10,
-      selector: "k8s-app == 'whisker'",
-      types: ['Ingress'],
-      ingress: [{ action: 'Allow', protocol: 'TCP', source, destination: { ports: [WHISKER_PORT] } }],
-    },
+    metadata: { name: `${tier}.${name}`, namespace: CALICO_NAMESPACE, labels: { 'projectcalico.org/tier': tier } },
+    spec: { tier, order: 10, ...spec },
   };
 }

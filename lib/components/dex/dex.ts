@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import {
   addMonitors,
   addTrustedCa,
+  declareOwnLogin,
   named,
   type Placement,
   Release,
@@ -59,6 +60,7 @@ export class Dex extends Construct {
     });
     new Release(unit, 'dex', { ...DEX_FACTS, namespace, chart: DEX_CHART, values, overrides: config });
 
+    declareOwnLogin(this, { release: 'dex', under: '' });
     new WebEndpoint(this, 'dex', {
       namespace,
       service: 'dex',

@@ -19,6 +19,9 @@ export function haproxyValues({ role, placement, defaultCertificate }: IngressCo
       ingressClassResource: { name },
       defaultTLSSecret: defaultCertificate && { secret: defaultCertificate },
       pprof: { enabled: false },
+      // Asking for host ports would otherwise put the statistics page on every node too.
+      daemonset: { hostPorts: { stat: 0 } },
+      deployment: { hostPorts: { stat: 0 } },
       service: {
         type: 'NodePort',
         externalTrafficPolicy: 'Local',

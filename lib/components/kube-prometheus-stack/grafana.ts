@@ -1,11 +1,13 @@
 import {
   type JsonObject,
+  type JsonValue,
   type Placement,
   type SecretFormat,
   type SecretHandle,
   type StringMap,
   shieldFromTpl,
   type TrustedCa,
+  valueAt,
 } from '../../addon';
 import { GRAFANA_PORT } from './chart';
 
@@ -59,6 +61,17 @@ export function grafanaValues({ placement, admin, url, sso, dataSources }: Grafa
       },
     },
   };
+}
+
+/** Says so if the values of Grafana's chart let visitors in with no login. */
+export function anonymousAccess(values: JsonValue | undefined): string | undefined {
+  const switches = [
+    valueAt(values, 'grafana.ini', 'auth.anonymous', 'enabled'),
+    valueAt(values, 'env', 'GF_AUTH_ANONYMOUS_ENABLED'),
+  ];
+  return switches.some((one) => /^(true|t|1|yes|y|on)$/i.test(String(one)))
+    ? 'Grafana has anonymous access'
+    : undefined;
 }
 
 function trusting({ configMap, mountPath, env, podAnnotations }: TrustedCa): JsonObject {

@@ -4,6 +4,7 @@ import {
   addTrustedCa,
   allowTraffic,
   CLAIMS_ARE_FIXED,
+  declareOwnLogin,
   deepMerge,
   ensureNamespace,
   environmentOf,
@@ -39,7 +40,7 @@ import {
   STACK_FACTS,
 } from './chart';
 import { dataSources, type LongTermStore, TENANT_HEADER } from './data-sources';
-import { GRAFANA_ADMIN, grafanaValues } from './grafana';
+import { anonymousAccess, GRAFANA_ADMIN, grafanaValues } from './grafana';
 import { collectorTraffic, uiTraffic } from './traffic';
 import { AGENT_VALUES, type CollectorOptions, collectorValues, type StorageOptions, storingValues } from './values';
 
@@ -158,6 +159,8 @@ export class KubePrometheusStack extends Construct {
     if (grafana.basicAuthIngress) {
       new WebEndpoint(this, 'grafana-basic-auth', { ...backend, override: ingresses.grafanaBasicAuth, ownLogin: true });
     }
+    const turnedOff = (values: JsonObject): string | undefined => anonymousAccess(values.grafana);
+    declareOwnLogin(this, { release: STACK, under: 'grafana.', turnedOff, endpoints: ['grafana-basic-auth'] });
     const { host } = endpoint;
     const proxied = services.auth?.type === 'sso' && host !== undefined && !ingresses.grafana?.disableAuth;
     if (roleExpression && !proxied) {

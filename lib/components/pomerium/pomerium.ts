@@ -35,7 +35,7 @@ import {
   SETTINGS_CONFIG_MAP,
 } from './objects';
 import type { PomeriumConfig } from './props';
-import { builtInRoutes, splitRoutes } from './routes';
+import { ANYONE_SIGNED_IN, builtInRoutes, NOBODY, splitRoutes } from './routes';
 import { SECRET_VARIABLES, usePomeriumSecrets } from './secrets';
 import { userRoutes } from './user-routes';
 
@@ -52,6 +52,8 @@ export interface PomeriumOptions {
   readonly ingressClass?: string;
   readonly placement: Placement;
   readonly issuerUrl: string;
+  /** Anyone can get an account that the issuer accepts, so a login alone proves nothing. */
+  readonly signsInAnyone: boolean;
   readonly trustedCa?: string;
 }
 
@@ -68,11 +70,12 @@ export class Pomerium extends Construct {
     const own = splitRoutes(userRoutes(config) ?? []);
     if (own.secret.length > 0) env.push(this.secretRoutes(own.secret, report.at('routes')));
 
+    const fallback = options.signsInAnyone ? NOBODY : ANYONE_SIGNED_IN;
     const settings = settingsOf(options);
     const routes = (cluster: BuiltCluster): string =>
       toYaml(
         settle({
-          routes: [...builtInRoutes(ssoRoutes(cluster), config.defaultRoutesPolicy), ...own.plain],
+          routes: [...builtInRoutes(ssoRoutes(cluster), config, fallback), ...own.plain],
         }) as JsonObject,
       );
     const unit = new Unit(this, 'pomerium').add(configMap(SETTINGS_CONFIG_MAP, settings));

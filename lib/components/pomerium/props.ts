@@ -14,7 +14,7 @@ export interface PomeriumSecrets {
 /** Rules in Pomerium's policy language. An empty list is the same as none. */
 export type RoutePolicy = readonly JsonObject[];
 
-/** Who may open each UI. Without a policy, anyone who has signed in. */
+/** Who may open each UI. One that is left out has `defaultPolicy`. */
 export interface DefaultRoutesPolicy {
   readonly gatekeeperPolicyManager?: RoutePolicy;
   readonly hubbleUi?: RoutePolicy;
@@ -56,7 +56,12 @@ export interface PomeriumConfig {
    * @secret
    */
   readonly secrets?: PomeriumSecrets | SecretReference;
-  /** @default - anyone who has signed in may open every UI */
+  /**
+   * Who may open each UI that has no policy of its own.
+   * @default - anyone who has signed in, or nobody if a connector signs in every account of a public provider
+   */
+  readonly defaultPolicy?: RoutePolicy;
+  /** @default - every UI has `defaultPolicy` */
   readonly defaultRoutesPolicy?: DefaultRoutesPolicy;
   /**
    * Routes to your own applications. Each needs an Ingress of yours that points at the Service `pomerium`.

@@ -1,7 +1,8 @@
 import { type JsonObject, mapAt, type SsoRoute, valueAt } from '../../addon';
-import type { DefaultRoutesPolicy, RoutePolicy } from './props';
+import type { PomeriumConfig, RoutePolicy } from './props';
 
-const ANYONE_SIGNED_IN: RoutePolicy = [{ allow: { and: [{ authenticated_user: true }] } }];
+export const ANYONE_SIGNED_IN: RoutePolicy = [{ allow: { and: [{ authenticated_user: true }] } }];
+export const NOBODY: RoutePolicy = [{ deny: { or: [{ accept: true }] } }];
 
 const SECRET_FIELDS = [
   ['idp_client_secret'],
@@ -13,19 +14,24 @@ const SECRET_HEADER = /authorization|cookie|token|secret|password|api-?key/i;
 /** Pomerium fills these in for each request, so the config holds no value. */
 const SUBSTITUTED = /^(Bearer )?\$\{?pomerium\.[\w.]+\}?$/;
 
-/** The routes to the modules' UIs. */
-export function builtInRoutes(routes: readonly SsoRoute[], policies: DefaultRoutesPolicy = {}): JsonObject[] {
-  const byKey: Readonly<Record<string, RoutePolicy | undefined>> = {
-    ...policies,
-    ingressForecastle: policies.ingressForecastle?.length
-      ? policies.ingressForecastle
-      : policies.ingressNgnixForecastle,
-  };
-  return routes.map(({ from, to, policyKey = '', routeOptions }) => ({
-    ...routeOptions,
-    from,
-    to,
-    policy: byKey[policyKey]?.length ? byKey[policyKey] : ANYONE_SIGNED_IN,
+/** The policy that the user gave for a UI, if any. */
+export function policyOf({ policyKey = '' }: SsoRoute, config: PomeriumConfig): RoutePolicy | undefined {
+  const policies: Readonly<Record<string, RoutePolicy | undefined>> = { ...config.defaultRoutesPolicy };
+  const olderName = policyKey === 'ingressForecastle' ? policies.ingressNgnixForecastle : undefined;
+  return [policies[policyKey], olderName, config.defaultPolicy].find((policy) => policy?.length);
+}
+
+/** The routes to the modules' UIs. `fallback` is for those that the user gave no policy. */
+export function builtInRoutes(
+  routes: readonly SsoRoute[],
+  config: PomeriumConfig,
+  fallback: RoutePolicy,
+): JsonObject[] {
+  return routes.map((route) => ({
+    ...route.routeOptions,
+    from: route.from,
+    to: route.to,
+    policy: policyOf(route, config) ?? fallback,
   }));
 }
 

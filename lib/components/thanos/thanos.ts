@@ -13,6 +13,7 @@ import {
 import { BITNAMI_CHARTS, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 import { isPinned } from '../kurator/fleet-part';
 import { THANOS_IMAGE } from './image';
+import { hubTlsValues } from './mutual-tls';
 
 const CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'thanos', version: '12.5.1' };
 const IMAGES = [{ key: 'image', withdrawn: 'docker.io/bitnami/thanos:0.31.0-scratch-r2', replacement: THANOS_IMAGE }];
@@ -36,6 +37,8 @@ export interface ThanosOptions {
   readonly namespace: string;
   readonly releaseName?: string;
   readonly objectStoreSecret: string;
+  /** Absent for plain gRPC. */
+  readonly tlsSecret?: string;
   /** The sidecars' addresses, as `host:port`. */
   readonly stores: readonly string[];
   /** Some address is not known, so a Service that the user makes by hand is looked for too. */
@@ -57,7 +60,7 @@ export function thanosQueryUrl({
 export class Thanos extends Construct {
   constructor(
     scope: Construct,
-    { namespace, releaseName, objectStoreSecret, stores, discovers, overrides }: ThanosOptions,
+    { namespace, releaseName, objectStoreSecret, tlsSecret, stores, discovers, overrides }: ThanosOptions,
   ) {
     super(scope, 'thanos');
     const { common } = environmentOf(this);
@@ -69,7 +72,7 @@ export class Thanos extends Construct {
       images,
       namespace,
       chart: CHART,
-      values: deepMerge(repairs, {
+      values: deepMerge(repairs, tlsSecret === undefined ? undefined : hubTlsValues(tlsSecret), {
         ...bitnamiStorage(common),
         existingObjstoreSecret: objectStoreSecret,
         query: {

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Reporter } from '../../base/diagnostics';
 import { isJsonObject, type JsonValue, listAt, mapAt, stringAt } from '../../base/json';
 import { isDnsLabel, isDnsSubdomain } from '../../base/schema/formats';
@@ -29,6 +29,18 @@ export function secretFileStem({ namespace, name }: { readonly namespace?: strin
 
 export function secretKeys(secret: KubernetesObject): string[] {
   return Object.keys({ ...mapAt(secret, 'data'), ...mapAt(secret, 'stringData') });
+}
+
+/** A Secret's values by key, whether they were written as `data` or as `stringData`. */
+export function valuesOf(secret: KubernetesObject): Map<string, Buffer> {
+  const decoded = (field: string, encoding: BufferEncoding): [string, Buffer][] =>
+    Object.entries(mapAt(secret, field)).map(([key, value]) => [key, Buffer.from(String(value), encoding)]);
+  return new Map([...decoded('data', 'base64'), ...decoded('stringData', 'utf8')]);
+}
+
+/** The folder beside a tree that holds its Secrets in the clear. */
+export function secretsFolderOf(outdir: string): string {
+  return `${resolve(outdir)}.secrets`;
 }
 
 /** Reports at a file. */

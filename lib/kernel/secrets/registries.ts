@@ -28,6 +28,7 @@ export function mergeSecretRecords(records: readonly SecretRecord[]): Map<string
       ...known,
       keys: [...new Set([...(known?.keys ?? []), ...record.keys])].sort(),
       generate,
+      users: (known?.users || record.users) && { ...known?.users, ...record.users },
     });
   }
   return secrets;

@@ -3,7 +3,7 @@ import type { Reporter } from '../../base/diagnostics';
 import { didYouMean } from '../../base/suggest';
 import { ChartState } from '../chart-state';
 import { environmentOf } from '../environment';
-import type { SecretGenerator, SecretRecord } from '../inventory';
+import type { SecretGenerator, SecretRecord, UsersLayout } from '../inventory';
 import type { KubernetesObject, StringMap } from '../kubernetes';
 import { ensureNamespace } from '../namespaces';
 import { addShared } from '../shared-units';
@@ -44,6 +44,8 @@ export interface SecretFormat<Part extends string> {
   readonly renamable?: boolean;
   /** See `SecretRecord.shared`. */
   readonly shared?: string;
+  /** See `SecretRecord.users`. */
+  readonly users?: UsersLayout;
 }
 
 export interface SecretPart {
@@ -100,6 +102,7 @@ export function useSecret<Part extends string>(scope: Construct, use: SecretUse<
     from: external ? 'external-secrets' : 'user',
     generate: random.length > 0 ? Object.fromEntries(random) : undefined,
     shared: format.shared,
+    users: format.users,
   });
   if (external) {
     const object = externalSecret({ namespace, name }, format, external, report.at('externalSecret'));

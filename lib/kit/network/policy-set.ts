@@ -39,11 +39,16 @@ export function addPolicies(scope: Construct, traffic: readonly Traffic[]): void
     const { name, namespace, labels } = declared;
     // Pods that we do not know run there, and the cluster cannot do without some of them.
     if (BUILT_IN_NAMESPACES.includes(namespace)) continue;
-    denyByDefault(scope, namespace);
+    if (!declared.leavesNamespaceOpen) denyByDefault(scope, namespace);
     const apiServerPorts = settings?.apiServerPorts ?? API_SERVER_PORTS;
     const party = { ...declared, apiServerPorts, monitored: servicesOf(scope).metrics !== undefined };
     PARTIES.add(scope, { party, report });
-    addPolicy(scope, namespace, `flotilla-${name}`, labels, (cluster) => trafficMapOf(cluster).rulesOf(party));
+    addPolicy(scope, namespace, `flotilla-${name}`, labels, (cluster) => {
+      const map = trafficMapOf(cluster);
+      const { ingress, egress } = map.rulesOf(party);
+      const isClosed = map.parties.some((one) => one.namespace === namespace && !one.leavesNamespaceOpen);
+      return { ingress, egress: isClosed ? egress : [...DNS, ...egress] };
+    });
   }
 }
 
@@ -63,7 +68,7 @@ function checkPolicies(entries: readonly Entry[], cluster: BuiltCluster): void {
   const names = new Set<string>();
   for (const { party, report } of cluster.all(PARTIES)) {
     const { name, namespace } = party;
-    owners.set(namespace, (owners.get(namespace) ?? new Set<Reporter>()).add(report));
+    if (!party.leavesNamespaceOpen) owners.set(namespace, (owners.get(namespace) ?? new Set<Reporter>()).add(report));
     if (names.has(`${namespace}/${name}`)) {
       report.error(`the traffic of ${name} in namespace ${namespace} is declared twice`, 'rename one declaration');
     }

@@ -34,6 +34,8 @@ export interface Traffic {
   readonly ingressClass?: string;
   /** They run on the host's network, so their connections come from a node. */
   readonly onHost?: boolean;
+  /** They may run beside others' pods, so they get a policy of their own and their namespace gets no default deny. */
+  readonly leavesNamespaceOpen?: boolean;
 }
 
 export function scrapedOn(port: number): Listener {

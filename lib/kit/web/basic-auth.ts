@@ -1,28 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { StringMap } from '../../kernel/kubernetes';
 import type { SecretFormat, SecretPart } from '../../kernel/secrets/secrets';
-import type { IngressController } from '../services';
+import { hashPassword } from './password-hashes';
 
 const BCRYPT_LIMIT = 72;
-/** htpasswd's own default. Both controllers check the hash on every request, and serve nothing else meanwhile. */
-const BCRYPT_COST = '05';
-
-/** A hash is slow on purpose, and a fleet mostly shares one credential. */
-const hashes = new Map<string, string>();
-
-function hash(username: string, password: string): string {
-  const credential = JSON.stringify([username, password]);
-  if (!hashes.has(credential)) hashes.set(credential, bcryptOf(username, password));
-  return hashes.get(credential) ?? '';
-}
-
-/** The salt follows from the name so that the same input gives the same bytes. */
-function bcryptOf(username: string, password: string): string {
-  const bcrypt = require('bcryptjs') as typeof import('bcryptjs');
-  // From the name alone: a salt made of the password would let a guess be tested without paying for bcrypt.
-  const salt = createHash('sha256').update(`flotilla htpasswd ${username}`).digest();
-  return bcrypt.hashSync(password, `$2y$${BCRYPT_COST}$${bcrypt.encodeBase64(salt, 16)}`);
-}
 
 const PASSWORD: SecretPart = {
   problem: (password) =>
@@ -31,65 +11,66 @@ const PASSWORD: SecretPart = {
       : undefined,
 };
 
-/** How a controller is told to ask for a password. */
-export interface BasicAuthScheme {
-  readonly secretName: string;
+/** The Secret with the users who may open the UIs of a namespace. */
+export interface UsersSecret {
+  readonly name: string;
   readonly format: SecretFormat<'username' | 'password'>;
-  annotations(secretName: string): StringMap;
 }
 
-const REALM = 'Authentication Required';
-
-/** Both controllers refuse every request while the Secret is missing. */
-export const BASIC_AUTH_SCHEMES: { readonly [controller in IngressController]?: BasicAuthScheme } = {
-  nginx: {
-    secretName: 'basic-auth',
-    format: {
-      description: 'An htpasswd file with the users who may open the UIs',
-      parts: {
-        username: {
-          problem: (name) => (/[:\n]/.test(name) ? 'has a colon or line break, which htpasswd cannot hold' : undefined),
-        },
-        password: PASSWORD,
+/** As ingress-nginx reads it. */
+export const HTPASSWD_SECRET: UsersSecret = {
+  name: 'basic-auth',
+  format: {
+    description: 'An htpasswd file with the users who may open the UIs',
+    parts: {
+      username: {
+        problem: (name) => (/[:\n]/.test(name) ? 'has a colon or line break, which htpasswd cannot hold' : undefined),
       },
-      keys: {
-        auth: {
-          compose: ({ username, password }) => `${username}:${hash(username, password)}`,
-          // Not the operator's own htpasswd function, whose arguments differ between its releases.
-          template: '{{ .username }}:{{ bcrypt .password }}',
-        },
+      password: PASSWORD,
+    },
+    keys: {
+      auth: {
+        compose: ({ username, password }) => `${username}:${hashPassword(username, password)}`,
+        // Not the operator's own htpasswd function, whose arguments differ between its releases.
+        template: '{{ .username }}:{{ bcrypt .password }}',
       },
     },
-    annotations: (secretName) => ({
-      'nginx.ingress.kubernetes.io/auth-type': 'basic',
-      'nginx.ingress.kubernetes.io/auth-secret': secretName,
-      'nginx.ingress.kubernetes.io/auth-realm': REALM,
-    }),
-  },
-  haproxy: {
-    secretName: 'basic-auth-users',
-    format: {
-      description:
-        "The users who may open the UIs: a key with each one's name, holding a crypt(3) hash of the password",
-      parts: {
-        username: {
-          problem: (name) =>
-            /^[-.\w]+$/.test(name)
-              ? undefined
-              : 'can have only letters, digits and - . _ with HAProxy, as it names a key',
-        },
-        password: PASSWORD,
-      },
-      keys: {},
-      moreKeys: {
-        compose: ({ username, password }) => ({ [username]: hash(username, password) }),
-        template: '{{ .username | quote }}: {{ bcrypt .password | quote }}',
-      },
-    },
-    annotations: (secretName) => ({
-      'haproxy.org/auth-type': 'basic-auth',
-      'haproxy.org/auth-secret': secretName,
-      'haproxy.org/auth-realm': REALM,
-    }),
+    users: { htpasswdKey: 'auth' },
   },
 };
+
+/** As the login proxy reads it, and as HAProxy's controller does. */
+export const HASH_PER_USER_SECRET: UsersSecret = {
+  name: 'basic-auth-users',
+  format: {
+    description: "The users who may open the UIs: a key with each one's name, holding a crypt(3) hash of the password",
+    parts: {
+      username: {
+        problem: (name) =>
+          /^[-.\w]+$/.test(name)
+            ? undefined
+            : 'can have only letters, digits and - . _ with HAProxy, as it names a key',
+      },
+      password: PASSWORD,
+    },
+    keys: {},
+    moreKeys: {
+      compose: ({ username, password }) => ({ [username]: hashPassword(username, password) }),
+      template: '{{ .username | quote }}: "sha256:{{ printf "%s:%s" .username .password | sha256sum }}"',
+    },
+    users: { hashPerUser: true },
+  },
+};
+
+export const REALM = 'Authentication Required';
+
+export const NGINX_PREFIX = 'nginx.ingress.kubernetes.io';
+
+/** ingress-nginx refuses every request while the Secret is missing. */
+export function nginxAuthAnnotations(secretName: string): StringMap {
+  return {
+    [`${NGINX_PREFIX}/auth-type`]: 'basic',
+    [`${NGINX_PREFIX}/auth-secret`]: secretName,
+    [`${NGINX_PREFIX}/auth-realm`]: REALM,
+  };
+}

@@ -1,20 +1,21 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import type { JsonObject } from '../../base/json';
-import { compare } from '../../base/sorting';
 import { ChartState } from '../../kernel/chart-state';
 import { environmentOf, reporterFor } from '../../kernel/environment';
 import type { EndpointRecord } from '../../kernel/inventory';
-import { objectOf, type StringMap } from '../../kernel/kubernetes';
+import { type KubernetesObject, objectOf, type StringMap } from '../../kernel/kubernetes';
 import { ensureNamespace } from '../../kernel/namespaces';
+import { type Placement, resolvePlacement } from '../../kernel/placement';
 import { ENDPOINTS } from '../../kernel/records';
-import { type BuiltCluster, defineRegistry } from '../../kernel/registry';
 import { useSecret } from '../../kernel/secrets/secrets';
 import { freeId, Unit } from '../../kernel/unit';
 import { allowCall } from '../network/policies';
-import type { AuthService, IngressController } from '../services';
-import { servicesOf } from '../services';
-import { BASIC_AUTH_SCHEMES } from './basic-auth';
+import { type AuthService, type IngressController, type IngressService, servicesOf } from '../services';
+import { HASH_PER_USER_SECRET, HTPASSWD_SECRET, nginxAuthAnnotations, type UsersSecret } from './basic-auth';
+import { checkFinalIngress, unpublished } from './final-ingress';
+import { addLoginProxy, type Backend } from './login-proxy';
+import { SSO_ROUTES } from './sso-routes';
 
 /** Nearly every cluster has an Ingress, and cdk8s-plus is slow to load, so only its types are used. */
 const INGRESS = { GVK: { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' } };
@@ -65,7 +66,7 @@ export interface WebEndpointProps {
   readonly icon?: string;
   /**
    * The key under which users give its route's policy to the SSO proxy.
-   * @default - any signed-in user may pass
+   * @default - the proxy's default policy
    */
   readonly policyKey?: string;
   /**
@@ -73,65 +74,62 @@ export interface WebEndpointProps {
    * @default - none
    */
   readonly routeOptions?: JsonObject;
+  /**
+   * Where the proxy runs that asks for the password behind HAProxy.
+   * @default - the cluster's placement
+   */
+  readonly placement?: Placement;
 }
 
-/** A protected host that the SSO proxy is to serve. */
-export interface SsoRoute extends Pick<WebEndpointProps, 'policyKey' | 'routeOptions'> {
-  readonly from: string;
-  readonly to: string;
+/** How a cluster with no auth service protects its UIs. */
+const DEFAULT_AUTH: AuthService = { type: 'basicAuth' };
+
+/** The way to one UI. */
+interface Route {
+  readonly host: string;
+  readonly ingressClass: string;
+  readonly controller: IngressController;
+  readonly tls: boolean;
+  readonly clusterIssuer?: string;
+  readonly annotations?: StringMap;
 }
 
-const SSO_ROUTES = defineRegistry<SsoRoute>('flotilla/sso-routes');
-
-/** The routes of a cluster's endpoints. */
-export function ssoRoutes(cluster: BuiltCluster): SsoRoute[] {
-  return cluster.all(SSO_ROUTES).sort((a, b) => compare(a.from, b.from));
+/** What asks for the login. */
+interface Login {
+  readonly proxy?: Backend;
+  readonly annotations?: StringMap;
+  /** The Secret with the users, as `namespace/name`. */
+  readonly secret?: string;
 }
 
-/** A UI's way in: Ingress, TLS, login and directory entry. Where the login cannot be enforced, that is an error. */
+/** A UI's way in: Ingress, TLS, login and directory entry. A UI whose login cannot be enforced is not published. */
 export class WebEndpoint extends Construct {
-  /** Absent on a cluster with no ingress, where the endpoint makes nothing. */
+  /** Absent where the UI is not published, as on a cluster with no ingress. */
   readonly host?: string;
   /** The host with its scheme; absent when the host is. */
   readonly url?: string;
-  /** The namespace from which the UI's requests come: the SSO proxy's or the controller's. Absent if unknown. */
+  /** The namespace from which the UI's requests come: a proxy's or the controller's. Absent if unknown. */
   readonly callerNamespace?: string;
 
   constructor(
     scope: Construct,
-    name: string,
+    private readonly name: string,
     private readonly props: WebEndpointProps,
   ) {
     super(scope, freeId(scope, name));
     const { ingress, auth: clusterAuth } = servicesOf(this);
     if (!ingress) return;
-    const { override = {}, ownLogin } = props;
-    const host = override.host || props.host || `${name}.${ingress.baseDomain}`;
-    this.host = host;
-    const wantsLogin = !ownLogin && !override.disableAuth;
-    const auth: AuthService = (wantsLogin && clusterAuth) || { type: 'none' };
-    const ingressClass = override.ingressClass || (props.external && ingress.externalClass) || ingress.ingressClass;
-    const controller = ingress.controllers?.[ingressClass] ?? 'other';
-    const settings = ingress.classes?.[ingressClass] ?? ingress;
-    const { clusterIssuer, tls = clusterIssuer !== undefined } = settings;
-    // Single sign-on works over HTTPS alone, which without our TLS something in front has to end.
-    const url = `${tls || clusterAuth?.type === 'sso' ? 'https' : 'http'}://${host}`;
-    this.url = url;
-    if (auth.type === 'sso') this.callerNamespace = auth.namespace;
-    else if (controller !== 'other') this.callerNamespace = ingress.controllerNamespaces?.[controller];
-    const backend = auth.type === 'sso' ? auth : props;
-    const access: EndpointRecord['access'] = ownLogin ? 'own-login' : auth.type === 'none' ? 'open' : auth.type;
-    ENDPOINTS.add(this, { name, url, access });
-    allowCall(this, auth.type === 'sso' ? { namespace: auth.namespace } : { ingressClass }, props);
-    if (auth.type === 'sso') {
-      const to = `http://${props.service}.${props.namespace}.svc.cluster.local:${props.port}`;
-      SSO_ROUTES.add(this, {
-        from: `https://${host}`,
-        to,
-        policyKey: props.policyKey,
-        routeOptions: props.routeOptions,
-      });
+    const wantsLogin = !props.ownLogin && !props.override?.disableAuth;
+    const auth: AuthService = wantsLogin ? (clusterAuth ?? DEFAULT_AUTH) : { type: 'none' };
+    const route = this.routeOn(ingress);
+    const { host, ingressClass, controller, clusterIssuer } = route;
+    if (auth.type === 'basicAuth' && controller === 'other') {
+      this.withhold(ingressClass, clusterAuth !== undefined);
+      return;
     }
+    this.host = host;
+    // Single sign-on works over HTTPS alone, which without our TLS something in front has to end.
+    this.url = `${route.tls || clusterAuth?.type === 'sso' ? 'https' : 'http'}://${host}`;
 
     // Flux applies before it prunes, and nginx refuses a host that it has. With the SSO Ingress in another unit, the
     // old unit is pruned whatever becomes of the new one, which then passes on its next try.
@@ -139,40 +137,95 @@ export class WebEndpoint extends Construct {
       leaf: true,
       needs: clusterIssuer === undefined ? [] : ['cert-manager.io/Certificate'],
     });
-    ensureNamespace(unit, backend.namespace);
-    unit.add(
-      objectOf<k8s.KubeIngressProps>(INGRESS, {
-        metadata: {
-          name: auth.type === 'sso' ? name : (props.ingressName ?? name),
-          namespace: backend.namespace,
-          annotations: {
-            ...settings.annotations,
-            ...(clusterIssuer && { 'cert-manager.io/cluster-issuer': clusterIssuer }),
-            ...this.directoryAnnotations(),
-            ...(auth.type === 'basicAuth' && this.basicAuthAnnotations(name, auth, controller, ingressClass)),
-          },
+    const { proxy, annotations, secret } = this.addLogin(unit, auth, route);
+    const backend = proxy ?? props;
+    const { namespace } = backend;
+    this.callerNamespace =
+      proxy?.namespace ?? (controller === 'other' ? undefined : ingress.controllerNamespaces?.[controller]);
+    if (auth.type === 'sso') allowCall(this, { namespace }, props);
+    else allowCall(this, { ingressClass }, backend);
+    ensureNamespace(unit, namespace);
+    const ingressName = auth.type === 'sso' ? name : (props.ingressName ?? name);
+    unit.add(this.ingress(ingressName, route, backend, annotations));
+    if (clusterIssuer) unit.makesAtRunTime({ kind: 'Secret', namespace, name: `${name}-tls` });
+
+    const access = props.ownLogin ? 'own-login' : auth.type === 'none' ? 'open' : auth.type;
+    const record: EndpointRecord = { name, url: this.url, access, secret };
+    ENDPOINTS.add(this, record);
+    checkFinalIngress(this, { record, unit: unit.unitName, ui: props, proxy });
+  }
+
+  private routeOn(ingress: IngressService): Route {
+    const { override = {}, host, external } = this.props;
+    const ingressClass = override.ingressClass || (external && ingress.externalClass) || ingress.ingressClass;
+    const {
+      clusterIssuer,
+      tls = clusterIssuer !== undefined,
+      annotations,
+    } = ingress.classes?.[ingressClass] ?? ingress;
+    return {
+      host: override.host || host || `${this.name}.${ingress.baseDomain}`,
+      ingressClass,
+      controller: ingress.controllers?.[ingressClass] ?? 'other',
+      tls,
+      clusterIssuer,
+      annotations,
+    };
+  }
+
+  /** It is an error where the user asked for basic auth, and a warning where that is only the default. */
+  private withhold(ingressClass: string, asked: boolean): void {
+    const { report } = environmentOf(this);
+    const reason = `basic auth cannot be enforced for ${this.name} on ingress class "${ingressClass}", whose controller we do not know`;
+    const fix =
+      'use one of our classes or SSO, name the controller (ingress.byoic.controller or services.ingress.controllers), or set disableAuth';
+    if (asked) report.error(reason, fix);
+    else report.warn(`${reason}, so the UI is not published`, `${fix} or the auth type none`);
+    ENDPOINTS.add(this, { ...unpublished(this.name, this.props), cause: reason });
+  }
+
+  private addLogin(unit: Unit, auth: AuthService, { host, controller, tls }: Route): Login {
+    const { name: endpoint, props } = this;
+    const { namespace, service, port, policyKey, routeOptions } = props;
+    if (auth.type === 'none') return {};
+    if (auth.type === 'sso') {
+      const to = `http://${service}.${namespace}.svc.cluster.local:${port}`;
+      SSO_ROUTES.add(this, { endpoint, from: `https://${host}`, to, policyKey, routeOptions });
+      return { proxy: auth };
+    }
+    const secretName = this.useUsers(controller === 'nginx' ? HTPASSWD_SECRET : HASH_PER_USER_SECRET, auth);
+    const secret = `${namespace}/${secretName}`;
+    if (controller === 'nginx') return { annotations: nginxAuthAnnotations(secretName), secret };
+    const placement = props.placement ?? resolvePlacement(environmentOf(this).common);
+    return { proxy: addLoginProxy(unit, { endpoint, ui: props, secretName, tls, placement }), secret };
+  }
+
+  private useUsers({ name, format }: UsersSecret, { credentials }: AuthService & { type: 'basicAuth' }): string {
+    // The credential is the auth module's, not that of the module whose UI this is.
+    const report = reporterFor(ChartState.of(this).chart).at('modules', 'auth', 'provider', 'basicAuth');
+    return useSecret(this, { namespace: this.props.namespace, name, format, source: credentials, report }).name;
+  }
+
+  private ingress(name: string, route: Route, backend: Backend, login?: StringMap): KubernetesObject {
+    const { host, clusterIssuer } = route;
+    const service = { name: backend.service, port: { number: backend.port } };
+    return objectOf<k8s.KubeIngressProps>(INGRESS, {
+      metadata: {
+        name,
+        namespace: backend.namespace,
+        annotations: {
+          ...route.annotations,
+          ...(clusterIssuer && { 'cert-manager.io/cluster-issuer': clusterIssuer }),
+          ...this.directoryAnnotations(),
+          ...login,
         },
-        spec: {
-          ingressClassName: ingressClass,
-          tls: tls ? [{ hosts: [host], secretName: clusterIssuer && `${name}-tls` }] : undefined,
-          rules: [
-            {
-              host,
-              http: {
-                paths: [
-                  {
-                    path: '/',
-                    pathType: 'Prefix',
-                    backend: { service: { name: backend.service, port: { number: backend.port } } },
-                  },
-                ],
-              },
-            },
-          ],
-        },
-      }),
-    );
-    if (clusterIssuer) unit.makesAtRunTime({ kind: 'Secret', namespace: backend.namespace, name: `${name}-tls` });
+      },
+      spec: {
+        ingressClassName: route.ingressClass,
+        tls: route.tls ? [{ hosts: [host], secretName: clusterIssuer && `${this.name}-tls` }] : undefined,
+        rules: [{ host, http: { paths: [{ path: '/', pathType: 'Prefix', backend: { service } }] } }],
+      },
+    });
   }
 
   private directoryAnnotations(): StringMap {
@@ -184,28 +237,5 @@ export class WebEndpoint extends Construct {
       'forecastle.stakater.com/group': namespace,
       ...(icon && { 'forecastle.stakater.com/icon': icon }),
     };
-  }
-
-  private basicAuthAnnotations(
-    name: string,
-    { credentials }: AuthService & { type: 'basicAuth' },
-    controller: IngressController,
-    ingressClass: string,
-  ): StringMap {
-    const { report } = environmentOf(this);
-    const scheme = BASIC_AUTH_SCHEMES[controller];
-    if (!scheme) {
-      report.error(
-        `basic auth cannot be enforced for ${name} on ingress class "${ingressClass}", whose controller we do not know`,
-        'use one of our classes or SSO, name the controller (ingress.byoic.controller or services.ingress.controllers), or set disableAuth',
-      );
-      return {};
-    }
-    // The credential is the auth module's, not that of the module whose UI this is.
-    const field = reporterFor(ChartState.of(this).chart).at('modules', 'auth', 'provider', 'basicAuth');
-    const { secretName, format } = scheme;
-    const { namespace } = this.props;
-    const secret = useSecret(this, { namespace, name: secretName, format, source: credentials, report: field });
-    return scheme.annotations(secret.name);
   }
 }

@@ -1,12 +1,14 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, type AuthService, resolvePlacement } from '../../addon';
+import { Addon, type AddonRules, type AuthService, type JsonObject, resolvePlacement, valueAt } from '../../addon';
 import { DEX_NAMESPACE } from '../../components/dex/chart';
 import { Dex } from '../../components/dex/dex';
+import { publicConnectors } from '../../components/dex/public-connectors';
 import { POMERIUM_SERVICE } from '../../components/pomerium/objects';
 import { POMERIUM_CLIENT_ID, Pomerium } from '../../components/pomerium/pomerium';
 import { useClientSecret } from '../../components/pomerium/secrets';
 import { checkAuth } from './checks';
 import type { AuthConfig, AuthModuleProps } from './props';
+import { checkSsoAccess } from './sso-access';
 
 /** The login in front of every UI: one password, or single sign-on through Dex and Pomerium. */
 export class AuthModule extends Addon {
@@ -44,6 +46,7 @@ export class AuthModule extends Addon {
         },
         trustedCa,
       });
+      const connectors = valueAt(dex.values, 'config', 'connectors') ?? (dex.connectors as readonly JsonObject[]);
       new Pomerium(this, {
         config: pomerium,
         report: report.at('pomerium'),
@@ -51,8 +54,10 @@ export class AuthModule extends Addon {
         ingressClass: overrides?.ingresses?.pomerium?.ingressClass,
         placement: resolvePlacement(pomerium.overrides, overrides, common),
         issuerUrl: `https://${hosts.dex}`,
+        signsInAnyone: publicConnectors(connectors).length > 0,
         trustedCa,
       });
+      checkSsoAccess(this, pomerium, connectors, report);
     });
   }
 }

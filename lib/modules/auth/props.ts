@@ -14,7 +14,7 @@ export interface AuthProvider {
   /**
    * For the type `basicAuth`, and otherwise ignored. A referenced Secret must be in each UI's namespace: for nginx an
    * htpasswd file under `auth`, and for HAProxy a password hash under each user's name.
-   * @default - Secrets that you make, which the inventory lists
+   * @default - Secrets that `flotilla secrets generate` makes
    * @secret
    */
   readonly basicAuth?: BasicAuthCredentials | SecretReference;

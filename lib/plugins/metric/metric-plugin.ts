@@ -10,6 +10,7 @@ import {
   overridesOf,
   refuseSecretValues,
 } from '../../components/kurator/fleet-part';
+import { useThanosTls } from '../../components/thanos/mutual-tls';
 import { useObjectStore } from '../../components/thanos/object-store';
 import { Thanos, type ThanosOptions, thanosQueryUrl } from '../../components/thanos/thanos';
 import type { MetricPart, MetricPluginProps } from './props';
@@ -41,11 +42,14 @@ export class MetricPlugin extends Addon {
       const { role = 'both', thanos, prometheus = {} } = props;
       const secretIn = (namespace: string): string =>
         useObjectStore(this, namespace, thanos.objectStoreConfig, report.at('thanos', 'objectStoreConfig'));
+      const tlsSecretIn = (namespace: string): string | undefined =>
+        hasMutualTls(props, clusterNameOf(this, props)) ? useThanosTls(this, namespace, report) : undefined;
       if (role !== 'hub') {
         new SidecarPrometheus(this, {
           cluster: clusterNameOf(this, props),
           objectStoreSecret: secretIn(PROMETHEUS_NAMESPACE),
           exposed: role === 'member',
+          tlsSecret: tlsSecretIn(PROMETHEUS_NAMESPACE),
           nodeExporter: prometheus.nodeExporter?.enabled ?? false,
           kubeStateMetrics: prometheus.kubeStateMetrics?.enabled ?? false,
           releaseName: kuratorNaming(this, props, PROMETHEUS_NAMESPACE, 'prometheus').releaseName,
@@ -54,7 +58,12 @@ export class MetricPlugin extends Addon {
       }
       if (role === 'member') return;
       const names = thanosNames(props);
-      new Thanos(this, { ...names, ...this.sidecars(props, report), objectStoreSecret: secretIn(names.namespace) });
+      new Thanos(this, {
+        ...names,
+        ...this.sidecars(props, report),
+        objectStoreSecret: secretIn(names.namespace),
+        tlsSecret: tlsSecretIn(names.namespace),
+      });
       this.endpoint = thanosQueryUrl(names);
       ENDPOINTS.add(this, { name: 'thanos', url: this.endpoint, access: 'cluster' });
     });
@@ -78,6 +87,15 @@ export class MetricPlugin extends Addon {
       .map(([, address]) => (/:\d+$/.test(address) ? address : `${address}:${SIDECAR_PORT}`));
     return { stores: [...(local ? [LOCAL_SIDECAR] : []), ...remote.sort()], discovers: missing.length > 0 };
   }
+}
+
+/** A hub whose only member is itself has no sidecar that is reached from outside. */
+function hasMutualTls(
+  { sidecarAuth, role = 'both', members = [], sidecarAddresses = {} }: MetricPart,
+  own: string,
+): boolean {
+  const hasRemote = role !== 'both' || [...members, ...Object.keys(sidecarAddresses)].some((name) => name !== own);
+  return sidecarAuth !== 'none' && hasRemote;
 }
 
 function thanosNames(part: MetricPart): Pick<ThanosOptions, 'namespace' | 'releaseName' | 'overrides'> {

@@ -30,6 +30,11 @@ export interface MetricConfig {
    * @default - none is known
    */
   readonly sidecarAddresses?: { readonly [cluster: string]: HostAndPort };
+  /**
+   * How a member's sidecar knows the hub. With `none`, whoever reaches its load balancer reads the member's metrics.
+   * @default 'mutualTls'
+   */
+  readonly sidecarAuth?: 'mutualTls' | 'none';
 }
 
 /** One cluster's part of the plugin. */

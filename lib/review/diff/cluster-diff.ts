@@ -1,6 +1,7 @@
 import type { ClusterTree } from '../../engines/cluster-tree';
 import { engineOf } from '../../engines/engines';
 import type { Renderer } from '../renderer';
+import { accessChanges } from './access';
 import { withCascades } from './cascade';
 import { causesOf } from './causes';
 import { changesOf } from './changes';
@@ -57,6 +58,9 @@ export async function diffCluster(
         : effectsOf(pair, inside.objects, inside.departures, await causesOf(renderer, after, pair), lines);
     }),
   );
-  const destructions = destructionsOf(before, after, { objects, departures }, releases);
+  const destructions = [
+    ...destructionsOf(before, after, { objects, departures }, releases),
+    ...accessChanges(before.inventory, after),
+  ];
   return { changes: [...lines, ...effects.flat()], destructions, unrendered };
 }

@@ -62,7 +62,6 @@ export function destructionsOf(
     ...newDelivery(old, fresh),
     ...losses,
     ...newNetwork(old, fresh),
-    ...openedEndpoints(old, fresh),
     ...guards.map(({ guard, now }) => guardChange(guard, now)),
     ...chartChanges(before, after),
     ...objects.map(unguarded).flatMap((change) => updateLosses(change, { volumes: !rendered.has(change.object) })),
@@ -105,20 +104,6 @@ function newNetwork(before: Inventory, after: Inventory): Destruction[] {
       change: `unit ${name} brings a pod network`,
       consequence: 'If the cluster has one already, the two cut pods off from each other.',
       cleanUp: ["Make sure that the cluster has none, or migrate as the new network's makers describe."],
-    }));
-}
-
-function openedEndpoints(before: Inventory, after: Inventory): Destruction[] {
-  return after.endpoints
-    .filter(
-      ({ name, access }) =>
-        access === 'open' && before.endpoints.some((old) => old.name === name && /^(basicAuth|sso)$/.test(old.access)),
-    )
-    .map(({ name, url }) => ({
-      unit: after.units.find((unit) => unit.name.startsWith(`${name}-ingress`))?.name ?? name,
-      change: `${name} loses its login`,
-      consequence: `Whoever can reach ${url} can use it.`,
-      cleanUp: [],
     }));
 }
 

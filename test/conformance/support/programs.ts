@@ -43,8 +43,8 @@ export async function freePorts(count: number): Promise<number[]> {
   return ports;
 }
 
-export async function until(what: string, check: () => unknown): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function until(what: string, check: () => unknown, patienceMs = PATIENCE_MS): Promise<void> {
+  const deadline = Date.now() + patienceMs;
   while (!(await check())) {
     if (Date.now() > deadline) throw new Error(`${what} did not become ready`);
     await sleep(50);

@@ -36,6 +36,12 @@ spec:
       config:
         ssl-redirect-code: "301"
         ssl-redirect-port: "443"
+      daemonset:
+        hostPorts:
+          stat: 0
+      deployment:
+        hostPorts:
+          stat: 0
       ingressClass: haproxy
       ingressClassResource:
         name: haproxy
