@@ -11,7 +11,7 @@ export interface Shape {
 /** Options that Flux has nothing like, with what happens instead. */
 const NO_EQUIVALENT: Readonly<Record<string, string>> = {
   deleteNamespace: 'a Namespace is never pruned: delete it by hand',
-  'ignore.conditions': "Flux judges readiness by itself; a Kustomization's healthCheckExprs (Flux 2.5) can overrule it",
+  'ignore.conditions': "Flux judges readiness by itself; a Kustomization's healthCheckExprs can overrule it",
   downstreamResources: 'make them on each cluster, as with External Secrets',
   'correctDrift.keepFailHistory': 'remove it: Flux undoes drift without a Helm revision',
   'helm.disableDNS': "whether charts may look names up is a setting of Flux's helm-controller",
@@ -84,15 +84,9 @@ export function waitSpec({ resolved }: BundleJob, hasDependents: boolean): JsonO
 }
 
 /** The bundle's options as fields of its HelmRelease. */
-export function releaseSpec(
-  { resolved, report }: BundleJob,
-  { paused }: Shape,
-  ignore: readonly JsonObject[],
-): JsonObject {
+export function releaseSpec({ resolved }: BundleJob, { paused }: Shape, ignore: readonly JsonObject[]): JsonObject {
   const { serviceAccount, correctDrift, helm = {} } = resolved.options;
   const timeout = timeoutOf(helm.timeoutSeconds);
-  if (helm.skipSchemaValidation) report.advise('helm.skipSchemaValidation needs Flux 2.4 or later');
-  if (helm.takeOwnership === false) report.advise('helm.takeOwnership: false needs Flux 2.5 or later');
   const action = {
     disableWaitForJobs: !helm.waitForJobs || undefined,
     disableSchemaValidation: helm.skipSchemaValidation || undefined,

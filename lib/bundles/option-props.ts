@@ -82,7 +82,7 @@ export interface BundleHelmOptions {
    */
   readonly force?: boolean;
   /**
-   * Whether an install adopts objects that exist. `false` needs Flux 2.5.
+   * Whether an install adopts objects that exist.
    * @default - as Flux does, which adopts from 2.4 on
    */
   readonly takeOwnership?: boolean;
@@ -104,7 +104,7 @@ export interface BundleHelmOptions {
    */
   readonly disableDNS?: boolean;
   /**
-   * Skips the chart's values schema. It needs Flux 2.4.
+   * Skips the chart's values schema.
    * @default false
    */
   readonly skipSchemaValidation?: boolean;

@@ -35,7 +35,7 @@ export interface FleetAppProps extends FleetSettings {
    */
   readonly gitBranch?: string;
   /**
-   * The artifact that the tree is pushed to, in place of git, as `oci://host/path:tag`. It takes Flux 2.6 or later.
+   * The artifact that the tree is pushed to, in place of git, as `oci://host/path:tag`.
    * @default - the tree is in git
    */
   readonly ociUrl?: string;

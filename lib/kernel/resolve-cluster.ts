@@ -4,6 +4,7 @@ import { compare, valuesByKey } from '../base/sorting';
 import { dependenciesOf } from './dependencies';
 import { collectEntries } from './entries';
 import { environmentOf } from './environment';
+import { sparingHooks } from './helm/hooks';
 import { helmNamesOf } from './helm/names';
 import { pinVersions } from './helm/versions';
 import { mirrorsOf } from './images';
@@ -29,7 +30,7 @@ import { UNITS } from './unit-info';
 /** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
 export function resolveCluster(chart: Chart): ClusterModel {
   return afterFinalizers(chart, (cluster) => {
-    const patched = pinVersions(chart, runTransforms(collectEntries(cluster), cluster));
+    const patched = pinVersions(chart, runTransforms(collectEntries(cluster), cluster)).map(sparingHooks);
     const entries = divertSecrets(chart, joinNamespaces(patched));
     checkOwners(entries);
     checkSealedSecrets(chart, entries);

@@ -6,6 +6,7 @@ import { listAt, stringAt, valueAt } from '../base/json';
 import type { ClusterTree, TreeUnit } from '../engines/cluster-tree';
 import { isBuiltInClusterScoped } from '../kernel/built-in-apis';
 import { digestOf } from '../kernel/file-digest';
+import { isHook, postRendersHooks } from '../kernel/helm/hooks';
 import { helmNamesOf } from '../kernel/helm/names';
 import { apiOf, definedApi, HELM_RELEASE, isCrd, type KubernetesObject } from '../kernel/kubernetes';
 import type { FileSet } from '../kernel/model';
@@ -129,16 +130,21 @@ export class Renderer {
       if (unseen.length === 0) return stopped({ type: 'failed', reason: `${reason}: ${render.message}` });
       return stopped({ type: 'unchecked', reason: `${reason} without ${unseen.join(' and ')}: ${render.message}` });
     }
-    // Hooks are left as they are, because no Flux before 2.9 post-renders them.
-    const patched = await orRefusal(postRender(render.templates, listAt(object, 'spec', 'postRenderers'), this.cache));
+    const [passed, spared] = postRendersHooks(object)
+      ? [[...render.templates, ...render.hooks], []]
+      : [render.templates, render.hooks];
+    const patched = await orRefusal(postRender(passed, listAt(object, 'spec', 'postRenderers'), this.cache));
     if (patched instanceof ProgramError) {
       return stopped({ type: 'failed', reason: `a post-renderer fails: ${patched.message}` });
     }
     const release = stopped({ type: 'rendered', request, idlePatches: patched.idle });
     const steps = {
       crds: stringAt(object, 'spec', 'install', 'crds') === 'Skip' ? [] : render.crds,
-      template: patched.objects,
-      hook: valueAt(object, 'spec', 'install', 'disableHooks') === true ? [] : render.hooks,
+      template: patched.objects.filter((made) => !isHook(made)),
+      hook:
+        valueAt(object, 'spec', 'install', 'disableHooks') === true
+          ? []
+          : [...spared, ...patched.objects.filter(isHook)],
     };
     for (const step of ['crds', 'template', 'hook'] as const) {
       objects.push(...steps[step].map((made) => ({ object: made, unit, file, site, step, release })));

@@ -1,7 +1,7 @@
 import { groupOf } from '../../kernel/kubernetes';
 import { STABLE_KINDS } from './schema';
 
-/** The oldest minor version of Kubernetes that runs a Flux which reads our trees. */
+/** The oldest minor version of Kubernetes that a cluster is taken to have, if it declares none. */
 export const OLDEST_MINOR = 28;
 
 type Row = readonly [apiVersion: string, kinds: string, deprecated: number, removed: number];

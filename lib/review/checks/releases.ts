@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../base/diagnostics';
 import { type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../../base/json';
+import { ownAnnotationSelector } from '../../kernel/helm/hooks';
 import { WIDE_PATCH } from '../../kernel/helm/post-renderers';
 import type { PostRendered } from '../post-render';
 import { finding, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
@@ -29,8 +30,8 @@ function fieldOf({ renderer, patch }: Place): string {
 }
 
 function isWide(patch: JsonObject): boolean {
-  const { labelSelector, annotationSelector } = mapAt(patch, 'target');
-  return Boolean(labelSelector || annotationSelector || stringAt(patch, 'patch')?.startsWith(WIDE_PATCH));
+  const { labelSelector } = mapAt(patch, 'target');
+  return Boolean(labelSelector || ownAnnotationSelector(patch) || stringAt(patch, 'patch')?.startsWith(WIDE_PATCH));
 }
 
 /**
