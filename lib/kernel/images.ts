@@ -2,6 +2,7 @@ import type { Construct } from 'constructs';
 import { deepMerge, type JsonObject, type JsonValue } from '../base/json';
 import type { CommonProps } from './common-props';
 import { environmentOf } from './environment';
+import type { ImageRecord } from './inventory';
 import { IMAGES } from './records';
 import { requireSecret } from './secrets/secrets';
 
@@ -27,9 +28,13 @@ export interface ChartImage {
   readonly registryKeys?: readonly string[];
   /** Keys that take registry and path. */
   readonly repositoryKeys?: readonly string[];
+  /** The chart's operator starts it, so no render need name it: with the chart's version as its tag, or with its own. */
+  readonly byOperator?: 'chart-version' | 'own-tag';
   /** For a chart that wants anything else. */
   readonly values?: (moved: ImageName) => JsonObject;
 }
+
+type ImageMarks = Pick<ImageRecord, 'startedBy' | 'listed'>;
 
 /** Splits a name as container runtimes do: with no host it is Docker Hub's, and with no path also `library/`. */
 export function parseImage(reference: string): ImageName {
@@ -59,12 +64,12 @@ export function mirrorsOf({ registry, registries = {} }: CommonProps): string[] 
   return [...new Set(prefixes.map((prefix) => prefix.replace(/\/$/, '')))].sort();
 }
 
-function move(scope: Construct, reference: string): { source: ImageName; moved?: ImageName } {
+function move(scope: Construct, reference: string, marks?: ImageMarks): { source: ImageName; moved?: ImageName } {
   const { registry, registries = {} } = environmentOf(scope).common;
   const source = parseImage(reference);
   const prefix = Object.hasOwn(registries, source.registry) ? registries[source.registry] : registry;
   const moved = prefix ? named(prefix.replace(/\/$/, ''), source.path, source.tag, source.digest) : undefined;
-  IMAGES.add(scope, { source: source.reference, mirrored: moved?.reference });
+  IMAGES.add(scope, { source: source.reference, mirrored: moved?.reference, ...marks });
   return { source, moved };
 }
 
@@ -75,9 +80,9 @@ export function useImage(scope: Construct, reference: string): ImageName {
 }
 
 /** As `useImage`, for a user's image: with no mirror to move to, the name stays as it was written. */
-export function mirroredImage(scope: Construct, reference: string): string {
+export function mirroredImage(scope: Construct, reference: string, marks?: ImageMarks): string {
   if (mirrorsOf(environmentOf(scope).common).some((prefix) => reference.startsWith(`${prefix}/`))) return reference;
-  return move(scope, reference).moved?.reference ?? reference;
+  return move(scope, reference, marks).moved?.reference ?? reference;
 }
 
 /** The ways in which a chart may write an image's name. kustomize matches the text, not the meaning. */
@@ -87,10 +92,14 @@ export function spellingsOf({ registry, path, repository }: ImageName): string[]
 }
 
 /** Lists a chart's images, and gives the values that move those that have a mirror. */
-export function mirrorValues(scope: Construct, images: readonly ChartImage[]): JsonObject {
+export function mirrorValues(scope: Construct, images: readonly ChartImage[], chart?: string): JsonObject {
   return deepMerge(
-    ...images.flatMap(({ image, registryKeys = [], repositoryKeys = [], values }) => {
-      const { moved } = move(scope, image);
+    ...images.flatMap(({ image, registryKeys = [], repositoryKeys = [], byOperator, values }) => {
+      const { moved } = move(
+        scope,
+        image,
+        byOperator && (byOperator === 'own-tag' ? { listed: true } : { startedBy: chart }),
+      );
       if (!moved) return [];
       return [
         ...registryKeys.map((key) => nest(key, moved.registry)),

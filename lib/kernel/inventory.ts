@@ -106,6 +106,10 @@ export type ImageRecord = {
   readonly source: string;
   /** The name that the cluster pulls, when a mirror is set. */
   readonly mirrored?: string;
+  /** The chart whose operator starts it, with that chart's version as the tag. */
+  readonly startedBy?: string;
+  /** It is listed for a chart whose render need not name it. */
+  readonly listed?: boolean;
 };
 
 export type EndpointRecord = {

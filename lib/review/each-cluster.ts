@@ -31,7 +31,7 @@ export function eachCluster<T>(
   options: ReviewOptions,
   use: (cluster: RenderedCluster, renderer: Renderer, turn: Promise<unknown>) => T | Promise<T>,
 ): Promise<Reviewed<T>> {
-  const chosen = choose(clusterDirectories(root), options.clusters ?? []);
+  const chosen = chosenClusters(root, options.clusters);
   const total = chosen.reduce((sum, { inventory }) => sum + inventory.releases.length, 0);
   const parsed = new ParsedTexts();
   let done = 0;
@@ -66,11 +66,12 @@ function orBroken<T>(read: () => T): T | ConfigError {
   }
 }
 
-function choose(
-  directories: readonly string[],
-  wanted: readonly string[],
+/** The folders that hold the wanted clusters; with none wanted, all. */
+export function chosenClusters(
+  root: string,
+  wanted: readonly string[] = [],
 ): { readonly directory: string; readonly inventory: Inventory }[] {
-  const all = directories.map((directory) => ({ directory, inventory: readInventory(directory) }));
+  const all = clusterDirectories(root).map((directory) => ({ directory, inventory: readInventory(directory) }));
   const namesIn = ({ cluster, members = [] }: Inventory): string[] => [cluster, ...members];
   const names = all.flatMap(({ inventory }) => namesIn(inventory));
   const unknown = wanted.filter((name) => !names.includes(name));

@@ -33,7 +33,7 @@ describe.each(['flux', 'rancher-fleet'] as const)('a tree of format 1 for %s', (
   });
 
   test('the other commands read it', async () => {
-    expect((await flotilla('images', stored)).stdout).toContain('grafana/tempo:2.10.7');
+    expect((await flotilla('images', stored, '--no-render')).stdout).toContain('grafana/tempo:2.10.7');
     expect((await flotilla('graph', 'prod', stored)).stdout).toContain('[("minio-tracing")]');
     expect((await flotilla('secrets', 'list', stored)).stdout).toContain('tracing/minio-tracing-root');
   });

@@ -164,7 +164,6 @@ conforms(
   "SSO in front of the monitoring and networking modules' UIs",
   { modules: { ...modules(), networking: { type: 'calico' }, monitoring: { type: 'prometheus' } } },
   {
-    operatorImages: /^quay\.io\/calico\//,
     perNode: ['node-exporter', 'x509-certificate-exporter-control-plane', 'x509-certificate-exporter-data-plane'],
   },
 );

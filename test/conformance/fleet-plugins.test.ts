@@ -8,7 +8,6 @@ const exporters = { nodeExporter: { enabled: true }, kubeStateMetrics: { enabled
 const quick = { install: false };
 const agent = { perNode: ['node-agent'] };
 const submariner = { ...SUBMARINER, clusterName: 'a' };
-const startedBySubmariner = /submariner-(gateway|route-agent|globalnet)|lighthouse|nettest/;
 
 conforms(
   'metric and grafana',
@@ -47,11 +46,11 @@ conforms(
 );
 conforms('flagger on kuma', { plugins: { flagger: { trafficRoutingProvider: 'kuma' } } });
 conforms('flagger on nginx', { plugins: { flagger: { trafficRoutingProvider: 'nginx' } } });
-conforms('submariner', { plugins: { submariner } }, { operatorImages: startedBySubmariner });
+conforms('submariner', { plugins: { submariner } });
 conforms(
   'submariner with Globalnet',
   { plugins: { submariner: { ...submariner, globalcidrs: { a: '242.1.0.0/16', b: '242.2.0.0/16' } } } },
-  { operatorImages: startedBySubmariner, ...quick },
+  quick,
 );
 
 const all = fleetWith(ALL_PLUGINS);

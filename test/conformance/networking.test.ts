@@ -5,17 +5,12 @@ import { scrapedWorkloads } from './support/scrapes';
 
 const CILIUM = { type: 'cilium', cilium: { podCidr: '10.20.0.0/16', maskSize: '25' } } as const;
 const CALICO = { type: 'calico', tigeraOperator: { podCidr: '10.30.0.0/16', blockSize: 24 } } as const;
-const operatorImages = /^quay\.io\/calico\//;
 
-conforms(
-  'Calico with Whisker behind an Ingress',
-  { modules: { networking: CALICO, ingress: ingress() } },
-  { operatorImages },
-);
+conforms('Calico with Whisker behind an Ingress', { modules: { networking: CALICO, ingress: ingress() } });
 conforms(
   'Calico without Whisker',
   { modules: { networking: { type: 'calico', tigeraOperator: { whisker: false } } } },
-  { operatorImages, install: false },
+  { install: false },
 );
 conforms(
   'Cilium with Hubble behind an Ingress',

@@ -99,7 +99,6 @@ conforms(
   { plugins: { rancherFleet: CONTROLLER } },
   {
     unplaced: ['fleet-cleanup-clusterregistrations', 'fleet-migrate-gitrepo-helm-url-regex'],
-    operatorImages: /fleet-agent/,
   },
 );
 conforms('an agent', { plugins: { rancherFleet: AGENT } });

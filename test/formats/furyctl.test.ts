@@ -288,7 +288,7 @@ describe('flotilla synth with paths', () => {
       'oci://m.example.com/h',
     );
     const lines = async (format: string) =>
-      (await flotilla('images', out, '--format', format)).stdout.trim().split('\n');
+      (await flotilla('images', out, '--no-render', '--format', format)).stdout.trim().split('\n');
     const images = await lines('images');
     expect(images).toEqual([...new Set(images)].sort());
     expect(images).toContainEqual(

@@ -106,9 +106,11 @@ describe('the order of releases', () => {
 test('a mirror moves the images that are listed, and warns when none is', () => {
   const common = { registry: 'm.example.com' };
   expect(formatDiagnostics(install({}, { common }).warnings)).toContain("does not reach this chart's images");
-  const cluster = install({ images: ['quay.io/a/b:1'] }, { common });
+  const cluster = install({ version: '1.0.0', images: ['quay.io/a/b:1'] }, { common });
   expect(cluster.warnings).toEqual([]);
-  expect(cluster.inventory.images).toEqual([{ source: 'quay.io/a/b:1', mirrored: 'm.example.com/a/b:1' }]);
+  expect(cluster.inventory.images).toEqual([
+    { source: 'quay.io/a/b:1', mirrored: 'm.example.com/a/b:1', listed: true },
+  ]);
   expect(cluster.find('HelmRelease', 'shop').spec.postRenderers[0].kustomize.images).toEqual([
     { name: 'quay.io/a/b', newName: 'm.example.com/a/b' },
   ]);

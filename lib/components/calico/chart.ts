@@ -68,6 +68,7 @@ export const CALICO_CRDS_FACTS: ChartFacts = {
 function calicoImage(name: string): ChartImage {
   return {
     image: `quay.io/calico/${name}:${VERSION}`,
+    byOperator: 'chart-version',
     values: ({ registry }) => ({ installation: { registry: `${registry}/` } }),
   };
 }

@@ -33,7 +33,7 @@ export function controllerFacts(shards: readonly string[]): ChartFacts {
       Service: ['gitjob', ...sharded(['monitoring-fleet-controller', 'monitoring-gitjob'])],
       ServiceAccount: accounts,
     },
-    images: [image('fleet', 'image'), image('fleet-agent', 'agentImage')],
+    images: [image('fleet', 'image'), { ...image('fleet-agent', 'agentImage'), byOperator: 'chart-version' }],
     pullSecretValues: (name) => ({ global: { cattle: { imagePullSecrets: [{ name }] } } }),
   };
 }

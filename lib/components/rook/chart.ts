@@ -74,6 +74,7 @@ export const OPERATOR_FACTS: ChartFacts = {
     { image: 'docker.io/rook/ceph:v1.11.11', repositoryKeys: ['image.repository'] },
     ...Object.entries(CSI_IMAGES).map(([key, image]) => ({
       image,
+      byOperator: 'own-tag' as const,
       values: ({ reference }: { reference: string }) => nest(`csi.${key}.image`, reference),
     })),
   ],

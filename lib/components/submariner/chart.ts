@@ -44,6 +44,7 @@ export function operatorFacts(globalnet: boolean): ChartFacts {
       { image: `quay.io/submariner/${OPERATOR}:${SOURCE.version}`, repositoryKeys: ['operator.image.repository'] },
       ...[...started, ...ifGlobal.map((name) => `submariner-${name}`)].map((name) => ({
         image: `quay.io/submariner/${name}:${SOURCE.version}`,
+        byOperator: 'chart-version' as const,
         values: ({ registry }: { registry: string }) => ({
           submariner: { images: { repository: `${registry}/submariner` } },
         }),

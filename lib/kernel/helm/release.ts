@@ -111,7 +111,7 @@ export class Release<Values extends object = JsonObject> extends Construct {
     const pullSecret = props.pullSecretValues && usePullSecrets(this, namespace)?.[0];
     const values = deepMerge(
       props.values as JsonObject | undefined,
-      mirrorValues(this, props.images ?? []),
+      mirrorValues(this, props.images ?? [], 'name' in chart ? chart.name : undefined),
       pullSecret && props.pullSecretValues?.(pullSecret.name),
       overrides?.values,
     );

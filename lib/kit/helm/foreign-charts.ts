@@ -12,7 +12,7 @@ export function imageMoves(scope: Construct, images: readonly string[] | undefin
     report.warn("the mirror does not reach this chart's images", fix);
   }
   const moves = (images ?? []).flatMap((image) => {
-    const [source, pulled] = [parseImage(image), parseImage(mirroredImage(scope, image))];
+    const [source, pulled] = [parseImage(image), parseImage(mirroredImage(scope, image, { listed: true }))];
     if (pulled.repository === source.repository) return [];
     return spellingsOf(source).map((name) => ({ name, newName: pulled.repository }));
   });

@@ -113,17 +113,10 @@ function apiProblems({ provides = [], needs = [], templatesCrds = false }: Relea
   ];
 }
 
-/**
- * Where `images` differs from a render with no mirror. `operatorImages` matches those that an operator starts from its
- * own defaults, which no render shows.
- */
-export function imageProblems(
-  cluster: SynthesizedCluster,
-  plain: Rendered,
-  mirrored: Rendered,
-  operatorImages?: RegExp,
-): string[] {
+/** Where `images` differs from a render with no mirror. */
+export function imageProblems(cluster: SynthesizedCluster, plain: Rendered, mirrored: Rendered): string[] {
   const listed = cluster.inventory.images.map(({ source }) => parseImage(source));
+  const started = cluster.inventory.images.flatMap((one) => (one.startedBy || one.listed ? [one.source] : []));
   const ours = new Set(cluster.model.units.filter(({ info }) => !info.foreign).map(({ name }) => name));
   const named = plain.cluster.objects
     .filter(({ unit }) => ours.has(unit.name))
@@ -135,7 +128,9 @@ export function imageProblems(
     return !listed.some((known) => known.repository === repository && (tag ?? known.tag) === known.tag);
   });
   const text = JSON.stringify(mirrored.objects.filter((object) => !isCrd(object) && object.kind !== 'HelmRelease'));
-  const unused = listed.filter(({ path, reference }) => !text.includes(path) && !operatorImages?.test(reference));
+  const unused = listed.filter(
+    ({ path, reference }) => !text.includes(path.replace(/^library\//, '')) && !started.includes(reference),
+  );
   return [
     ...unlisted.map((image) => `images lacks ${image}`),
     ...unused.map(({ reference }) => `images lists ${reference}, which nothing rendered names`),

@@ -16,8 +16,6 @@ const MIRROR = { registry: 'mirror.example.com/cache', imagePullSecret: 'mirror-
 
 export interface ConformsOptions extends PlacementExceptions {
   add?: (chart: ClusterChart) => void;
-  /** Matches the listed images that an operator starts from its own defaults, so that no render names them. */
-  operatorImages?: RegExp;
   /** `false` leaves out the API server, which is the slow part. */
   install?: boolean;
 }
@@ -46,7 +44,7 @@ export function conforms(name: string, props: ClusterChartProps, options: Confor
     withCharts.test('flotilla verify is clean with a mirror and a placement', () => expectVerified(moved));
     withCharts.test('the chart facts are true', async () => {
       const rendered = await render(plain);
-      const images = imageProblems(plain, rendered, await render(moved), options.operatorImages);
+      const images = imageProblems(plain, rendered, await render(moved));
       expect([...factProblems(plain, rendered), ...images, ...(await sizeProblems(plain))]).toEqual([]);
     });
     withCharts.test('every pod is placed, and has the pull Secret', async () => {
