@@ -1,0 +1,83 @@
+import { byKey } from '../../lib/base/sorting';
+import { synthCluster } from '../../lib/testing';
+
+const certManager = { clusterIssuer: { name: 'acme', email: 'ops@example.com', type: 'http01' } };
+const ingress = { baseDomain: 'ops.example.com', certManager };
+const backup = {
+  storage: { secretName: 'keys', location: { bucket: 'backups', provider: 'aws', region: 'eu-west-1' } },
+};
+
+/** Between them, every chart and every UI. They have no SSO proxy, so that each Ingress leads to its chart's Service. */
+const CLUSTERS: Record<string, any> = {
+  grafana: {
+    modules: {
+      networking: { type: 'cilium', cilium: { podCidr: '10.0.0.0/16', maskSize: '24' } },
+      ingress: { ...ingress, haproxy: { type: 'dual' } },
+      auth: { provider: { type: 'basicAuth' } },
+      monitoring: { type: 'mimir' },
+      logging: { type: 'loki' },
+      tracing: { type: 'tempo' },
+      policy: { type: 'kyverno', kyverno: { installDefaultPolicies: true, validationFailureAction: 'Enforce' } },
+      dr: { type: 'on-premises', velero: { snapshotController: { install: true } } },
+    },
+  },
+  opensearch: {
+    modules: {
+      networking: { type: 'calico' },
+      ingress: { ...ingress, nginx: { type: 'dual' } },
+      auth: { provider: { type: 'basicAuth' } },
+      monitoring: { type: 'prometheus' },
+      logging: { type: 'opensearch', opensearch: { type: 'triple' } },
+      policy: { type: 'gatekeeper', gatekeeper: { installDefaultPolicies: true, enforcementAction: 'deny' } },
+    },
+  },
+  sso: {
+    modules: {
+      ingress: { ...ingress, haproxy: { type: 'single' } },
+      auth: {
+        provider: { type: 'sso' },
+        baseDomain: 'example.com',
+        dex: { connectors: [{ type: 'mockCallback', id: 'mock', name: 'Mock' }] },
+      },
+    },
+    plugins: {
+      flagger: { trafficRoutingProvider: 'kuma' },
+      rancherFleet: { type: 'agent', agent: { apiServerURL: 'https://fleet.example.com', tokenName: 'edge' } },
+    },
+  },
+  plugins: {
+    plugins: {
+      metric: {
+        thanos: { objectStoreConfig: { secretName: 'thanos' } },
+        prometheus: { nodeExporter: { enabled: true }, kubeStateMetrics: { enabled: true } },
+      },
+      grafana: {},
+      policy: { kyverno: { podSecurity: {} } },
+      backup,
+      distributedStorage: { storage: { storage: { devices: [{ name: 'sdb' }] } } },
+      flagger: { trafficRoutingProvider: 'nginx', publicTestloader: true },
+      submariner: {
+        clusterName: 'a',
+        clusterCidrs: { a: '10.1.0.0/16', b: '10.2.0.0/16' },
+        serviceCidrs: { a: '10.101.0.0/16', b: '10.102.0.0/16' },
+      },
+      rancherFleet: { type: 'charts' },
+    },
+  },
+};
+
+export const CLUSTER_NAMES = Object.keys(CLUSTERS);
+
+export function referenceCluster(name: string) {
+  return synthCluster(CLUSTERS[name]);
+}
+
+/** Every chart that a component installs, once. */
+export function pinnedCharts(): { repository: string; name: string; version: string }[] {
+  const releases = CLUSTER_NAMES.flatMap((name) => referenceCluster(name).inventory.releases);
+  const charts = releases.map(({ repository, chart, version }) => [
+    `${chart}-${version}`,
+    { repository, name: chart, version },
+  ]);
+  return [...new Map<string, any>(charts.sort(byKey as any) as any).values()];
+}

@@ -1,0 +1,105 @@
+// What the real charts render for the reference clusters, cut down to what components claim about them.
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { byKey } from '../../lib/base/sorting';
+import { definedApi, isCrd } from '../../lib/kernel/kubernetes';
+import { imageReferencesOf } from '../../lib/review/image-references';
+import { podSpecsOf } from '../../lib/review/objects';
+import type { Installed, RenderedCluster, RenderedRelease } from '../../lib/review/rendered-cluster';
+import { type RendererOptions, withRenderer } from '../../lib/review/renderer';
+import { readClusterTree } from '../../lib/review/tree';
+import type { SynthesizedCluster } from '../../lib/testing';
+import { CLUSTER_NAMES, pinnedCharts, referenceCluster } from './clusters';
+
+export const ROOT = join(__dirname, '../..');
+export const RECORDS = 'test/charts/records';
+export const REPOSITORIES = 'lib/init/chart-repositories.json';
+
+const fileOf = ({ source }: any) => `${RECORDS}/${source.name}-${source.version}.jsonl`;
+
+async function render(cluster: SynthesizedCluster, options: Partial<RendererOptions>): Promise<RenderedCluster> {
+  const folder = mkdtempSync(join(tmpdir(), 'flotilla-records-'));
+  try {
+    for (const [path, content] of cluster.files) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), content);
+    }
+    const tree = readClusterTree(join(folder, cluster.name));
+    return await withRenderer({ ...options, offline: true, kubernetesVersion: '1.34.0' }, (one) => one.render(tree));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function recordOf({ object, step }: Installed) {
+  const { apiVersion, kind, metadata, spec } = object as any;
+  const [pod]: any[] = podSpecsOf(object);
+  const images = [...new Set(imageReferencesOf(object).map(({ image }) => image))];
+  return {
+    step: step === 'template' ? undefined : step,
+    apiVersion,
+    kind,
+    namespace: metadata.namespace,
+    name: metadata.name,
+    defines: isCrd(object) ? definedApi(object) : kind === 'APIService' ? spec.group : undefined,
+    headless: (kind === 'Service' && spec.clusterIP === 'None') || undefined,
+    ports:
+      kind === 'Service' ? spec.ports?.map(({ name, port, targetPort }) => ({ name, port, targetPort })) : undefined,
+    containers: pod && [...pod.containers, ...(pod.initContainers ?? [])].map(({ name }) => name),
+    images: images.length > 0 ? images : undefined,
+  };
+}
+
+function objectOf({ apiVersion, kind, namespace, name, defines, headless, ports, containers, images }: any): any {
+  const [group, defined] = defines?.split('/') ?? [];
+  const template = containers && { spec: { containers: containers.map((one) => ({ name: one })) } };
+  return {
+    apiVersion,
+    kind,
+    metadata: { namespace, name },
+    spec: { group, names: { kind: defined }, clusterIP: headless && 'None', ports, template },
+    images: images?.map((image) => ({ image })),
+  };
+}
+
+/** The text of every generated file, by its path in the repository. It takes helm, kustomize and the whole charts. */
+export async function recordCharts(options: Partial<RendererOptions>): Promise<Record<string, string>> {
+  const files: Record<string, string> = { [REPOSITORIES]: repositoriesText() };
+  for (const cluster of CLUSTER_NAMES) {
+    for (const release of (await render(referenceCluster(cluster), options)).releases) {
+      if (release.outcome.type !== 'rendered') throw new Error(`${release.name}: ${release.outcome.reason}`);
+      const lines = release.objects.map(
+        (one) => `${JSON.stringify({ of: `${cluster}/${release.name}`, ...recordOf(one) })}\n`,
+      );
+      files[fileOf(release)] = (files[fileOf(release)] ?? '') + lines.sort().join('');
+    }
+  }
+  return files;
+}
+
+export function repositoriesText(): string {
+  const entries = pinnedCharts().map(({ name, repository }) => [name, repository] as const);
+  return `${JSON.stringify(Object.fromEntries(entries.sort(byKey)), undefined, 2)}\n`;
+}
+
+/** A reference cluster with its charts' objects taken from the records. It takes Node alone. */
+export async function replay(name: string, cluster = referenceCluster(name)): Promise<RenderedCluster> {
+  const bare = await render(cluster, {});
+  const releases = bare.releases.map((unrendered) => {
+    const objects: Installed[] = [];
+    const release = {
+      ...unrendered,
+      outcome: { type: 'rendered', request: { chart: unrendered.source } },
+      objects,
+    } as unknown as RenderedRelease;
+    const lines = readFileSync(join(ROOT, fileOf(release)), 'utf8')
+      .trim()
+      .split('\n');
+    for (const record of lines.map((line) => JSON.parse(line)).filter(({ of }) => of === `${name}/${release.name}`)) {
+      objects.push({ ...release.entry, object: objectOf(record), step: record.step ?? 'template', release });
+    }
+    return release;
+  });
+  return { ...bare, releases, objects: [...bare.objects, ...releases.flatMap(({ objects }) => objects)] };
+}
