@@ -13,6 +13,15 @@ export function checkIgnored(path: string, wanted: readonly string[], report: Re
     report.warn(`${displayPath(path)} hides dist, which the clusters pull`, 'remove that line');
 }
 
+/** Warns of a .gitattributes that was there already, if it lets git change line ends at checkout. */
+export function checkAttributes(path: string, report: Reporter): void {
+  if (/^\*\s.*(-text|eol=lf)/m.test(readFileSync(path, 'utf8'))) return;
+  report.warn(
+    `${displayPath(path)} is left as it is`,
+    'add the line "* -text", or synth --check fails where git writes CRLF',
+  );
+}
+
 /** `source` is where package.json takes this package from, and `below` the project's folder in its repository. */
 export function checkSource(source: string | undefined, below: string, report: Reporter): void {
   const path = source?.startsWith('file:') ? source.slice('file:'.length) : '.';

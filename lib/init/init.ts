@@ -4,13 +4,15 @@ import { ConfigError, type Diagnostic, Reporter } from '../base/diagnostics';
 import { placeInRepository } from '../base/repository';
 import { displayPath } from '../base/user-files';
 import type { StringMap } from '../kernel/kubernetes';
-import { checkIgnored, checkSource } from './checks';
+import { checkAttributes, checkIgnored, checkSource } from './checks';
 import type { NewVariable } from './converter';
 import { fromFuryctl } from './from-furyctl';
 import { ownPackage } from './own-package';
 import { neededPackages, packagesOf } from './packages';
+import { renovateConfig } from './renovate';
 import {
   CDK8S_YAML,
+  GIT_ATTRIBUTES,
   IGNORED,
   JEST_CONFIG,
   MAIN_PROGRAM,
@@ -22,7 +24,7 @@ import {
 
 const WORKFLOW = '.github/workflows/flotilla.yaml';
 /** Files that a folder may have before it is a project of ours. They are left as they are. */
-const MAY_EXIST = ['package.json', '.gitignore'];
+const MAY_EXIST = ['package.json', '.gitignore', '.gitattributes', 'renovate.json'];
 
 export interface NewProject {
   readonly written: readonly string[];
@@ -48,6 +50,8 @@ export async function initProject(folder: string, from?: string): Promise<NewPro
     'tsconfig.json': TSCONFIG,
     'jest.config.json': JEST_CONFIG,
     '.gitignore': `${ignored.join('\n')}\n`,
+    '.gitattributes': GIT_ATTRIBUTES,
+    'renovate.json': renovateConfig(),
     [WORKFLOW]: workflow(below),
   };
   const there = Object.keys(files).filter((path) => isTaken(folder, path));
@@ -58,10 +62,15 @@ export async function initProject(folder: string, from?: string): Promise<NewPro
   const has = there.includes('package.json') ? packagesOf(folder) : packages;
   const missing = Object.entries(packages).flatMap(([name, source]) => (name in has ? [] : `${name}@${source}`));
   if (there.includes('.gitignore')) checkIgnored(join(folder, '.gitignore'), ignored, report);
+  if (there.includes('.gitattributes')) checkAttributes(join(folder, '.gitattributes'), report);
+  if (there.includes('renovate.json')) {
+    const fix = 'run flotilla init in an empty folder, and copy customManagers and packageRules from there';
+    report.warn(`${displayPath(join(folder, 'renovate.json'))} is left as it is, so Renovate finds no chart`, fix);
+  }
   checkSource(has[own.name] ?? packages[own.name], below, report);
   if (below) {
     const message = `this folder is ${below} in its repository, and GitHub runs only the workflows at the root`;
-    report.warn(message, `move ${WORKFLOW} there`);
+    report.warn(message, `move ${WORKFLOW} there, and renovate.json too`);
   }
 
   const written = Object.keys(files).filter((path) => !there.includes(path));

@@ -80,6 +80,10 @@ export const JEST_CONFIG = String.raw`{
 /** dist/ is not here: it is what the clusters pull. */
 export const IGNORED = ['node_modules/', 'build/', 'dist.secrets/', '*.agekey'];
 
+export const GIT_ATTRIBUTES = `# Every clone gets the same bytes, whatever core.autocrlf says. flotilla synth --check compares them.
+* -text
+`;
+
 /** `below` is the project's folder in its repository, empty at the root. */
 export function workflow(below: string): string {
   // GitHub would read "${{" in a folder's name as an expression.
@@ -100,16 +104,21 @@ jobs:
   check:
     runs-on: ubuntu-latest # It has helm and kustomize, which verify needs.
 ${inFolder}    steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
+      - uses: actions/cache@v6
+        with:
+          path: ~/.cache/flotilla
+          key: flotilla-\${{ hashFiles('**/dist/**/inventory.json') }}
+          restore-keys: flotilla-
       - run: npm ci
       - run: npx jest --ci
       - run: npx flotilla synth --check
-      - run: npx flotilla verify
+      - run: npx flotilla verify --cache ~/.cache/flotilla
       # A change that destroys data fails here until the description has the line "Allow-Destroy: <cluster>/<unit>".
       - if: github.event_name == 'pull_request'
         env:
@@ -117,6 +126,6 @@ ${inFolder}    steps:
         run: |
           mapfile -t allowed < <(sed -n 's/^Allow-Destroy: *\\([^[:space:]]*\\).*/--allow-destroy=\\1/p' <<<"$DESCRIPTION")
           set -o pipefail
-          npx flotilla diff --strict --base "origin/$GITHUB_BASE_REF" --format markdown "\${allowed[@]}" | tee -a "$GITHUB_STEP_SUMMARY"
+          npx flotilla diff --strict --cache ~/.cache/flotilla --base "origin/$GITHUB_BASE_REF" --format markdown "\${allowed[@]}" | tee -a "$GITHUB_STEP_SUMMARY"
 `;
 }

@@ -34,6 +34,19 @@ describe('a new repository', () => {
     for (const word of ['jest', 'synth', 'diff']) succeeded(step(word));
   });
 
+  test('synth --check passes in a clone with core.autocrlf, which it does not without our .gitattributes', () => {
+    const check = (name: string) =>
+      shell(
+        folder,
+        `git clone --quiet -c core.autocrlf=true ${name} ${name}-crlf && cd ${name}-crlf && flotilla synth --check`,
+      );
+    succeeded(check('gitops'));
+    succeeded(
+      shell(folder, 'git clone --quiet gitops bare && cd bare && git rm --quiet .gitattributes && git commit -qm Less'),
+    );
+    expect(check('bare').stderr).toContain('dist is stale');
+  });
+
   test('a slip of the hand leaves the tree alone', () => {
     for (const path of ['.', 'cdk8s.yaml']) {
       expect(shell(cwd, `flotilla synth ${path}`)).toMatchObject({
@@ -100,6 +113,13 @@ test.each(['main.ts', 'tsconfig.json', '.github/workflows/flotilla.yaml'])(
     expect(filesIn(folder)).toEqual({ [path]: 'mine' });
   },
 );
+
+test('a .gitattributes and a renovate.json are left as they are, with what they lack', async () => {
+  const mine = { '.gitattributes': '* text=auto\n', 'renovate.json': '{}' };
+  const folder = folderWith(mine);
+  expect((await flotilla('init', folder)).stderr).toMatch(/"\* -text".*Renovate finds no chart/s);
+  expect(filesIn(folder)).toMatchObject(mine);
+});
 
 test('nothing is written through a link, or when a file has the name of a folder', async () => {
   const linked = folderWith();
