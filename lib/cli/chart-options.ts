@@ -37,9 +37,17 @@ export async function withProgress<T>(
   work: (onProgress: (done: number, total: number) => void, clear: () => void) => Promise<T>,
 ): Promise<T> {
   const progress = showProgress(process.stderr);
+  let redraw = (): void => {};
+  const onProgress = (done: number, total: number): void => {
+    redraw = () => progress.update(done, total, noun);
+    redraw();
+  };
+  // A pull, or the checks after the last render, may take minutes with nothing to count.
+  const clock = setInterval(() => redraw(), 1000).unref();
   try {
-    return await work((done, total) => progress.update(done, total, noun), progress.clear);
+    return await work(onProgress, progress.clear);
   } finally {
+    clearInterval(clock);
     progress.clear();
   }
 }

@@ -36,6 +36,7 @@ export function eachCluster<T>(
   const parsed = new ParsedTexts();
   let done = 0;
   const onRelease = (): void => options.onProgress?.(++done, Math.max(done, total));
+  options.onProgress?.(0, total);
   return withRenderer({ ...options, onRelease }, async (renderer) => {
     // A few clusters at a time keep the processors busy and the memory flat.
     const limit = pLimit(availableParallelism());

@@ -5,7 +5,8 @@ import { run } from '../../lib/cli/program';
 function capture() {
   const printed = { stdout: '', stderr: '' };
   const into = (stream: keyof typeof printed, end: string) => (text: unknown) => {
-    printed[stream] += `${text}${end}`;
+    // Whether a run is long enough for these depends on the machine.
+    if (!String(text).startsWith('progress: ')) printed[stream] += `${text}${end}`;
     return true;
   };
   const spies = [

@@ -37,6 +37,7 @@ export async function writeLock({ file, content, charts }: LockSurvey, options: 
       return { severity: 'error', message: `no chart ${name} has a range to update`, fix: didYouMean(name, names) };
     });
   let done = 0;
+  onProgress?.(done, charts.length);
   const found = await withRenderer(options, ({ store }) =>
     Promise.all(
       charts.map((chart) => {

@@ -35,6 +35,7 @@ export async function outdatedCharts(
 ): Promise<{ charts: OutdatedChart[]; diagnostics: Diagnostic[] }> {
   const used = chartsUsed(root);
   let done = 0;
+  options.onProgress?.(done, used.length);
   // A folder that is looked in first would hide what the repository has.
   const found = await withRenderer({ ...options, charts: options.offline ? options.charts : undefined }, ({ store }) =>
     Promise.all(used.map((one) => lookUp(one, store).finally(() => options.onProgress?.(++done, used.length)))),
