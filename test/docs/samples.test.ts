@@ -1,5 +1,5 @@
 // Each page runs top to bottom in a folder of its own. CONTRIBUTING.md says how samples are written.
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as library from '../../lib';
 import { parseYamlValues } from '../../lib/base/yaml/reader';
@@ -16,6 +16,14 @@ const sourceOf = (sample: Sample) => sample.title ?? `line-${sample.line}.ts`;
 function save(path: string, text: string) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
+}
+
+/** Applies a diff with no header, whose old lines must be in the file once. */
+function edit(path: string, diff: string) {
+  const side = (other: string) => diff.replace(new RegExp(`^[${other}].*\\n`, 'gm'), '').replace(/^./gm, '');
+  const parts = readFileSync(path, 'utf8').split(side('+'));
+  expect(parts).toHaveLength(2);
+  writeFileSync(path, parts.join(side('-')));
 }
 
 function programOf({ text }: Sample): string {
@@ -107,6 +115,7 @@ for (const page of PAGES) {
   for (const sample of page.samples.filter(({ language, title }) => title || !NOT_CODE.includes(language))) {
     test(`${page.path}:${sample.line} (${sample.language})`, () => {
       expect([...Object.keys(CHECKS), ...NOT_CODE]).toContain(sample.language);
+      if (sample.language === 'diff') return edit(join(folderOf(page), sample.title!), sample.text);
       if (sample.title) save(join(folderOf(page), sample.title), sample.text);
       CHECKS[sample.language]?.(page, sample);
     });
