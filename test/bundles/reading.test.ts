@@ -202,7 +202,10 @@ describe('a fleet.yaml', () => {
   ])('with %s gives the same tree', async (_, text) => {
     const [clean, other] = [await read(CLEAN), await read(text)];
     expect(releaseOf(clean.clusters.a).chart.spec.version).toBe('1.10');
-    expect([other.files, other.warnings]).toEqual([clean.files, '']);
+    expect([other.files, other.warnings]).toEqual([
+      clean.files,
+      expect.stringMatching(/^[^\n]*has the range 1\.10,.*\n.*$/),
+    ]);
   });
 
   test('has its unknown keys reported with file, line and a suggestion, as errors under --strict', async () => {

@@ -11,7 +11,7 @@ import { filesIn, folderWith } from '../support/folders';
 import { flotilla, refusal, synthTo } from '../support/output';
 import { deliverByRancher, RANCHER } from '../support/rancher';
 
-const CHART = { repository: 'https://charts.example.com', name: 'shop', version: '1.10' };
+const CHART = { repository: 'https://charts.example.com', name: 'shop', version: '1.10.0' };
 const configMap = (name: string, data: Record<string, string> = {}) => ({
   apiVersion: 'v1',
   kind: 'ConfigMap',
@@ -44,7 +44,7 @@ describe('a release', () => {
       helm: {
         repo: 'https://charts.example.com',
         chart: 'shop',
-        version: '1.10',
+        version: '1.10.0',
         releaseName: 'shop',
         disablePreProcess: true,
         takeOwnership: true,

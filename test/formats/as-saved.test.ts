@@ -81,7 +81,9 @@ describe.each(FORMATS)('$file', (format) => {
     const withVersion = (version: string) => synth(format, text.replace(/version: ".*"/, `version: ${version}`));
     const refused = { status: 1, said: expect.stringContaining('put the value in quotes'), tree: {} };
     expect(await withVersion('1.10')).toEqual(
-      format.takesBareVersion ? { ...(await withVersion('"1.10"')), status: 0 } : refused,
+      format.takesBareVersion
+        ? { tree: (await withVersion('"1.10"')).tree, status: 0, said: expect.stringContaining('the range 1.10,') }
+        : refused,
     );
   });
 
