@@ -12,6 +12,8 @@ export interface ImageReference {
 const PUBLIC_REGISTRY = String.raw`(?:(?:[a-z0-9-]+\.)?(?:docker\.io|gcr\.io)|ghcr\.io|quay\.io|registry\.k8s\.io|public\.ecr\.aws|mcr\.microsoft\.com|registry\.gitlab\.com|reg\.kyverno\.io|cr\.fluentbit\.io|docker\.elastic\.co|registry\.suse\.com)`;
 const ALONE = new RegExp(`^${PUBLIC_REGISTRY}/?$`);
 const IMAGE_FIELD = /^(image|baseImage)$/;
+/** With a `repository` inside, a field such as `configReloaderImage` is sure to be an image too. */
+const IMAGE_MAP = /^image$|Image$/;
 const IMAGE_NAME = /^[a-z0-9][-\w./:@]*$/;
 /** These match or fetch images and charts, and run none. */
 const NOT_WORKLOADS = /(^|\.)(kyverno\.io|gatekeeper\.sh|toolkit\.fluxcd\.io)$/;
@@ -26,8 +28,8 @@ export function imageReferencesOf(object: KubernetesObject, mirrors: readonly st
     if (path.includes('metadata')) return;
     const add = (image: string): unknown => found.push({ image, path: [...path] });
     const isImageField = !isData && IMAGE_FIELD.test(String(path.at(-1)));
-    if (isImageField && isJsonObject(value) && value.repository) add(joined(value));
-    if (typeof value !== 'string' || (IMAGE_FIELD.test(String(path.at(-2))) && stringAt(holder, 'repository'))) return;
+    if (!isData && IMAGE_MAP.test(String(path.at(-1))) && isJsonObject(value) && value.repository) add(joined(value));
+    if (typeof value !== 'string' || (IMAGE_MAP.test(String(path.at(-2))) && stringAt(holder, 'repository'))) return;
     if ((isImageField && IMAGE_NAME.test(value)) || (!isData && isPublicRegistry(value))) add(value);
     else for (const [image] of value.matchAll(inText)) add(image);
   });
