@@ -10,6 +10,7 @@ export {
   settle,
   stepsOfPointer,
   stringAt,
+  stringsIn,
   valueAt,
 } from '../base/json';
 export { labelOf, shorten } from '../base/names';

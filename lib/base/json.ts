@@ -80,6 +80,12 @@ export function mapAt(root: unknown, ...path: readonly (string | number)[]): Jso
   return isJsonObject(value) ? value : {};
 }
 
+/** Every string in a value, at any depth. Keys are not included. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
 /** The JSON pointer to a field. */
 export function toPointer(path: readonly (string | number)[]): string {
   return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');

@@ -39,7 +39,7 @@ export function valuesOf(job: BundleJob, cluster: BundleCluster): JsonObject {
   if (disablePreProcess && templates.length > 0) {
     resolved.at('helm', 'templateValues').warn('has no effect with disablePreProcess', 'remove either');
   }
-  const hasActions = !disablePreProcess && JSON.stringify(merged).includes('${');
+  const hasActions = !disablePreProcess && hasTemplate(merged);
   if (disablePreProcess || (!hasActions && templates.length === 0)) return merged;
 
   // Most bundles have no template, and need not wait for the engine to load.
@@ -108,4 +108,10 @@ function withLabels(value: JsonValue, path: FieldPath, labels: StringMap, report
   const label = stringAt(labels, key);
   if (label === undefined) reportAt(path).warn(`is empty, since the cluster has no label ${key}`);
   return label ?? '';
+}
+
+/** Fleet fills in templates in keys as well as in values. */
+function hasTemplate(value: unknown): boolean {
+  if (typeof value === 'string') return value.includes('${');
+  return typeof value === 'object' && value !== null && Object.entries(value).flat().some(hasTemplate);
 }

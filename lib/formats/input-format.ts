@@ -22,6 +22,11 @@ export interface InputOptions extends FleetSettings {
    */
   readonly allowRemote?: boolean;
   /**
+   * The caller has no flag that allows it, so messages suggest none.
+   * @default false
+   */
+  readonly neverRemote?: boolean;
+  /**
    * Lets the variables and files of secret fields be absent. The tree is the same; the Secrets are of no use.
    * @default false
    */

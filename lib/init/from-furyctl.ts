@@ -62,10 +62,8 @@ async function readClusters(
       if (claimed.length > 0) report.forward({ severity: 'warning', message: 'is not converted', ...where });
       continue;
     }
-    // The reader's own advice names a flag that a program has no use for.
-    const own = report.into((one) => report.forward({ ...one, fix: one.fix?.replace(', or pass --allow-remote', '') }));
     const sources = { documents: [document], files: [], folders: [], clusterNames: [] };
-    for (const input of await FURYCTL_FORMAT.read(sources, { withoutSecrets: true }, own))
+    for (const input of await FURYCTL_FORMAT.read(sources, { withoutSecrets: true, neverRemote: true }, report))
       clusters.push({ input, document });
   }
   return clusters;

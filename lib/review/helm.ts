@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { JsonObject } from '../base/json';
+import { stringsIn } from '../base/json';
 import { toYaml } from '../base/yaml/writer';
 import { parseObjects } from '../engines/parse-objects';
 import type { KubernetesObject } from '../kernel/kubernetes';
@@ -104,5 +105,5 @@ export class Helm {
 
 /** Charts run values as templates too. */
 function uses({ chart, values }: RenderRequest, functions: RegExp): boolean {
-  return functions.test(chart.templates) || functions.test(JSON.stringify(values));
+  return functions.test(chart.templates) || stringsIn(values).some((text) => functions.test(text));
 }

@@ -1,19 +1,16 @@
 // Installs the package as its users do, with the real npm and whatever registry that is set up for.
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseYamlValues } from '../../lib/base/yaml/reader';
+import { parsePage } from '../docs/pages';
 import { folderWith } from '../support/folders';
-import { ROOT, runIn, succeeded } from '../support/installed';
+import { ROOT, runIn } from '../support/installed';
+import { cloneInto, pack, run } from '../support/packed';
 import { needs } from './support';
 
 const TIMEOUT = 900_000;
-const QUIET = {
-  npm_config_prefer_offline: 'true',
-  npm_config_audit: 'false',
-  npm_config_fund: 'false',
-  npm_config_update_notifier: 'false',
-};
 
 const STOCK_APP = `import { App, Chart } from 'cdk8s';
 import { TracingModule } from 'cdk8s-flotilla';
@@ -30,24 +27,15 @@ export function neverCalled(): void {
 }
 `;
 
-const run = (cwd: string, command: string, ...args: string[]) => succeeded(runIn(cwd, command, args, QUIET));
-
 needs({ programs: ['npm', 'git'] }).describe('the package', () => {
   const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const tools = ['typescript', '@types/node'].map((name) => `${name}@${manifest.devDependencies[name]}`);
-  // A copy of the working tree, since packing empties build/.
   const clone = folderWith();
   const sources = { tarball: '', 'git URL': `git+${pathToFileURL(clone)}` };
 
   beforeAll(() => {
-    for (const path of run(ROOT, 'git', 'ls-files', '-coz', '--exclude-standard').split('\0')) {
-      if (path && existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(clone, path));
-    }
-    run(clone, 'git', 'init', '--quiet');
-    run(clone, 'git', 'add', '.');
-    run(clone, 'git', 'commit', '--quiet', '--message', 'Copy');
-    symlinkSync(join(ROOT, 'node_modules'), join(clone, 'node_modules'));
-    sources.tarball = join(clone, run(clone, 'npm', 'pack', '--silent').trim());
+    cloneInto(clone);
+    sources.tarball = pack(clone);
   }, TIMEOUT);
 
   describe.each(['tarball', 'git URL'] as const)('from a %s', (kind) => {
@@ -104,9 +92,20 @@ needs({ programs: ['npm', 'git'] }).describe('the package', () => {
       expect(stderr).toContain('ERR_PACKAGE_PATH_NOT_EXPORTED');
     });
 
+    test('every link in its pages leads to a file that it holds', () => {
+      const pages = files().filter((path) => path.endsWith('.md'));
+      const targets = pages.flatMap((path) =>
+        parsePage(path, readFileSync(join(installed, path), 'utf8'))
+          .links.filter((link) => !/^([a-z]+:|#)/.test(link))
+          .map((link) => join(path, '..', link.replace(/#.*/, ''))),
+      );
+      expect(targets).toContain('docs/getting-started.md');
+      expect(targets.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
+    });
+
     test('it holds code, schemas and its papers, and every dependency that the code loads and no other', () => {
       const allowed =
-        /^(build\/(lib|imports)\/.*\.(js|d\.ts|schema\.json)|schemas\/.*\.json|package\.json|README\.md|LICENSE)$/;
+        /^(build\/(lib|imports)\/.*\.(js|d\.ts|schema\.json)|schemas\/.*\.json|(docs|examples)\/.*|package\.json|[A-Z]+\.md|api\.txt|main\.ts|LICENSE)$/;
       expect(files().filter((path) => !allowed.test(path))).toEqual([]);
       expect(files()).toContain('schemas/furyctl.schema.json');
       expect(files()).not.toContain('build/lib/cli/main.d.ts');

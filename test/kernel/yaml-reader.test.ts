@@ -125,6 +125,13 @@ test('quoted text may go on without more indentation, as in the CRDs that Go too
   expect(parseYamlValues(text, 'crd.yaml')).toEqual([{ a: { text: 'one two', next: 'three four' }, b: 1 }]);
 });
 
+test('so may quoted text in lists and brackets, and the lines after it keep their numbers', () => {
+  const text = "a:\n  - 'one\ntwo'\n  - [x,\n    'three\nfour', 'five\nsix']\n  - |\n    'seven\nb: 1\n";
+  const [document] = read(text).documents!;
+  expect(document!.value).toEqual({ a: ['one two', ['x', 'three four', 'five six'], "'seven\n"], b: 1 });
+  expect(document!.lineOf(['b'])).toBe(10);
+});
+
 // The expected values are those of gopkg.in/yaml.v3, which furyctl uses, and of sigs.k8s.io/yaml.
 test.each([
   ['{a: 0, <<: {a: 1}}', 0, 1, true],

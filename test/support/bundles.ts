@@ -4,6 +4,7 @@ import { type BundleConfig, ClusterChart, type ClusterChartProps, type FleetAppP
 import { ConfigError, type Diagnostic, formatDiagnostics, isError, Reporter } from '../../lib/base/diagnostics';
 import { toYaml, toYamlDocuments } from '../../lib/base/yaml/writer';
 import { readInputs } from '../../lib/formats/inputs';
+import { fleetRecordsOf } from '../../lib/rancher/records';
 import { type SynthesizedCluster, synthApp, synthCluster } from '../../lib/testing';
 import { folderWith } from './folders';
 
@@ -55,7 +56,7 @@ export async function synthFolder(
   if (read.some(isError)) throw new ConfigError(read);
   const all = synthApp((app) => {
     for (const diagnostic of read) app.report.forward(diagnostic);
-    app.rollouts.push(...plans);
+    fleetRecordsOf(app).rollouts.push(...plans);
     for (const { name, props: own, locate } of inputs) {
       app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);
     }

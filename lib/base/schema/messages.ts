@@ -1,6 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import type { FieldPath } from '../diagnostics';
-import { didYouMean } from '../suggest';
+import { didYouMean, nearest } from '../suggest';
 import { formatNamed } from './formats';
 import { choicesOf, fitsType, jsonTypeOf, type Schema } from './schema';
 
@@ -11,6 +11,10 @@ export interface Problem {
   readonly fix?: string;
   /** The offending value, to be shown unless the field is secret. */
   readonly shown?: string;
+  /** The field is required and absent. */
+  readonly isMissing?: boolean;
+  /** For an unknown key, the known ones that the user may have meant. */
+  readonly meant?: readonly string[];
 }
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
@@ -46,7 +50,7 @@ export function explain(error: ErrorObject, path: FieldPath): Problem {
 
 export function missing(path: FieldPath, schema: Schema | undefined): Problem {
   const known = schema?.type !== undefined || schema?.enum !== undefined;
-  return { path, message: 'is required', fix: known ? `set it to ${describe([schema])}` : 'add it' };
+  return { path, isMissing: true, message: 'is required', fix: known ? `set it to ${describe([schema])}` : 'add it' };
 }
 
 /** For a value that has the type of none of the forms, or is none of their choices. */
@@ -73,7 +77,12 @@ function retypeFix(forms: readonly Schema[], value: unknown): string | undefined
 
 function unknownKey(key: string, known: readonly string[], path: FieldPath): Problem {
   const allowed = known.length > 0 ? `the fields here are ${known.join(', ')}` : 'nothing can be set here';
-  return { path: [...path, key], message: `unknown field; ${allowed}`, fix: didYouMean(key, known) ?? 'remove it' };
+  return {
+    path: [...path, key],
+    message: `unknown field; ${allowed}`,
+    fix: didYouMean(key, known) ?? 'remove it',
+    meant: nearest(key, known).slice(0, 1),
+  };
 }
 
 function describe(forms: readonly Schema[]): string {

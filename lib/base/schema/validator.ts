@@ -101,12 +101,13 @@ function isAboutAbsentKey(error: ErrorObject, path: FieldPath): boolean {
 /** Keeps a field's first problem, and drops "is required" for a field that a misspelt key was meant to be. */
 function onePerCause(problems: readonly Problem[]): Problem[] {
   const byField = new Map<string, Problem>();
-  const suggested = new Set(problems.map(({ path, fix }) => `${formatPath(path.slice(0, -1))} ${fix}`));
+  const suggested = new Set(
+    problems.flatMap(({ path, meant = [] }) => meant.map((key) => formatPath([...path.slice(0, -1), key]))),
+  );
   for (const problem of problems) {
-    const { path, message } = problem;
-    const misspelt = suggested.has(`${formatPath(path.slice(0, -1))} did you mean "${path.at(-1)}"?`);
+    const { path, isMissing } = problem;
     const field = JSON.stringify(path);
-    if (!byField.has(field) && !(misspelt && message === 'is required')) byField.set(field, problem);
+    if (!byField.has(field) && !(isMissing && suggested.has(formatPath(path)))) byField.set(field, problem);
   }
   return [...byField.values()];
 }

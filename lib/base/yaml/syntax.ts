@@ -1,13 +1,5 @@
-import {
-  Composer,
-  type CST,
-  type Document,
-  type ErrorCode,
-  Lexer,
-  type LineCounter,
-  Parser,
-  type YAMLError,
-} from 'yaml';
+import { Composer, type CST, type Document, type ErrorCode, type LineCounter, Parser, type YAMLError } from 'yaml';
+import { lexemesOf } from './lexemes';
 import { YAML_LIMITS } from './limits';
 import { TOO_DEEP, type YamlProblem } from './values';
 
@@ -41,7 +33,7 @@ export function parseSyntax(text: string, lines: LineCounter, problems: YamlProb
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
   lines.addNewLine(0);
-  for (const lexeme of lenientLexer().lex(text)) {
+  for (const lexeme of lexemesOf(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
     // Besides the collections, the stack holds the document and a scalar.
     if (parser.stack.length > YAML_LIMITS.nesting + 2) {
@@ -56,26 +48,6 @@ export function parseSyntax(text: string, lines: LineCounter, problems: YamlProb
   const errors = documents.flatMap((document) => document.errors.slice(0, 1));
   problems.push(...errors.map((error) => describe(error, text)));
   return errors.length > 0 ? [] : documents;
-}
-
-interface LexerInternals {
-  indentNext: number;
-  parseQuotedScalar(): Generator<string, unknown>;
-}
-
-/** Go's parsers let quoted text go on at any indentation, and published CRDs rely on it. The library has no option. */
-function lenientLexer(): Lexer {
-  const lexer = new Lexer();
-  const internals = lexer as unknown as LexerInternals;
-  const strict = internals.parseQuotedScalar.bind(internals);
-  internals.parseQuotedScalar = function* () {
-    const { indentNext } = internals;
-    internals.indentNext = 0;
-    const next = yield* strict();
-    internals.indentNext = indentNext;
-    return next;
-  };
-  return lexer;
 }
 
 function describe({ code, pos: [offset] }: YAMLError, text: string): YamlProblem {

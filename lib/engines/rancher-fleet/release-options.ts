@@ -1,4 +1,4 @@
-import { type JsonObject, type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../base/json';
+import { isJsonObject, type JsonObject, type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../base/json';
 import { secondsOf } from '../../base/schema/durations';
 import type { KubernetesObject } from '../../kernel/kubernetes';
 import type { Refuse } from './deployment';
@@ -12,7 +12,7 @@ const KNOWN = {
 };
 
 /** Fleet replaces such a value with a cluster's label, whatever `disablePreProcess` says. */
-const LABEL_REFERENCE = '"global.fleet.clusterLabels.';
+const LABEL_REFERENCE = 'global.fleet.clusterLabels.';
 
 /** A HelmRelease as fields of fleet.yaml, all but its chart. */
 export function releaseOptionsOf(release: KubernetesObject, releaseName: string, refuse: Refuse): JsonObject {
@@ -20,8 +20,8 @@ export function releaseOptionsOf(release: KubernetesObject, releaseName: string,
   const [install, upgrade] = [mapAt(spec, 'install'), mapAt(spec, 'upgrade')];
   for (const field of unknownFields(spec)) refuse(field, 'remove it');
   if (install.crds === 'Skip') refuse("spec.install.crds: Skip, since it always installs a chart's crds/ folder");
-  if (JSON.stringify(spec.values ?? {}).includes(`:${LABEL_REFERENCE}`)) {
-    refuse(`a value that starts with ${LABEL_REFERENCE.slice(1)}, since it would replace that`, 'reword the value');
+  if (hasLabelReference(spec.values)) {
+    refuse(`a value that starts with ${LABEL_REFERENCE}, since it would replace that`, 'reword the value');
   }
   const waits = install.disableWait !== true;
   return {
@@ -82,4 +82,13 @@ function driftOptionsOf(drift: JsonObject): JsonObject {
     correctDrift: drift.mode === 'enabled' ? { enabled: true } : undefined,
     diff: comparePatches.length > 0 ? { comparePatches } : undefined,
   };
+}
+
+/** Fleet replaces only the values of maps, at any depth, and no item of a list. */
+function hasLabelReference(value: JsonValue | undefined): boolean {
+  if (Array.isArray(value)) return value.some(hasLabelReference);
+  if (!isJsonObject(value)) return false;
+  return Object.values(value).some((item) =>
+    typeof item === 'string' ? item.startsWith(LABEL_REFERENCE) : hasLabelReference(item),
+  );
 }

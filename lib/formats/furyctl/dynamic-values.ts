@@ -70,7 +70,7 @@ export function lookUp(
   if (typeof body === 'string') return trimEnd(body);
   if (body) report.error(`cannot fetch its {${scheme}://} reference: ${body.message}`);
   else {
-    const fix = 'save the content and use {file://./name}, or pass --allow-remote';
+    const fix = `save the content and use {file://./name}${context.neverRemote ? '' : ', or pass --allow-remote'}`;
     report.error(`has a {${scheme}://} reference, whose content could change between runs`, fix);
   }
   return undefined;

@@ -1,6 +1,7 @@
 import { didYouMean } from '../../base/suggest';
 import type { UnitDependencies } from '../dependencies';
 import type { Entry } from '../model';
+import { referencesOf } from '../protection/references';
 import type { UnitTraits } from './unit-traits';
 
 type Dependencies = ReadonlyMap<string, UnitDependencies>;
@@ -106,7 +107,8 @@ function readersOfSyncedSecrets(units: readonly UnitTraits[]): Set<UnitTraits> {
     .map(({ object }) => object.metadata);
   const reads = ({ object }: Entry): boolean =>
     synced.some(
-      ({ name, namespace }) => namespace === object.metadata.namespace && JSON.stringify(object).includes(`"${name}"`),
+      ({ name, namespace }) =>
+        namespace === object.metadata.namespace && referencesOf(object).includes(`Secret/${name}`),
     );
   return new Set(synced.length > 0 ? units.filter(({ runsPods, entries }) => runsPods && entries.some(reads)) : []);
 }

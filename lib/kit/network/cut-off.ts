@@ -1,5 +1,5 @@
 import type { Reporter } from '../../base/diagnostics';
-import { listAt, mapAt, stringAt, valueAt } from '../../base/json';
+import { listAt, mapAt, stringAt, stringsIn, valueAt } from '../../base/json';
 import { didYouMean } from '../../base/suggest';
 import { isBuiltInGroup } from '../../kernel/built-in-apis';
 import type { NetworkPolicySettings, PodGroup } from '../../kernel/common-props';
@@ -88,9 +88,9 @@ export function checkCutOff(
     }
     if (!unit.foreign || isReadByOurs(object)) continue;
     const isIngress = apiOf(object) === 'networking.k8s.io/Ingress';
-    const text = isIngress ? backendsOf(object).join(' ') : JSON.stringify(object);
+    const texts = isIngress ? backendsOf(object) : stringsIn(object);
     const caller = isIngress ? controllerOf(object, map) : (pods ?? { namespace: object.metadata.namespace ?? '' });
-    for (const target of targets.filter(({ address }) => mentions(text, address))) {
+    for (const target of targets.filter(({ address }) => texts.some((text) => mentions(text, address)))) {
       if (spokenFor(target.party) || admits(map, target, caller)) continue;
       unit.report.warn(
         `${describeObject(object)} names Service ${target.address}, which the network policies close to ${isIngress ? 'its controller' : 'it'}`,

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json';
+import { stringsIn } from '../../base/json';
 import { valuesByKey } from '../../base/sorting';
 import type { PodGroup } from '../../kernel/common-props';
 import type { Listener, Traffic } from './traffic';
@@ -71,7 +72,7 @@ export class TrafficMap {
     const addresses = (listener.services ?? []).map((name) => `${name}.${party.namespace}`);
     const calls = (other: Party): boolean =>
       (other.calls ?? []).some((url) => addresses.includes(serviceAt(url, other.namespace) ?? '')) ||
-      (other.config !== undefined && addresses.some((address) => mentions(JSON.stringify(other.config), address)));
+      stringsIn(other.config).some((text) => addresses.some((address) => mentions(text, address)));
     return [
       ...(listener.from ?? []).flatMap((name) => this.podsNamed(name, party)),
       ...this.parties.filter(calls).map(peerOf),
