@@ -7,6 +7,7 @@ export {
   type JsonValue,
   listAt,
   mapAt,
+  mapStrings,
   settle,
   stepsOfPointer,
   stringAt,
@@ -133,3 +134,4 @@ export {
   TOLERATE_ALL,
 } from '../kit/workloads';
 export * from './types';
+export { CopyFilter, reportLeftOut } from '../kit/helm/copy-filter';

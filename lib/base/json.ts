@@ -52,6 +52,14 @@ export function settle(value: unknown): JsonValue | undefined {
   return copy;
 }
 
+/** A copy with every string value changed. Keys stay. */
+export function mapStrings(value: JsonValue | undefined, change: (text: string) => JsonValue): JsonValue | undefined {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change) ?? null);
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+}
+
 /** The value under a path of map keys and list indexes, or `undefined`. */
 export function valueAt(root: unknown, ...path: readonly (string | number)[]): JsonValue | undefined {
   let current = root;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { displayPath, type Reporter, readBytes, readYamlFile, type YamlDocument } from '../addon';
+import {CopyFilter, reportLeftOut, displayPath, type Reporter, readBytes, readYamlFile, type YamlDocument } from '../addon';
 import { type IgnoreRule, readIgnoreRules } from './fleet-ignore';
 import type { BundleConfig } from './props';
 
@@ -23,6 +23,8 @@ export function realPath(path: string): string {
 export class BundleFolder {
   /** Sorted, relative, with forward slashes. */
   readonly files = new Set<string>();
+  /** The files and folders that git ignores. They are read only where the input names them. */
+  private readonly ignored: string[] = [];
 
   private constructor(
     readonly path: string,
@@ -46,7 +48,8 @@ export class BundleFolder {
       return undefined;
     }
     const folder = new BundleFolder(path, this.root, this.excluded);
-    folder.list('', [], [path], report);
+    folder.list('', [], [path], CopyFilter.of(path), report);
+    reportLeftOut(path, folder.ignored, 'git ignores', report);
     return folder;
   }
 
@@ -57,6 +60,13 @@ export class BundleFolder {
     const fix = 'move it in, or name a folder that holds both (in TypeScript, as root)';
     report.error(`${displayPath(resolve(this.path, name))} leads outside ${displayPath(this.root)}`, fix);
     return undefined;
+  }
+
+  /** Whether a file that the input names by its path belongs to the bundle. */
+  offers(name: string): boolean {
+    if (this.files.has(name)) return true;
+    const isIgnored = this.ignored.some((one) => name === one || name.startsWith(`${one}/`));
+    return isIgnored && (statSync(join(this.path, name), { throwIfNoEntry: false })?.isFile() ?? false);
   }
 
   has(name: string): boolean {
@@ -79,7 +89,7 @@ export class BundleFolder {
     return report.into((diagnostic) => report.forward({ ...diagnostic, source, field: undefined }));
   }
 
-  private list(prefix: string, inherited: readonly IgnoreRule[], above: readonly string[], report: Reporter): void {
+  private list(prefix: string, inherited: readonly IgnoreRule[], above: readonly string[], filter: CopyFilter, report: Reporter): void {
     const names = readdirSync(join(this.path, prefix)).sort();
     const ignoreFile = names.includes('.fleetignore') && this.locate(`${prefix}.fleetignore`, report);
     const rules = [...inherited, ...(ignoreFile ? readIgnoreRules(ignoreFile, report) : [])];
@@ -88,14 +98,16 @@ export class BundleFolder {
       const stats = existsSync(path) ? statSync(path) : undefined;
       const isFolder = stats?.isDirectory() ?? false;
       if (this.excluded.has(path) || rules.some((ignores) => ignores(name, isFolder))) continue;
-      if (!stats || !isWithin(this.path, path) || above.includes(path)) {
+      if (filter.excludes(name, isFolder)) {
+        this.ignored.push(prefix + name);
+      } else if (!stats || !isWithin(this.path, path) || above.includes(path)) {
         const where = !stats ? 'to nothing' : above.includes(path) ? 'to a folder above it' : 'out of the bundle';
         this.reporterOf(prefix + name, report).error(
           `is a link ${where}`,
           'copy the file in, or list it in .fleetignore',
         );
       } else if (isFolder) {
-        this.list(`${prefix}${name}/`, rules, [...above, path], report);
+        this.list(`${prefix}${name}/`, rules, [...above, path], filter.below(name), report);
       } else if (stats.isFile()) {
         this.files.add(prefix + name);
       }

@@ -60,8 +60,8 @@ export class Kustomization {
   /** Its objects, by the real kustomize, with other fields in place of its own if they are given. */
   build(fields?: JsonObject): readonly KubernetesObject[] | undefined {
     const files = new Map<string, string | Uint8Array>([[posix.join(this.dir, CHART_OUTPUT), '']]);
-    for (const name of this.folder.files) {
-      if (![...this.folders].some((dir) => dir === '.' || name.startsWith(`${dir}/`))) continue;
+    const beside = [...this.folder.files].filter((name) => [...this.folders].some((dir) => dir === '.' || name.startsWith(`${dir}/`)));
+    for (const name of new Set([...this.used, ...beside])) {
       files.set(name, this.folder.bytes(name, this.report) ?? '');
     }
     if (fields) files.set(posix.join(this.dir, 'kustomization.yaml'), toYaml(fields));
@@ -77,9 +77,9 @@ export class Kustomization {
     const report = bundle.locatedBy(document.locator());
     for (const [field, entry] of pathsOf(document.value)) {
       const name = posix.join(dir, entry).replace(/\/$/, '');
-      const base = KUSTOMIZATION_FILES.map((one) => posix.join(name, one)).find((one) => this.folder.files.has(one));
+      const base = KUSTOMIZATION_FILES.map((one) => posix.join(name, one)).find((one) => this.folder.offers(one));
       if (entry === CHART_OUTPUT && dir === this.dir) continue;
-      if (posix.isAbsolute(entry) || (!base && !this.folder.files.has(name))) {
+      if (posix.isAbsolute(entry) || (!base && !this.folder.offers(name))) {
         // An entry with a space may be a broken inline patch, which may hold a secret.
         const isRemote = /:\/\/|^git@|^[\w-]+(\.[\w-]+)+\/./.test(entry);
         const problem = isRemote

@@ -1,5 +1,5 @@
-import { posix } from 'node:path';
-import {
+import { join, posix } from 'node:path';
+import {CopyFilter, reportLeftOut,
   definedApi,
   displayPath,
   helmIgnores,
@@ -41,11 +41,18 @@ export function readBundleChart(
   }
   const rules = `${start}.helmignore`;
   const ignores = helmIgnores((folder.has(rules) && folder.bytes(rules, report)?.toString()) || '');
-  const isIgnored = (file: string): boolean =>
-    file.split('/').some((_, at, steps) => ignores(steps.slice(0, at + 1).join('/'), at < steps.length - 1));
+  const root = join(folder.path, start);
+  const dependencies = CopyFilter.of(root).below('charts');
+  const isIgnored = (file: string): boolean => {
+    const steps = file.split('/');
+    const needed = steps[0] === 'charts' && dependencies.needs(steps[1] ?? '') ? 2 : 0;
+    return steps.some((_, at) => at >= needed && ignores(steps.slice(0, at + 1).join('/'), at < steps.length - 1));
+  };
+  const own = [...folder.files].filter((one) => one.startsWith(start));
+  reportLeftOut(root, own.map((file) => file.slice(start.length)).filter(isIgnored), 'its .helmignore lists', report);
   const foreign = new Set(inBundle ? [...valuesFiles.map((file) => posix.normalize(file)), ...kustomized(folder)] : []);
   const files = new Map<string, Uint8Array>();
-  for (const file of [...folder.files].filter((one) => one.startsWith(start))) {
+  for (const file of own) {
     const inChart = file.slice(start.length);
     const isRendered = RENDERED.test(inChart);
     if (isIgnored(inChart) || (!isRendered && (foreign.has(file) || FLEET_FILES.includes(inChart)))) continue;

@@ -75,6 +75,9 @@ export class SchemaSet {
 
 function propertyOf({ properties = {}, additionalProperties }: Schema, key: string): Schema | undefined {
   if (Object.hasOwn(properties, key)) return properties[key];
+  // An open map goes to a program, and Go's decoders ignore the case of a key.
+  const alike = Object.entries(properties).find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
+  if (additionalProperties !== false && alike?.secret !== undefined) return alike;
   return typeof additionalProperties === 'object' ? additionalProperties : undefined;
 }
 

@@ -31,7 +31,12 @@ export class SchemaValidator {
   /** Reports every problem of a value, and says whether it had none. */
   validate(schema: Schema, value: unknown, report: Reporter): boolean {
     const problems = this.problems(schema, value, []);
-    for (const { path, message, fix, shown } of problems) {
+    for (const { path, message, fix, shown, meant } of problems) {
+      // A key that resembles no field may be a stray part of the secret.
+      if (meant?.length === 0 && this.schemas.isSecret(schema, path)) {
+        report.at(...path.slice(0, -1)).error(`has an ${message}`, 'remove it, or put a value that holds a comma in quotes');
+        continue;
+      }
       const visible = shown !== undefined && !this.schemas.isSecret(schema, path);
       report.at(...path).error(visible ? `${message}, not ${shown}` : message, fix);
     }

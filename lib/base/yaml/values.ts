@@ -1,3 +1,4 @@
+import { namesCredential } from '../credentials';
 import { isDeepStrictEqual } from 'node:util';
 import { isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { FieldPath, Severity } from '../diagnostics';
@@ -138,6 +139,13 @@ export class ValueBuilder {
           setKey(value, key, merged.value);
           children.set(key, merged.place);
         }
+        continue;
+      }
+      const previous = node.flow && [...children.keys()].at(-1);
+      if (previous && pair.value === null && namesCredential(previous)) {
+        // This key is not shown: it is the rest of a password.
+        const message = 'is cut short by a comma, which inside braces starts the next field';
+        this.problems.push({ severity: 'error', offset: keyOffset, path: [...this.path, previous], message, fix: 'put the value in quotes' });
         continue;
       }
       const written = this.build(pair.key, keyOffset).value;

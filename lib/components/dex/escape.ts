@@ -1,14 +1,7 @@
-import { isJsonObject, type JsonValue } from '../../addon';
+import { mapStrings, type JsonValue } from '../../addon';
 
 /** Holds a dollar sign. Dex has no escape for one, but does not expand what a variable gave. */
 export const DOLLAR_VARIABLE = 'DOLLAR_SIGN';
-
-function mapStrings(value: JsonValue | undefined, change: (text: string) => string): JsonValue | undefined {
-  if (typeof value === 'string') return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change) ?? null);
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
-}
 
 /** Whether a setting is no value at all but Dex's own way to name a variable, as `$NAME` or `${NAME}`. */
 export function isVariable(value: unknown): boolean {

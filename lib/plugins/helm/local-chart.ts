@@ -2,6 +2,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Construct } from 'constructs';
 import {
+  CopyFilter,
+  reportLeftOut,
   displayPath,
   helmIgnores,
   type LocalChart,
@@ -34,19 +36,27 @@ export function readLocalChart(scope: Construct, given: string, report: Reporter
   return charts.get(path);
 }
 
-/** What `.helmignore` lists stays out: it is where people keep values files with secrets. */
+/** What `.helmignore` lists or git ignores stays out: it is where people keep secrets. */
 function filesOf(root: string, report: Reporter): string[] {
   const rules = join(root, '.helmignore');
   const ignores = helmIgnores((existsSync(rules) && readText(rules, report)) || '');
-  const below = (folder: string): string[] =>
+  const [byHelm, byGit]: [string[], string[]] = [[], []];
+  const below = (folder: string, filter: CopyFilter): string[] =>
     readdirSync(join(root, folder))
       .sort()
       .flatMap((name) => {
         const path = folder ? `${folder}/${name}` : name;
         const isFolder = statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() ?? false;
         // A .gitignore would keep the chart's own dependencies out of the commit.
-        if (name === '.git' || name === '.gitignore' || ignores(path, isFolder)) return [];
-        return isFolder ? below(path) : [path];
+        if (name === '.git' || name === '.gitignore') return [];
+        if (ignores(path, isFolder) && !filter.needs(name)) byHelm.push(path);
+        else if (filter.excludes(name, isFolder)) byGit.push(path);
+        // Flux would apply the rules again, to the dependencies too.
+        else if (path !== '.helmignore') return isFolder ? below(path, filter.below(name)) : [path];
+        return [];
       });
-  return below('');
+  const files = below('', CopyFilter.of(root));
+  reportLeftOut(root, byHelm, 'its .helmignore lists', report);
+  reportLeftOut(root, byGit, 'git ignores', report);
+  return files;
 }

@@ -2,7 +2,8 @@ import { listAt, mapAt, settle } from '../../base/json';
 import type { ClusterTree } from '../../engines/cluster-tree';
 import { apiOf, HELM_RELEASE, identityOf, type KubernetesObject } from '../../kernel/kubernetes';
 import { isProtectionRenderer } from '../../kernel/protection/post-renderer';
-import { type FieldChange, fieldChanges } from './values';
+import { maskedChanges } from './masked-changes';
+import type { FieldChange } from './values';
 
 /** An object that came or changed. What goes is the engine's to predict. */
 export interface ObjectChange {
@@ -20,7 +21,7 @@ export function objectChanges(before: ClusterTree, after: ClusterTree): ObjectCh
   return [...objectsOf(after)].flatMap(([key, { unit, object }]): ObjectChange[] => {
     const was = old.get(key)?.object;
     if (!was) return [{ unit, object, fields: [] }];
-    const fields = was === object ? [] : fieldChanges(readable(was), readable(object));
+    const fields = was === object ? [] : maskedChanges(readable(was), readable(object));
     return fields.length > 0 ? [{ unit, before: was, object, fields }] : [];
   });
 }

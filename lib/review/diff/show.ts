@@ -22,6 +22,7 @@ export function showChange(change: Change): string {
   const name = causeKey(change);
   if (before === undefined && after === undefined) return `${name} ${action}`;
   if (action !== 'changed') return `${name} ${action}: ${showValue(before === undefined ? after : before)}`;
+  if (before === '<secret>' && after === before) return `${name} changed (a secret)`;
   // Two long values are cut around the first place in which they differ.
   const [a, b] = [JSON.stringify(before), JSON.stringify(after)];
   const skip = Math.max(0, a.split('').findIndex((character, index) => character !== b[index]) - LONGEST_VALUE / 2);
