@@ -1,3 +1,4 @@
+export { credentialPaths } from '../base/credentials';
 export { ConfigError, type Diagnostic, type FieldPath, isError, passes, Reporter, UNHEARD } from '../base/diagnostics';
 export {
   deepMerge,
@@ -5,6 +6,7 @@ export {
   isJsonObject,
   type JsonObject,
   type JsonValue,
+  leafPaths,
   listAt,
   mapAt,
   mapStrings,
@@ -17,9 +19,11 @@ export {
 export { labelOf, shorten } from '../base/names';
 export { isGoDuration, isPrometheusDuration } from '../base/schema/durations';
 export { FORMATS, isDnsSubdomain, isVersionRange } from '../base/schema/formats';
+export { conceal, holdsConcealed, reveal, revealText, rewriteText } from '../base/secret-text';
 export { byKey, compare } from '../base/sorting';
 export { didYouMean } from '../base/suggest';
 export { displayPath, readBytes, readText } from '../base/user-files';
+export { withValue } from '../base/with-value';
 export { parseYaml, readYamlFile, YamlDocument } from '../base/yaml/reader';
 export { typeScalar } from '../base/yaml/scalars';
 export { toYaml } from '../base/yaml/writer';
@@ -74,6 +78,7 @@ export type { DataProtection, ObjectSelector } from '../kernel/protection/props'
 export { ENDPOINTS } from '../kernel/records';
 export { type BuiltCluster, clusterSoFar, defineRegistry, type Registry } from '../kernel/registry';
 export type { ExternalSecretRef, SecretRef, SecretReference } from '../kernel/secrets/props';
+export { literalCredentials, refuseCredentials } from '../kernel/secrets/public';
 export {
   isSecretReference,
   requireSecret,
@@ -89,9 +94,11 @@ export { UNITS } from '../kernel/unit-info';
 export { Addon, type BuildContext } from '../kit/addon';
 export type { AddonClass, AddonProps, AddonRules } from '../kit/addon-rules';
 export { type Dashboard, rateOf, slowestOf } from '../kit/dashboards';
+export { CopyFilter, reportLeftOut } from '../kit/helm/copy-filter';
 export { imageMoves } from '../kit/helm/foreign-charts';
 export { helmIgnores, toExpression } from '../kit/helm/ignore';
 export { shieldFromTpl } from '../kit/helm/text';
+export { guardValuesFile } from '../kit/helm/values-file';
 export { type Alert, addMonitors, type Scrape } from '../kit/monitors';
 export { allowTraffic } from '../kit/network/policies';
 export { component, instance, type Listener, named, openOn, scrapedOn, type Traffic } from '../kit/network/traffic';
@@ -134,4 +141,3 @@ export {
   TOLERATE_ALL,
 } from '../kit/workloads';
 export * from './types';
-export { CopyFilter, reportLeftOut } from '../kit/helm/copy-filter';

@@ -14,7 +14,8 @@ const CREDENTIAL_NAME = new RegExp(
   ].join('|')})$`,
 );
 /** Endings that count only as whole words. In snake case `secret` is a program's own setting, and no Secret's name. */
-const CREDENTIAL_WORD = /(^|[-_.])(pass|pwd?|PASS|PWD?)$|[a-z](Pass|Pwd?|PW)$|_(secret|SECRET)$|^user_key$|^(tls|ca)\.key$/;
+const CREDENTIAL_WORD =
+  /(^|[-_.])(pass|pwd?|PASS|PWD?)$|[a-z](Pass|Pwd?|PW)$|_(secret|SECRET)$|^user_key$|^(tls|ca)\.key$/;
 /** Maps and lists of which every value is a credential. */
 const CREDENTIAL_HOLDER =
   /^(secretContents|secretConfig|secretDefinition|envRenderSecret|stringData|secureJsonData|secure_?settings|basicAuthUsers|objstoreConfig)$/i;
@@ -55,7 +56,12 @@ export function credentialPaths(value: JsonValue | undefined): FieldPath[] {
 }
 
 /** `names` is `path` without list indexes, and with the name of a `{ name, value }` pair for its `value`. */
-function visit(value: JsonValue | undefined, path: FieldPath, names: readonly string[], mask: Mask): JsonValue | undefined {
+function visit(
+  value: JsonValue | undefined,
+  path: FieldPath,
+  names: readonly string[],
+  mask: Mask,
+): JsonValue | undefined {
   if (Array.isArray(value)) return value.map((item, index) => visit(item, [...path, index], names, mask) ?? null);
   if (isJsonObject(value)) {
     const nameOf = (key: string): string => {
@@ -81,7 +87,7 @@ function isCredentialField(names: readonly string[], text: string, path: FieldPa
   if (CREDENTIAL_PAIR.test(`${parent}.${key}`) || CREDENTIAL_PAIR.test(`${above}.${parent}`)) return true;
   // A service may ask for its key in a header of any name.
   const isHeader = REQUEST_HEADERS.test(parent) && !RESPONSE_HEADERS.test(parent) && path.at(-1) !== 'name';
-  return isHeader && !HARMLESS_HEADER.test(key) && !/^\$[\w.]+$/.test(text);
+  return isHeader && !HARMLESS_HEADER.test(key) && !/^(\w+ )?\$[\w.]+$/.test(text);
 }
 
 /** In PEM, or the base64 of that. */

@@ -60,6 +60,17 @@ export function mapStrings(value: JsonValue | undefined, change: (text: string) 
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }
 
+/** The path of every value that is neither a map nor a list. */
+export function leafPaths(
+  value: JsonValue | undefined,
+  path: readonly (string | number)[] = [],
+): (readonly (string | number)[])[] {
+  if (typeof value !== 'object' || value === null) return value === undefined ? [] : [path];
+  return Object.entries(value).flatMap(([key, item]) =>
+    leafPaths(item, [...path, Array.isArray(value) ? Number(key) : key]),
+  );
+}
+
 /** The value under a path of map keys and list indexes, or `undefined`. */
 export function valueAt(root: unknown, ...path: readonly (string | number)[]): JsonValue | undefined {
   let current = root;

@@ -1,6 +1,14 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import {CopyFilter, reportLeftOut, displayPath, type Reporter, readBytes, readYamlFile, type YamlDocument } from '../addon';
+import {
+  CopyFilter,
+  displayPath,
+  type Reporter,
+  readBytes,
+  readYamlFile,
+  reportLeftOut,
+  type YamlDocument,
+} from '../addon';
 import { type IgnoreRule, readIgnoreRules } from './fleet-ignore';
 import type { BundleConfig } from './props';
 
@@ -89,7 +97,13 @@ export class BundleFolder {
     return report.into((diagnostic) => report.forward({ ...diagnostic, source, field: undefined }));
   }
 
-  private list(prefix: string, inherited: readonly IgnoreRule[], above: readonly string[], filter: CopyFilter, report: Reporter): void {
+  private list(
+    prefix: string,
+    inherited: readonly IgnoreRule[],
+    above: readonly string[],
+    filter: CopyFilter,
+    report: Reporter,
+  ): void {
     const names = readdirSync(join(this.path, prefix)).sort();
     const ignoreFile = names.includes('.fleetignore') && this.locate(`${prefix}.fleetignore`, report);
     const rules = [...inherited, ...(ignoreFile ? readIgnoreRules(ignoreFile, report) : [])];

@@ -60,7 +60,9 @@ export class Kustomization {
   /** Its objects, by the real kustomize, with other fields in place of its own if they are given. */
   build(fields?: JsonObject): readonly KubernetesObject[] | undefined {
     const files = new Map<string, string | Uint8Array>([[posix.join(this.dir, CHART_OUTPUT), '']]);
-    const beside = [...this.folder.files].filter((name) => [...this.folders].some((dir) => dir === '.' || name.startsWith(`${dir}/`)));
+    const beside = [...this.folder.files].filter((name) =>
+      [...this.folders].some((dir) => dir === '.' || name.startsWith(`${dir}/`)),
+    );
     for (const name of new Set([...this.used, ...beside])) {
       files.set(name, this.folder.bytes(name, this.report) ?? '');
     }

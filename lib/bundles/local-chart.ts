@@ -1,5 +1,6 @@
 import { join, posix } from 'node:path';
-import {CopyFilter, reportLeftOut,
+import {
+  CopyFilter,
   definedApi,
   displayPath,
   helmIgnores,
@@ -7,6 +8,7 @@ import {CopyFilter, reportLeftOut,
   listAt,
   parseYaml,
   type Reporter,
+  reportLeftOut,
   stringAt,
   toYaml,
   UNHEARD,

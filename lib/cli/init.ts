@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { shellCommand } from '../base/shell';
 import type { NewProject } from '../init/init';
 import { conclude, type Exit } from './exit';
+import { repeatable } from './options';
 
 export function initCommand(program: Command, exit: Exit): void {
   program
@@ -9,9 +10,14 @@ export function initCommand(program: Command, exit: Exit): void {
     .description('make a GitOps repository: a program, a snapshot test and a CI workflow')
     .argument('[dir]', 'where; no file is overwritten', '.')
     .option('--from <furyctl.yaml>', 'write the clusters of this file as TypeScript')
-    .action(async (dir: string, { from }: { readonly from?: string }) => {
+    .option(
+      '--public <name>',
+      'with --from, a variable or file whose content may be committed (repeatable)',
+      repeatable,
+    )
+    .action(async (dir: string, options: { readonly from?: string; readonly public?: readonly string[] }) => {
       const { initProject } = require('../init/init') as typeof import('../init/init');
-      const project = await initProject(dir, from);
+      const project = await initProject(dir, options.from, options.public);
       exit(conclude(project.diagnostics));
       console.log(summaryOf(project, dir));
     });

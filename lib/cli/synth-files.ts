@@ -41,6 +41,8 @@ export async function synthFiles(
       ...options,
       ...app.fleets,
       withoutSecrets: props.check,
+      publicNames: app.publicNames,
+      publicValues: app.publicValues,
       engine: app.engine,
       ignoredPaths: [app.outdir, secretsFolderOf(app.outdir), app.sealed],
       onRollout: (plan) => fleetRecordsOf(app).rollouts.push(plan),

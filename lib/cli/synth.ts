@@ -33,6 +33,7 @@ export function synthCommand(program: Command, exit: Exit): void {
     .option('--hub <name>', "the cluster that gets a fleet's hub parts (default: hub)")
     .option('--drive-from-hub', "put the members' releases and manifests into the hub's tree")
     .option('--kurator-release-names', 'name Helm releases as Kurator does, to take a running install over')
+    .option('--public <name>', 'a variable, file or key whose content may be committed (repeatable)', repeatable)
     .option('--allow-remote', 'fetch the {http://} and {https://} references of a furyctl.yaml')
     .action(async (paths: string[], { out, cluster, allowRemote, ...flags }: SynthOptions, command: Command) => {
       if (allowRemote && paths.length === 0) command.error('error: --allow-remote is for a furyctl.yaml, so name one');

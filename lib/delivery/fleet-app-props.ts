@@ -70,6 +70,11 @@ export interface FleetAppProps extends FleetSettings {
    */
   readonly chartRepository?: string;
   /**
+   * The variables, files and keys whose content may be committed, though it would count as secret.
+   * @default - none
+   */
+  readonly public?: readonly string[];
+  /**
    * The only clusters to build. The folders of the others are left as they are.
    * @default - all
    */

@@ -53,6 +53,12 @@ export class FleetApp extends App {
   readonly fleets: FleetSettings;
   /** @internal */
   readonly withoutSecrets: boolean;
+  /** @internal */
+  readonly publicNames: readonly string[];
+  /** @internal */
+  readonly publicValues = new Set<string>();
+  /** @internal */
+  readonly lookedUpSecrets = new Set<string>();
   private readonly props: FleetAppProps;
   private readonly settings: DeliverySettings;
   private readonly question: Flags['explain'];
@@ -84,6 +90,7 @@ export class FleetApp extends App {
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
     this.fleets = definedOf({ hub, driveFromHub, kuratorReleaseNames });
+    this.publicNames = this.props.public ?? [];
     this.withoutSecrets = this.props.check === true || explain !== undefined;
     APP_FLEET_SETTINGS.set(this, this.fleets);
     registerHost(this, this);

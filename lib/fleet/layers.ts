@@ -1,3 +1,4 @@
+import { maskCredentials } from '../base/credentials';
 import { type FieldPath, formatPath, type Locator } from '../base/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, setKey, valueAt } from '../base/json';
 import type { Origin } from '../base/origin';
@@ -60,7 +61,7 @@ export class LayerStack {
         const layer = setters.pop();
         // A map that was removed and then set again is explained by its own values.
         if (layer === undefined || (isJsonObject(value) && Object.keys(value).length > 0)) return [];
-        return [{ field: name, value: this.masked(value, path), layer, overrides: setters }];
+        return [{ field: name, value: maskCredentials(this.masked(value, path), () => '<secret>', path), layer, overrides: setters }];
       });
   }
 

@@ -36,6 +36,10 @@ export interface InputOptions extends FleetSettings {
    * @default process.env
    */
   readonly env?: Readonly<Record<string, string | undefined>>;
+  /** The variables and files whose content may be committed. */
+  readonly publicNames?: readonly string[];
+  /** Takes that content. */
+  readonly publicValues?: Set<string>;
   /** What the engine that the tree is for can do. */
   readonly engine?: ClusterHost['engine'];
   /**

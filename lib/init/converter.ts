@@ -1,9 +1,11 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
+import { credentialPaths } from '../base/credentials';
 import { type FieldPath, UNHEARD } from '../base/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../base/json';
+import { holdsConcealed } from '../base/secret-text';
 import { withKfdConventions } from '../formats/furyctl/conventions';
-import { filePath, partsOf, type Reference } from '../formats/furyctl/dynamic-values';
-import { anchored } from '../formats/furyctl/strings';
+import { filePath, isPrivate, partsOf, type Reference } from '../formats/furyctl/dynamic-values';
+import { anchored, isFreeForm } from '../formats/furyctl/strings';
 import type { ClusterInput } from '../formats/input-format';
 import { isSecretReference } from '../kernel/secrets/secrets';
 import { PROPS_SCHEMAS } from '../kernel/validation';
@@ -23,6 +25,8 @@ export interface NewVariable {
 interface Cluster extends ClusterInput {
   /** The props before any reference was expanded. */
   readonly written: JsonObject;
+  /** The dotted paths of the credentials that synth would take out of the modules' free-form fields. */
+  readonly credentials: ReadonlySet<string>;
 }
 
 /** Turns the props of a furyctl.yaml's clusters into expressions for a program that runs in another folder. */
@@ -36,10 +40,14 @@ export class Converter {
   constructor(
     private readonly from: string,
     private readonly to: string,
+    private readonly publicNames: readonly string[],
   ) {}
 
   convert(input: ClusterInput, written: JsonObject): Expression {
-    const cluster = { ...input, written: withKfdConventions(written, UNHEARD) };
+    const credentials = credentialPaths({ modules: written.modules })
+      .map((path) => path.join('.'))
+      .filter((field) => field.includes('.values.'));
+    const cluster = { ...input, written: withKfdConventions(written, UNHEARD), credentials: new Set(credentials) };
     const props = input.props as JsonObject;
     const isEmpty = (key: string): boolean =>
       isJsonObject(props[key]) && Object.values(props[key]).every((value) => value === undefined);
@@ -72,7 +80,10 @@ export class Converter {
   private text(value: string, path: FieldPath, cluster: Cluster): string | Code {
     const written = stringAt(cluster.written, ...path) ?? value;
     if (holdsSecret(cluster.written, path)) return this.secret(written, path, cluster);
-    if (anchored(value, path.join('.'), this.from) === undefined) return this.expanded(written);
+    // The file may be kept out of git, and the program is not.
+    const isSpeltOut = cluster.credentials.has(path.join('.')) && isFreeForm(path) && partsOf(written).length === 1;
+    if (isSpeltOut) return this.call('secretText', this.secret(written, path, cluster));
+    if (anchored(value, path.join('.'), this.from) === undefined) return this.expanded(written, holdsConcealed(value));
     if (path.at(-2) !== 'files') return this.path(written, value);
     const { key, path: file } = splitFileSource(written);
     return joined([key === undefined ? '' : this.expanded(`${key}=`), this.path(file, splitFileSource(value).path)]);
@@ -110,8 +121,13 @@ export class Converter {
     return stringAt(props, ...path, 'id') ?? stringAt(props, ...path, 'name') ?? '';
   }
 
-  private expanded(written: string): string | Code {
-    return joined(partsOf(written).map((part) => (typeof part === 'string' ? part : this.reference(part, false))));
+  private expanded(written: string, conceals = false): string | Code {
+    const context = { folder: this.from, publicNames: this.publicNames };
+    const code = (part: Reference): Code =>
+      conceals && isPrivate(part, context)
+        ? this.call('secretText', this.reference(part, true))
+        : this.reference(part, false);
+    return joined(partsOf(written).map((part) => (typeof part === 'string' ? part : code(part))));
   }
 
   private reference({ scheme, target }: Reference, secret: boolean): Code {

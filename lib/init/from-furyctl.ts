@@ -5,11 +5,11 @@ import { ClusterChart } from '../cluster/cluster-chart';
 import { FleetApp } from '../delivery/fleet-app';
 import { FURYCTL_FORMAT } from '../formats/furyctl/format';
 import { propsAsWritten } from '../formats/furyctl/reader';
-import type { ClusterInput } from '../formats/input-format';
+import type { ClusterInput, InputOptions } from '../formats/input-format';
 import { Converter, type NewVariable } from './converter';
 import { sourceOf } from './source-text';
 
-const LOOK_UPS = ['env', 'file', 'secretEnv', 'secretFile'];
+const LOOK_UPS = ['env', 'file', 'secretEnv', 'secretFile', 'secretText'];
 
 export interface Conversion {
   /** The text of clusters.ts. */
@@ -21,11 +21,19 @@ export interface Conversion {
 }
 
 /** The TypeScript, for a project in `folder`, that equals a furyctl.yaml. Throws a `ConfigError` if that does not load. */
-export async function fromFuryctl(file: string, folder: string): Promise<Conversion> {
-  const app = new FleetApp({ check: true });
+export async function fromFuryctl(
+  file: string,
+  folder: string,
+  publicNames: readonly string[] = [],
+): Promise<Conversion> {
+  const app = new FleetApp({ check: true, public: publicNames });
   const found: Diagnostic[] = [];
   const report = new Reporter((diagnostic) => found.push(diagnostic));
-  const clusters = await readClusters(file, report);
+  const clusters = await readClusters(
+    file,
+    { withoutSecrets: true, publicNames, publicValues: app.publicValues },
+    report,
+  );
   if (!found.some(isError)) {
     for (const { input } of clusters) {
       app.addCluster(input.name, (scope) => new ClusterChart(scope, input.name, input.props), input.locate);
@@ -34,7 +42,7 @@ export async function fromFuryctl(file: string, folder: string): Promise<Convers
   }
   if (found.some(isError)) throw new ConfigError(found);
 
-  const converter = new Converter(dirname(resolve(file)), resolve(folder));
+  const converter = new Converter(dirname(resolve(file)), resolve(folder), publicNames);
   const statements = clusters.map(({ input, document }) => {
     const opening = `  new ClusterChart(app, ${sourceOf(input.name)}, `;
     return `${opening}${sourceOf(converter.convert(input, propsAsWritten(document.value)), '  ', opening.length)});`;
@@ -45,6 +53,7 @@ export async function fromFuryctl(file: string, folder: string): Promise<Convers
 
 async function readClusters(
   file: string,
+  options: InputOptions,
   report: Reporter,
 ): Promise<{ input: ClusterInput; document: YamlDocument }[]> {
   const documents = readYamlFile(file, report);
@@ -63,7 +72,7 @@ async function readClusters(
       continue;
     }
     const sources = { documents: [document], files: [], folders: [], clusterNames: [] };
-    for (const input of await FURYCTL_FORMAT.read(sources, { withoutSecrets: true, neverRemote: true }, report))
+    for (const input of await FURYCTL_FORMAT.read(sources, { ...options, neverRemote: true }, report))
       clusters.push({ input, document });
   }
   return clusters;

@@ -35,8 +35,8 @@ export interface NewProject {
 }
 
 /** Writes a GitOps repository into a folder. Throws a `ConfigError`, and writes nothing, if a file is in the way. */
-export async function initProject(folder: string, from?: string): Promise<NewProject> {
-  const conversion = from === undefined ? undefined : await fromFuryctl(from, folder);
+export async function initProject(folder: string, from?: string, publicNames?: readonly string[]): Promise<NewProject> {
+  const conversion = from === undefined ? undefined : await fromFuryctl(from, folder, publicNames);
   const below = placeInRepository(folder) ?? '';
   const own = ownPackage();
   const packages = neededPackages(own, resolve(folder));

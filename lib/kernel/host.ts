@@ -29,6 +29,12 @@ export interface ClusterHost {
   readonly common: CommonProps;
   /** Whether this run writes no Secret, and so can do without their values. */
   readonly withoutSecrets: boolean;
+  /** The variables, files and keys whose content may be committed. */
+  readonly publicNames: readonly string[];
+  /** What those variables and files gave. */
+  readonly publicValues: Set<string>;
+  /** What `secretEnv` and `secretFile` gave. */
+  readonly lookedUpSecrets: Set<string>;
   /** For what is wrong outside any one cluster. */
   readonly report: Reporter;
   /** Has a cluster built when its turn comes, so that one at a time is in memory. */

@@ -1,4 +1,4 @@
-import type { JsonValue } from '../base/json';
+import type { JsonObject, JsonValue } from '../base/json';
 import type { StringMap } from './kubernetes';
 
 /** Raised only with a migration: users keep inventories in git, and `diff` reads the old ones. */
@@ -100,7 +100,12 @@ export type SecretRecord = {
   readonly shared?: string;
   /** Flux needs it to fetch or open the tree, so it cannot come out of the tree. */
   readonly bootstrap?: boolean;
+  /** For a Secret of chart values: those values with a placeholder for each secret, so that review can do without it. */
+  readonly outline?: JsonObject;
 };
+
+/** Stands for a single value that only the cluster has. */
+export const VALUE_PLACEHOLDER = 'flotilla-placeholder';
 
 export type ImageRecord = {
   readonly source: string;

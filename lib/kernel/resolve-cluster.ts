@@ -25,17 +25,21 @@ import type { BuiltCluster } from './registry';
 import { divertSecrets } from './secrets/divert';
 import { literalSecretsOf, secretsOf } from './secrets/registries';
 import { checkSealedSecrets } from './secrets/sealed';
+import { revealSecret } from './secrets/secrets';
+import { checkNothingConcealed, withholdSecrets } from './secrets/withhold';
 import { UNITS } from './unit-info';
 
 /** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
 export function resolveCluster(chart: Chart): ClusterModel {
   return afterFinalizers(chart, (cluster) => {
     const patched = pinVersions(chart, runTransforms(collectEntries(cluster), cluster)).map(sparingHooks);
-    const entries = divertSecrets(chart, joinNamespaces(patched));
+    const entries = divertSecrets(chart, withholdSecrets(chart, joinNamespaces(patched)));
     checkOwners(entries);
     checkSealedSecrets(chart, entries);
     runChecks(entries, cluster);
-    return modelOf(cluster, entries);
+    const model = modelOf(cluster, entries);
+    checkNothingConcealed(model);
+    return model;
   });
 }
 
@@ -52,7 +56,7 @@ function modelOf(cluster: BuiltCluster, entries: readonly Entry[]): ClusterModel
     all: cluster.all,
     units,
     releases,
-    literalSecrets: valuesByKey(literalSecretsOf(chart)),
+    literalSecrets: valuesByKey(literalSecretsOf(chart)).map(revealSecret),
     chartsNamed: Object.keys(environment.charts ?? {}),
     localCharts: new Map(cluster.all(LOCAL_CHARTS).map(({ name, files }) => [name, files])),
     report: environment.report,

@@ -10,6 +10,7 @@ import type { Entry } from './model';
 import { checkOwners } from './ownership';
 import { afterFinalizers, runChecks, runTransforms } from './phases';
 import { forgetProtection, protectInStockChart } from './protection/stock-chart';
+import { refuseConcealed } from './secrets/withhold';
 
 /** The warnings that an app has printed. */
 const PRINTED = defineAttachment<Set<string>>('printed');
@@ -55,6 +56,7 @@ function checkWhenWritten({ chart }: ChartState): void {
         const entries = runTransforms(built, cluster);
         checkWritable(built, entries);
         checkOwners(entries);
+        for (const { object, unit } of entries) refuseConcealed(object, describeObject(object), unit.report);
         runChecks(entries, cluster);
         checkCrdsApart(entries);
         protectInStockChart(cluster, entries);

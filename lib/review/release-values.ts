@@ -2,11 +2,9 @@ import { deepMerge, isJsonObject, type JsonObject, type JsonValue, listAt, mapAt
 import { withValue } from '../base/with-value';
 import type { ClusterTree } from '../engines/cluster-tree';
 import { parseAsHelm } from '../engines/parse-objects';
+import { VALUE_PLACEHOLDER } from '../kernel/inventory';
 import type { KubernetesObject } from '../kernel/kubernetes';
 import { textsOf } from './objects';
-
-/** Stands for a single value that only the cluster has. */
-export const PLACEHOLDER = 'flotilla-placeholder';
 
 export interface ReleaseValues {
   readonly values: JsonObject;
@@ -24,12 +22,19 @@ export function valuesOf(release: KubernetesObject, tree: ClusterTree, openSecre
     const text = openSecrets || entry.kind !== 'Secret' ? textFor(entry, release, tree) : undefined;
     const targetPath = stringAt(entry, 'targetPath');
     if (text === undefined) unseen.push(origin);
-    if (targetPath) leaves.push([targetPath, text === undefined ? PLACEHOLDER : entry.literal ? text : typed(text)]);
+    if (targetPath)
+      leaves.push([targetPath, text === undefined ? VALUE_PLACEHOLDER : entry.literal ? text : typed(text)]);
     else if (text !== undefined) documents.push(...parseAsHelm(text, origin).filter(isJsonObject));
+    else documents.push(outlineOf(entry, release, tree));
   }
   const merged = deepMerge(...documents, mapAt(release, 'spec', 'values'));
   const values = leaves.reduce<JsonValue>((root, [path, value]) => withValue(root, stepsOf(path), value), merged);
   return { values: values as JsonObject, unseen };
+}
+
+function outlineOf({ kind, name }: JsonObject, { metadata }: KubernetesObject, { inventory }: ClusterTree): JsonObject {
+  const record = inventory.secrets.find((one) => one.name === name && one.namespace === metadata.namespace);
+  return (kind === 'Secret' && record?.outline) || {};
 }
 
 function textFor(entry: JsonObject, release: KubernetesObject, tree: ClusterTree): string | undefined {

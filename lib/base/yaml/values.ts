@@ -1,8 +1,9 @@
-import { namesCredential } from '../credentials';
 import { isDeepStrictEqual } from 'node:util';
 import { isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
+import { namesCredential } from '../credentials';
 import type { FieldPath, Severity } from '../diagnostics';
 import { isJsonObject, type JsonValue, setKey } from '../json';
+import { isToken, rewriteText } from '../secret-text';
 import { YAML_LIMITS } from './limits';
 import { slipIn, typeScalar } from './scalars';
 
@@ -112,6 +113,8 @@ export class ValueBuilder {
     const tag = node.tag?.replace(STANDARD_TAG, '');
     if (tag === 'binary') return { value: Buffer.from(text, 'base64').toString(), place: { offset } };
     const isTyped = tag === undefined ? node.type === 'PLAIN' : ['int', 'float', 'bool', 'null'].includes(tag);
+    if (isTyped && isToken(text))
+      return { value: rewriteText(text, (real) => typeScalar(real, this.asKubectl)), place: { offset } };
     const value = isTyped ? typeScalar(text, this.asKubectl) : text;
     const slip = isTyped ? slipIn(text, value, this.path.at(-1)) : undefined;
     if (slip) this.report(offset, ...slip, 'warning');
@@ -145,7 +148,13 @@ export class ValueBuilder {
       if (previous && pair.value === null && namesCredential(previous)) {
         // This key is not shown: it is the rest of a password.
         const message = 'is cut short by a comma, which inside braces starts the next field';
-        this.problems.push({ severity: 'error', offset: keyOffset, path: [...this.path, previous], message, fix: 'put the value in quotes' });
+        this.problems.push({
+          severity: 'error',
+          offset: keyOffset,
+          path: [...this.path, previous],
+          message,
+          fix: 'put the value in quotes',
+        });
         continue;
       }
       const written = this.build(pair.key, keyOffset).value;

@@ -8,6 +8,7 @@ import {
   type JsonValue,
   type KubernetesObject,
   type Placement,
+  refuseCredentials,
   requireSecret,
   stringAt,
   Unit,
@@ -36,6 +37,12 @@ export function addClusterIssuer(scope: Construct, issuer: AcmeIssuer, placement
   const pod = { ...placement, imagePullSecrets };
   const podTemplate = Object.values(pod).some(Boolean) ? { spec: pod } : undefined;
   const solvers = issuer.solvers ?? [{ http01: { ingress: { ingressClassName: issuer.ingressClass, podTemplate } } }];
+  refuseCredentials(
+    scope,
+    issuer.solvers ?? [],
+    'name a Secret in a field that ends in SecretRef',
+    report.at('certManager', 'clusterIssuer', 'solvers'),
+  );
   const account = ClusterIssuer.manifest({
     metadata: { name },
     spec: { acme: { email, server, privateKeySecretRef: { name } } },

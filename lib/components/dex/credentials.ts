@@ -26,6 +26,17 @@ export function clientIdOf({ id, idEnv }: DexStaticClient): string | undefined {
   return id || (typeof idEnv === 'string' ? idEnv : undefined);
 }
 
+/** Dex reads a key without regard to case, so `bindPw` is `bindPW`. */
+function spelt<T extends object>(settings: T, keys: readonly string[], report: Reporter): T {
+  const entries = new Map<string, unknown>();
+  for (const [given, value] of Object.entries(settings).filter(([, one]) => one !== undefined)) {
+    const key = keys.find((one) => one.toLowerCase() === given.toLowerCase()) ?? given;
+    if (entries.has(key)) report.at(given).error(`is given twice: Dex reads ${key} in any case`, 'keep one');
+    entries.set(key, value);
+  }
+  return Object.fromEntries(entries) as T;
+}
+
 interface Credential {
   readonly secretName: string;
   readonly key: string;
@@ -42,7 +53,8 @@ export class DexCredentials {
   constructor(private readonly scope: Construct) {}
 
   connector(connector: DexConnector, report: Reporter): JsonObject {
-    const { id, config = {} } = connector;
+    const { id } = connector;
+    const config = spelt(connector.config ?? {}, SECRET_SETTINGS, report.at('config'));
     const settings = { ...(escapeDollars(config as JsonObject) as JsonObject) };
     for (const key of SECRET_SETTINGS) {
       const source = config[key];
@@ -60,7 +72,7 @@ export class DexCredentials {
   }
 
   client(client: DexStaticClient, report: Reporter): JsonObject {
-    const { secret, ...rest } = client;
+    const { secret, ...rest } = spelt(client, ['secret'], report);
     if (secret === undefined && (client.public || client.secretEnv)) return rest as JsonObject;
     const id = clientIdOf(client) ?? '';
     const secretEnv = this.take({

@@ -1,5 +1,13 @@
 import type { Construct } from 'constructs';
-import { type JsonObject, type Reporter, requireNamedSecrets, useSecret } from '../../addon';
+import {
+  holdsConcealed,
+  type JsonObject,
+  type JsonValue,
+  mapAt,
+  type Reporter,
+  requireNamedSecrets,
+  useSecret,
+} from '../../addon';
 import { MONITORING_NAMESPACE } from './chart';
 
 const BEARER_TOKEN = {
@@ -10,12 +18,16 @@ const BEARER_TOKEN = {
 
 /** `report` is at the list. */
 export function checkRemoteWrite(targets: readonly JsonObject[] = [], report: Reporter): void {
-  targets.forEach(({ url, bearerToken, authorization }, index) => {
+  targets.forEach(({ url, bearerToken, authorization, headers }, index) => {
     const target = report.at(index);
-    if (typeof url !== 'string' || !/^https?:\/\/\S+$/.test(url)) {
+    if (typeof url !== 'string' || !(holdsConcealed(url) || /^https?:\/\/\S+$/.test(url))) {
       target.at('url').error(url === undefined ? 'is required' : 'must be a URL that starts with http:// or https://');
-    } else if (/^\w+:\/\/[^/]*:[^/]*@/.test(url)) {
+    } else if (!holdsConcealed(url) && /^\w+:\/\/[^/]*:[^/]*@/.test(url)) {
       target.at('url').error('holds a password, which would be committed', 'use basicAuth, which names a Secret');
+    }
+    const header = authorizationHeader(headers);
+    if (header && (bearerToken || authorization)) {
+      target.at('headers', header).error('cannot be given beside bearerToken or authorization', 'keep one');
     }
     if (bearerToken && authorization)
       target.at('bearerToken').error('cannot be given beside authorization', 'keep one');
@@ -27,14 +39,32 @@ export function useRemoteWrite(scope: Construct, targets: readonly JsonObject[] 
   const namespace = MONITORING_NAMESPACE;
   return targets.map(({ bearerToken, ...target }, index) => {
     requireNamedSecrets(scope, target, { namespace, description: 'Named by a remote write', report: report.at(index) });
-    if (typeof bearerToken !== 'string' || bearerToken === '') return target;
+    // Prometheus refuses this header among the others, so it takes the form that works.
+    const header = authorizationHeader(target.headers);
+    const { [header ?? '']: given, ...headers } = mapAt(target.headers);
+    const [, type, source = bearerToken] = (typeof given === 'string' && /^(?:(\S+) +)?(.*)$/s.exec(given)) || [];
+    if (typeof source !== 'string' || source === '') return target;
+    // Prometheus takes no Basic there, and the scheme of secret text is not known.
+    if (header && (!type || /^basic$/i.test(type) || holdsConcealed(type))) {
+      report
+        .at(index, 'headers', header)
+        .error('is a header that Prometheus sets itself', 'use bearerToken, or basicAuth, which names a Secret');
+    }
     const secret = useSecret(scope, {
       namespace,
       name: `remote-write-${index}`,
       format: BEARER_TOKEN,
-      source: bearerToken,
-      report: report.at(index, 'bearerToken'),
+      source,
+      report: header ? report.at(index, 'headers', header) : report.at(index, 'bearerToken'),
     });
-    return { ...target, authorization: { credentials: secret.keyRef('token') } };
+    return {
+      ...target,
+      headers: Object.keys(headers).length > 0 ? headers : undefined,
+      authorization: { type, credentials: secret.keyRef('token') },
+    };
   });
+}
+
+function authorizationHeader(headers: JsonValue | undefined): string | undefined {
+  return Object.keys(mapAt(headers)).find((name) => name.toLowerCase() === 'authorization');
 }

@@ -1,20 +1,10 @@
-import {
-  didYouMean,
-  isError,
-  isJsonObject,
-  type JsonObject,
-  type JsonValue,
-  parseYaml,
-  type Reporter,
-} from '../../addon';
+import { didYouMean, isError, isJsonObject, type JsonObject, parseYaml, type Reporter } from '../../addon';
 
 /** The keys of an Output's spec that name where logs go. */
 export const OUTPUT_PLUGINS =
   `awsElasticsearch azurestorage cloudwatch datadog elasticsearch file forward gcs gelf http kafka
   kinesisFirehose kinesisStream lmLogs logdna logz loki mattermost newrelic nullout opensearch oss rabbitmq redis relabel s3
   splunkHec sqs syslog vmwareLogInsight vmwareLogIntelligence`.split(/\s+/);
-
-const SECRET_FIELD = /passw|secret|token|_key$|_key_id$|^key$/i;
 
 /** A user's output spec as a map, or `undefined` after reporting why it is none. */
 export function readOutputSpec(spec: string | JsonObject, report: Reporter): JsonObject | undefined {
@@ -45,14 +35,4 @@ export function checkOutputSpec(given: string | JsonObject, report: Reporter): v
   for (const plugin of plugins.filter((one) => !isJsonObject(spec[one]))) {
     report.error(`its ${plugin} must be a map`, `write "${plugin}: {}" if it takes no settings`);
   }
-  for (const field of inlineSecrets(spec)) {
-    report.warn(`the value of its ${field} will be committed`, 'name a Secret with valueFrom.secretKeyRef');
-  }
-}
-
-function inlineSecrets(data: JsonValue | undefined): string[] {
-  if (typeof data !== 'object' || data === null) return [];
-  return Object.entries(data).flatMap(([key, item]) =>
-    SECRET_FIELD.test(key) && isJsonObject(item) && item.value ? [key] : inlineSecrets(item),
-  );
 }

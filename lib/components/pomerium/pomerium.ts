@@ -11,6 +11,7 @@ import {
   openOn,
   type Placement,
   type Reporter,
+  reveal,
   type StringMap,
   scrapedOn,
   settle,
@@ -67,7 +68,7 @@ export class Pomerium extends Construct {
     const env = SECRET_VARIABLES.map(
       (name): k8s.EnvVar => ({ name, valueFrom: { secretKeyRef: secret.keyRef(name) } }),
     );
-    const own = splitRoutes(userRoutes(config) ?? []);
+    const own = splitRoutes(this, userRoutes(config) ?? []);
     if (own.secret.length > 0) env.push(this.secretRoutes(own.secret, report.at('routes')));
 
     const fallback = options.signsInAnyone ? NOBODY : ANYONE_SIGNED_IN;
@@ -124,7 +125,7 @@ export class Pomerium extends Construct {
         parts: { routes: {} },
         keys: { POLICY: 'routes' },
       },
-      source: Buffer.from(JSON.stringify(routes)).toString('base64'),
+      source: Buffer.from(JSON.stringify(reveal(routes))).toString('base64'),
       report,
     });
     return { name: 'POLICY', valueFrom: { secretKeyRef: secret.keyRef('POLICY') } };

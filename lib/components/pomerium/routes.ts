@@ -1,18 +1,11 @@
-import { type JsonObject, mapAt, type SsoRoute, valueAt } from '../../addon';
+import type { Construct } from 'constructs';
+import { holdsConcealed, type JsonObject, literalCredentials, type SsoRoute } from '../../addon';
 import type { PomeriumConfig, RoutePolicy } from './props';
 
 export const ANYONE_SIGNED_IN: RoutePolicy = [{ allow: { and: [{ authenticated_user: true }] } }];
 export const NOBODY: RoutePolicy = [{ deny: { or: [{ accept: true }] } }];
 
-const SECRET_FIELDS = [
-  ['idp_client_secret'],
-  ['kubernetes_service_account_token'],
-  ['tls_client_key'],
-  ['mcp', 'server', 'upstream_oauth2', 'client_secret'],
-];
-const SECRET_HEADER = /authorization|cookie|token|secret|password|api-?key/i;
-/** Pomerium fills these in for each request, so the config holds no value. */
-const SUBSTITUTED = /^(Bearer )?\$\{?pomerium\.[\w.]+\}?$/;
+const SECRET_FIELD = /^(idp_client_secret|kubernetes_service_account_token|tls_client_key)$/i;
 
 /** The policy that the user gave for a UI, if any. */
 export function policyOf({ policyKey = '' }: SsoRoute, config: PomeriumConfig): RoutePolicy | undefined {
@@ -35,17 +28,15 @@ export function builtInRoutes(
   }));
 }
 
-function holdsSecret(route: JsonObject): boolean {
-  return (
-    SECRET_FIELDS.some((path) => valueAt(route, ...path) !== undefined) ||
-    Object.entries(mapAt(route, 'set_request_headers')).some(
-      ([header, value]) => SECRET_HEADER.test(header) && !SUBSTITUTED.test(String(value)),
-    )
-  );
-}
-
 /** Pomerium expands no variable in a route. The first match wins, so the routes of one host stay together. */
-export function splitRoutes(routes: readonly JsonObject[]): { plain: JsonObject[]; secret: JsonObject[] } {
+export function splitRoutes(
+  scope: Construct,
+  routes: readonly JsonObject[],
+): { plain: JsonObject[]; secret: JsonObject[] } {
+  const holdsSecret = (route: JsonObject): boolean =>
+    holdsConcealed(route) ||
+    Object.keys(route).some((key) => SECRET_FIELD.test(key) && route[key] !== undefined) ||
+    literalCredentials(scope, route).length > 0;
   const hosts = new Set(routes.filter(holdsSecret).map(({ from }) => from));
   return { plain: routes.filter(({ from }) => !hosts.has(from)), secret: routes.filter(({ from }) => hosts.has(from)) };
 }

@@ -13,6 +13,7 @@ import {
 } from '../../kernel/kubernetes';
 import type { ClusterModel, UnitModel } from '../../kernel/model';
 import { annotated, choiceFor, FLUX_PRUNE } from '../../kernel/protection/marks';
+import { isSecretValues } from '../../kernel/secrets/withhold-values';
 import type { ChartLogin } from './chart-logins';
 import { chartOptionsOf } from './chart-options';
 import type { Deployment, Refuse } from './deployment';
@@ -89,7 +90,7 @@ function releasesOf(
     const refuse = refusing(unit, describeObject(release));
     const { helm, files, source } = chartOptionsOf(release, cluster, refuse);
     sources.add(source);
-    if (unit.foreign && mapAt(release, 'spec').values && listAt(release, 'spec', 'valuesFrom').length > 0) {
+    if (unit.foreign && mapAt(release, 'spec').values && !listAt(release, 'spec', 'valuesFrom').every(isSecretValues)) {
       unit.info.report.warn(
         `${describeObject(release)}: under Rancher Fleet valuesFrom wins over the other values, where under Flux it loses`,
         'keep all values in valuesFrom, or make sure that the two share no key',

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Reporter } from '../../base/diagnostics';
+import { isGitIgnored } from '../../base/git-ignore';
+import { repositoryRoot } from '../../base/repository';
 import { readText } from '../../base/user-files';
 import type { InputOptions } from '../input-format';
 
@@ -17,8 +19,8 @@ export interface DynamicContext extends InputOptions {
   readonly remote?: ReadonlyMap<string, string | Error>;
 }
 
-/** furyctl looks at each shortest pair of braces on a line, so a reference after an unclosed brace is not one. */
-const BRACES = /\{[^}\n]*(?:\}|$)/gm;
+/** furyctl overlooks a reference that follows another open brace, as in one line of JSON. We do not. */
+const BRACES = /\{(?:env|file|path|https?):\/\/[^{}\n]*\}/g;
 const REFERENCE = /^\{(env|file|path|https?):\/\/(.*)\}$/;
 
 function parseReference(braced: string): Reference | undefined {
@@ -41,13 +43,27 @@ function isAbsent({ scheme, target }: Reference, { env = process.env, folder }: 
   return scheme === 'file' && !existsSync(filePath(target, folder));
 }
 
-/** The text with its references replaced, or `undefined` after reporting each that has no value and no `standIn`. */
-export function expand(text: string, context: DynamicContext, report: Reporter, standIn?: string): string | undefined {
+/** Whether a reference gives something that is not in git, and that the user has not called public. */
+export function isPrivate(reference: Reference, context: DynamicContext): boolean {
+  if (isNamedPublic(reference, context)) return false;
+  if (reference.scheme !== 'file') return reference.scheme === 'env';
+  const [file, root] = [filePath(reference.target, context.folder), repositoryRoot(context.folder)];
+  return isGitIgnored(file) || (root !== undefined && repositoryRoot(file) === undefined);
+}
+
+/** A file may be named as the reference writes it, or from the working directory. */
+function isNamedPublic({ scheme, target }: Reference, { folder, publicNames = [] }: DynamicContext): boolean {
+  const file = scheme === 'file' ? filePath(target, folder) : undefined;
+  return publicNames.some((name) => name === target || resolve(name) === file || resolve(folder, name) === file);
+}
+
+/** The text with its references replaced, or `undefined` when one has no value. */
+export function expand(text: string, read: (reference: Reference) => string | undefined): string | undefined {
   let complete = true;
   const expanded = text.replace(BRACES, (braced) => {
     const reference = parseReference(braced);
     if (!reference) return braced;
-    const value = lookUp(reference, context, report, standIn);
+    const value = read(reference);
     complete &&= value !== undefined;
     return value ?? '';
   });
@@ -64,8 +80,13 @@ export function lookUp(
   if (standIn && isAbsent(reference, context)) return standIn;
   const { scheme, target } = reference;
   if (scheme === 'path') return join(context.folder, target);
-  if (scheme === 'env') return trimEnd(variable(reference, context, report));
-  if (scheme === 'file') return trimEnd(readText(filePath(target, context.folder), report));
+  if (scheme === 'env' || scheme === 'file') {
+    const value = trimEnd(
+      scheme === 'env' ? variable(reference, context, report) : readText(filePath(target, context.folder), report),
+    );
+    if (value !== undefined && isNamedPublic(reference, context)) context.publicValues?.add(value);
+    return value;
+  }
   const body = context.remote?.get(`${scheme}://${target}`);
   if (typeof body === 'string') return trimEnd(body);
   if (body) report.error(`cannot fetch its {${scheme}://} reference: ${body.message}`);

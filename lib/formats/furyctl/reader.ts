@@ -6,7 +6,7 @@ import type { ClusterChartProps } from '../../cluster/props';
 import { validateProps } from '../../kernel/validation';
 import { type ClusterInput, toClusterName } from '../input-format';
 import { withKfdConventions } from './conventions';
-import { type DynamicContext, expand } from './dynamic-values';
+import { type DynamicContext, expand, lookUp } from './dynamic-values';
 import { resolveStrings } from './strings';
 
 /** The cluster of one KFDDistribution. It is given even after an error, so that its props are checked in the same run. */
@@ -19,7 +19,7 @@ export function readFuryctlDocument(
   const context = { ...options, folder: dirname(resolve(document.file)) };
   const atName = reporter(document.locator({ base: ['metadata', 'name'] }));
   const written = stringAt(document.value, 'metadata', 'name');
-  const expanded = written && expand(written, context, atName);
+  const expanded = written && expand(written, (reference) => lookUp(reference, context, atName));
   const name = expanded ? toClusterName(expanded, atName) : undefined;
 
   const inFile = document.locator({ cluster: name });

@@ -1,20 +1,25 @@
 import { resolve } from 'node:path';
-import type { FieldPath, Reporter } from '../../base/diagnostics';
-import { isJsonObject, type JsonObject, type JsonValue } from '../../base/json';
+import { type FieldPath, type Reporter, UNHEARD } from '../../base/diagnostics';
+import { isJsonObject, type JsonObject, type JsonValue, stringAt } from '../../base/json';
+import { conceal, isToken, originsIn } from '../../base/secret-text';
+import { parseYaml } from '../../base/yaml/reader';
 import { UNSET_SECRET } from '../../kernel/secrets/secrets';
 import { PROPS_SCHEMAS } from '../../kernel/validation';
 import { splitFileSource } from '../../patches/generators';
 import { isInlinePatch } from '../../patches/inline-patch';
-import { type DynamicContext, expand, referencesIn } from './dynamic-values';
+import { type DynamicContext, expand, isPrivate, lookUp, partsOf, referencesIn } from './dynamic-values';
 
 const PATH_FIELD =
   /^(customPatches\.(patches\.\d+\.path|\w+Generator\.\d+\.envs\.\d+)|customResources\.\d+|plugins\.(kustomize\.\d+\.folder|helm\.releases\.\d+\.values\.\d+))$/;
 const FILE_SOURCE_FIELD = /^customPatches\.\w+Generator\.\d+\.files\.\d+$/;
 const MERGE_PATCH_FIELD = /^customPatches\.patchesStrategicMerge\.\d+$/;
 const CHART_FIELD = /^plugins\.helm\.releases\.\d+\.chart$/;
-/** Strings that are copied into the tree with no meaning to us, as is all that the schema leaves open. */
+const PATCH_FIELD = /^customPatches\.(patchesStrategicMerge\.\d+|patches\.\d+\.patch)$/;
+const YAML_FIELD = new RegExp(
+  `${PATCH_FIELD.source}|^modules\\.(logging\\.customOutputs\\.\\w+|auth\\.pomerium\\.policy)$`,
+);
 const FREE_TEXT_FIELD =
-  /^(customPatches\.(patchesStrategicMerge\.\d+|patches\.\d+\.patch|configMapGenerator\.\d+\.literals\.\d+)|plugins\.helm\.releases\.\d+\.set\.\d+\.value|modules\.(logging\.customOutputs\.\w+|auth\.pomerium\.policy))$/;
+  /^(customPatches\.configMapGenerator\.\d+\.literals\.\d+|plugins\.helm\.releases\.\d+\.set\.\d+\.value|.*(\.a|A)nnotations\..+)$/;
 
 /** Props with their `{scheme://}` references expanded, and their paths taken from the file's folder. */
 export function resolveStrings(props: JsonObject, context: DynamicContext, report: Reporter): JsonObject {
@@ -39,23 +44,44 @@ function resolveString(text: string, path: FieldPath, context: DynamicContext, r
   if (references.length === 0) return anchored(text, field, context.folder) ?? text;
 
   const report = root.at(...path);
-  const schema = PROPS_SCHEMAS.named('ClusterChartProps');
-  const secret = PROPS_SCHEMAS.isSecret(schema, path);
-  const expanded = expand(text, context, report, secret && context.withoutSecrets ? UNSET_SECRET : undefined);
-  if (expanded === undefined) return text;
-  const file = anchored(expanded, field, context.folder);
-  if (file !== undefined || secret) return file ?? expanded;
+  const standIn = context.withoutSecrets ? UNSET_SECRET : undefined;
+  const secret = PROPS_SCHEMAS.isSecret(PROPS_SCHEMAS.named('ClusterChartProps'), path);
+  const spelt = expand(text, (reference) => lookUp(reference, context, UNHEARD));
+  const file = spelt === undefined ? undefined : anchored(spelt, field, context.folder);
+  if (file !== undefined) return file;
+  if (secret) return expand(text, (reference) => lookUp(reference, context, report, standIn)) ?? text;
 
-  const open = PROPS_SCHEMAS.at(schema, path).every((one) => PROPS_SCHEMAS.forms(one).some(({ type }) => !type));
-  for (const { scheme, target } of references) {
-    if (scheme === 'path') {
+  const conceals = isFreeForm(path) && !(spelt !== undefined && isSecretPatch(field, spelt, text));
+  const expanded = expand(text, (reference) => {
+    if (reference.scheme === 'path') {
       report.warn("takes no file, so {path://} writes this machine's path into the tree", 'use {file://} for content');
-    } else if ((scheme === 'env' || scheme === 'file') && (open || FREE_TEXT_FIELD.test(field))) {
-      const fix = 'if it is a secret, keep it in a Secret and refer to that';
-      report.warn(`{${scheme}://${target}} is written into the tree, and will be committed`, fix);
     }
+    if (!conceals || !isPrivate(reference, context)) return lookUp(reference, context, report);
+    const value = lookUp(reference, context, report, standIn);
+    return value === undefined ? undefined : conceal(value, reference.target);
+  });
+  if (expanded !== undefined && YAML_FIELD.test(field) && isToken(expanded.trim())) {
+    const [origin] = originsIn(expanded);
+    report.error(
+      `comes whole from ${origin}, which counts as secret, and would be committed`,
+      `write the YAML here, with a reference for each secret value; if it holds no secret, pass --public ${origin}`,
+    );
   }
-  return expanded;
+  return expanded ?? text;
+}
+
+/** Whether we copy a field's text without knowing what it means. */
+export function isFreeForm(path: FieldPath): boolean {
+  const schemas = PROPS_SCHEMAS.at(PROPS_SCHEMAS.named('ClusterChartProps'), path);
+  const isOpen = schemas.every((one) => PROPS_SCHEMAS.forms(one).some(({ type }) => !type));
+  return isOpen || YAML_FIELD.test(path.join('.')) || FREE_TEXT_FIELD.test(path.join('.'));
+}
+
+/** A patch to a Secret that comes whole from a file. Its data never reaches the tree. */
+function isSecretPatch(field: string, spelt: string, written: string): boolean {
+  if (!PATCH_FIELD.test(field) || partsOf(written.trim()).filter(Boolean).length > 1) return false;
+  const documents = parseYaml(spelt, field, UNHEARD);
+  return documents?.every(({ value }) => stringAt(value, 'kind') === 'Secret') ?? false;
 }
 
 /** The value with its path made absolute, when the field holds one. furyctl does so to any "./", even in a password. */

@@ -3,6 +3,7 @@ import { HelmRelease } from '../../../imports/helm.toolkit.fluxcd.io';
 import { deepMerge, type JsonObject } from '../../base/json';
 import { isDnsLabel, isDnsSubdomain } from '../../base/schema/formats';
 import { defineAttachment } from '../attachment';
+import { ChartState } from '../chart-state';
 import { environmentOf } from '../environment';
 import { mirrorValues, usePullSecrets } from '../images';
 import { type KubernetesObject, objectOf } from '../kubernetes';
@@ -12,6 +13,7 @@ import type { Guarded } from '../model';
 import { ensureNamespace } from '../namespaces';
 import { checkOwnProps } from '../own-props';
 import type { BuiltCluster } from '../registry';
+import { refuseCredentials } from '../secrets/public';
 import { reportInStockApp } from '../stock-chart';
 import { freeId } from '../unit';
 import type { ChartFacts, ChartOverride, ChartSource, ReleaseOverrides } from './chart-facts';
@@ -104,6 +106,12 @@ export class Release<Values extends object = JsonObject> extends Construct {
     if (props.createNamespace !== false) ensureNamespace(this, namespace);
     const chart = this.chooseChart(props, overrides?.chart);
 
+    const { system, allowLiteralSecrets } = environmentOf(this);
+    if (system && !allowLiteralSecrets && !ChartState.of(this).isCluster) {
+      // A stock chart has no secrets folder to move them to.
+      const instead = "name a Secret in the chart's values, use FleetApp, or set allowLiteralSecrets";
+      refuseCredentials(this, deepMerge(props.values, overrides?.values), instead, report.at('values'));
+    }
     const metadata = { name, namespace };
     const { spec, source } = fluxSourceOf(this, chart, metadata);
     if (source) new Manifest(this, 'Source', source);

@@ -1,5 +1,7 @@
 import type { Construct } from 'constructs';
 import type { Reporter } from '../../base/diagnostics';
+import { mapStrings } from '../../base/json';
+import { holdsConcealed, revealText } from '../../base/secret-text';
 import { didYouMean } from '../../base/suggest';
 import { ChartState } from '../chart-state';
 import { environmentOf } from '../environment';
@@ -108,7 +110,11 @@ export function useSecret<Part extends string>(scope: Construct, use: SecretUse<
     const object = externalSecret({ namespace, name }, format, external, report.at('externalSecret'));
     addShared(scope, { name: EXTERNAL_SECRETS_UNIT }, object);
   } else if (source !== undefined && !reference) {
-    const data = literalData(format, source as string | StringMap, report);
+    const data = literalData(
+      format,
+      mapStrings(source as string | StringMap, revealText) as string | StringMap,
+      report,
+    );
     if (data) addLiteralSecret(scope, secretObject(namespace, name, format.type, data), report);
   }
   return { name, key, keyRef: (documented) => ({ name, key: key(documented) }) };
@@ -138,6 +144,19 @@ export function addLiteralSecret(scope: Construct, secret: KubernetesObject, rep
       'refer to a Secret with { name }, use FleetApp, or set allowLiteralSecrets',
     );
   }
+}
+
+/** A Secret with its secret text put back, whether that stands in a value as it is or under base64. */
+export function revealSecret(secret: KubernetesObject): KubernetesObject {
+  const data = mapStrings(secret.data, (encoded) => {
+    const text = Buffer.from(encoded, 'base64').toString();
+    return holdsConcealed(text) ? Buffer.from(revealText(text)).toString('base64') : revealText(encoded);
+  });
+  return {
+    ...secret,
+    ...(data && { data }),
+    ...(secret.stringData && { stringData: mapStrings(secret.stringData, revealText) }),
+  };
 }
 
 export function secretObject(

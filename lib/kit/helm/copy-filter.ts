@@ -53,5 +53,7 @@ function declaredDependencies(chart: string): string[] {
 }
 
 function isDependency(entry: string, names: readonly string[]): boolean {
-  return names.some((name) => entry === name || (entry.startsWith(name) && /^(-v?\d.*)?\.tgz$/.test(entry.slice(name.length))));
+  return names.some(
+    (name) => entry === name || (entry.startsWith(name) && /^(-v?\d.*)?\.tgz$/.test(entry.slice(name.length))),
+  );
 }

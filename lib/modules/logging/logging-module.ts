@@ -13,6 +13,7 @@ import { LOGGING_NAMESPACE } from '../../components/logging-operator/chart';
 import { readOutputSpec } from '../../components/logging-operator/custom-outputs';
 import { logFlows } from '../../components/logging-operator/flows';
 import { type LogDestination, LoggingOperator } from '../../components/logging-operator/logging-operator';
+import { useOutputSecrets } from '../../components/logging-operator/output-secrets';
 import { bucketOutput } from '../../components/logging-operator/outputs';
 import { LOKI_URL } from '../../components/loki/chart';
 import { LOKI_UNIT, Loki, lokiOutput } from '../../components/loki/loki';
@@ -131,7 +132,7 @@ export class LoggingModule extends Addon {
         );
       const spec = readOutputSpec(given ?? {}, report) ?? {};
       requireNamedSecrets(this, spec, { namespace, description: 'Named by a log output', report });
-      return spec;
+      return useOutputSecrets(this, spec, { key, namespace, report });
     };
     return { output: (flow) => use(flow.key, flow.namespace), errors: use('errors', LOGGING_NAMESPACE) };
   }

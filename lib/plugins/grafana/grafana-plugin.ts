@@ -1,22 +1,7 @@
 import type { Construct } from 'constructs';
-import {
-  Addon,
-  type AddonRules,
-  ENDPOINTS,
-  listAt,
-  type SecretRef,
-  stringAt,
-  useSecret,
-  valueAt,
-  WebEndpoint,
-} from '../../addon';
+import { Addon, type AddonRules, ENDPOINTS, type SecretRef, stringAt, useSecret, WebEndpoint } from '../../addon';
 import { ADMIN_PASSWORD, GRAFANA_PORT, grafanaService, HubGrafana } from '../../components/bitnami-grafana/grafana';
-import {
-  HUB_NAMESPACE,
-  kuratorReleaseName,
-  overridesOf,
-  refuseSecretValues,
-} from '../../components/kurator/fleet-part';
+import { HUB_NAMESPACE, kuratorReleaseName, overridesOf } from '../../components/kurator/fleet-part';
 import type { GrafanaPart, GrafanaPluginProps } from './props';
 
 /** Grafana on a fleet's hub. */
@@ -27,21 +12,8 @@ export class GrafanaPlugin extends Addon {
     system: true,
     builtIn: { section: 'plugins', order: 100 },
     check({ extraArgs, adminPassword }, report) {
-      const values = report.at('extraArgs');
       if (adminPassword && (extraArgs?.admin?.password || extraArgs?.admin?.existingSecret)) {
         report.at('adminPassword').error('is given in extraArgs.admin too', 'remove one of them');
-      }
-      refuseSecretValues(extraArgs, { 'smtp.password': 'name a Secret in smtp.existingSecret' }, values);
-      const path = ['datasources', 'secretDefinition', 'datasources'];
-      for (const [index, source] of listAt(extraArgs, ...path).entries()) {
-        const given = Object.values(valueAt(source, 'secureJsonData') ?? {});
-        if (given.every((value) => String(value).startsWith('$'))) continue;
-        values
-          .at(...path, index, 'secureJsonData')
-          .warn(
-            'will be committed with the tree',
-            'write $NAME there, and set NAME through grafana.extraEnvVarsSecret',
-          );
       }
     },
   };

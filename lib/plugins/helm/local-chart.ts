@@ -3,7 +3,6 @@ import { basename, join, resolve } from 'node:path';
 import type { Construct } from 'constructs';
 import {
   CopyFilter,
-  reportLeftOut,
   displayPath,
   helmIgnores,
   type LocalChart,
@@ -13,6 +12,7 @@ import {
   type Reporter,
   readBytes,
   readText,
+  reportLeftOut,
 } from '../../addon';
 
 /** A chart's folder or archive, or `undefined` after reporting why not. */

@@ -1,4 +1,13 @@
-import { type FieldPath, isJsonObject, type JsonObject, type JsonValue, type Reporter, valueAt } from '../../addon';
+import {
+  type FieldPath,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  type Reporter,
+  revealText,
+  rewriteText,
+  valueAt,
+} from '../../addon';
 
 /** One value, as helmfile's `set` takes it. */
 export interface HelmSetValue {
@@ -22,10 +31,14 @@ export function applySetValues(values: JsonObject, entries: readonly HelmSetValu
       report.at(index, 'name').error(`is not a path with list indexes up to ${MAX_INDEX}`, fix);
     } else if (value === '') {
       report.at(index, 'value').warn('is empty, so it is skipped, as helmfile does', 'set "" in a values file');
-    } else if (/(?<!\\)(\\\\)*\\,/.test(value)) {
+    } else if (/(?<!\\)(\\\\)*\\,/.test(revealText(value))) {
       report.at(index, 'value').error('has a backslash before a comma', 'remove it: commas need no escape here');
     } else {
-      result = setAt(result, path, typed(value.replace(/\\(.?)/gs, '$1')));
+      result = setAt(
+        result,
+        path,
+        rewriteText(value, (text) => typed(text.replace(/\\(.?)/gs, '$1'))),
+      );
     }
   }
   return result as JsonObject;

@@ -1,6 +1,7 @@
 import {
   deepMerge,
   displayPath,
+  guardValuesFile,
   isJsonObject,
   type JsonObject,
   type Reporter,
@@ -11,9 +12,15 @@ import type { HelmReleaseConfig } from './props';
 import { applySetValues } from './set-values';
 
 /** A release's values files and `set` entries, merged as helmfile and Helm merge them. */
-export function valuesOf({ values = [], set = [] }: HelmReleaseConfig, report: Reporter): JsonObject {
+export function valuesOf(
+  { values = [], set = [] }: HelmReleaseConfig,
+  publicNames: readonly string[],
+  report: Reporter,
+): JsonObject {
   const layers = values.flatMap((layer, index) =>
-    typeof layer === 'string' ? readValuesFile(layer, report.at('values', index)) : [layer],
+    typeof layer === 'string'
+      ? readValuesFile(layer, report.at('values', index)).map((read) => guardValuesFile(layer, read, publicNames))
+      : [layer],
   );
   return applySetValues(deepMerge(...layers), set, report.at('set'));
 }

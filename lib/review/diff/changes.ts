@@ -44,7 +44,12 @@ function compare(
 }
 
 function requiredSecrets(secrets: readonly SecretRecord[]): Map<string, string> {
-  return new Map(secrets.map(({ namespace, name, keys }) => [`required Secret ${namespace}/${name}`, String(keys)]));
+  return new Map(
+    secrets.map(({ namespace, name, keys, outline }) => [
+      `required Secret ${namespace}/${name}`,
+      JSON.stringify([keys, outline]),
+    ]),
+  );
 }
 
 export function departureChange({ object, unit, member, fate, movesTo, removal }: Departure): Change {
