@@ -1,5 +1,5 @@
 import type { FieldPath } from './diagnostics';
-import { isJsonObject, type JsonValue } from './json';
+import { isJsonObject, type JsonValue, mapAt, stringAt } from './json';
 
 /** Gives what stands in a credential's place. */
 export type Mask = (credential: string, path: FieldPath) => string;
@@ -9,7 +9,7 @@ const CREDENTIAL_NAME = new RegExp(
   `(${[
     'passwords?|passwd|passphrase|bindpw|token|psk|dsn|credentials|authorization|connectionstring|dockerconfigjson',
     'webhookurl|slackapiurl|accesskeyid|apikeys',
-    '(api|secret|access|private|account|licen[cs]e|routing|service|signing|encryption|shared|master|session|client|ssh)key',
+    '(api|cert|secret|access|private|account|licen[cs]e|routing|service|signing|encryption|shared|master|session|client|ssh)key',
     '(client|api|app|cookie|shared|signing|jwt|session|webhook|hmac|consumer)secret',
   ].join('|')})$`,
 );
@@ -18,10 +18,10 @@ const CREDENTIAL_WORD =
   /(^|[-_.])(pass|pwd?|PASS|PWD?)$|[a-z](Pass|Pwd?|PW)$|_(secret|SECRET)$|^user_key$|^(tls|ca)\.key$/;
 /** Maps and lists of which every value is a credential. */
 const CREDENTIAL_HOLDER =
-  /^(secretContents|secretConfig|secretDefinition|envRenderSecret|stringData|secureJsonData|secure_?settings|basicAuthUsers|objstoreConfig)$/i;
+  /^(secretContents|secretConfig|envRenderSecret|stringData|secureJsonData|secure_?settings|basic_?auth_?users|webConfiguration|objstoreConfig)$/i;
 /** Short names, each with the parents under which it is a credential. */
 const CREDENTIAL_PAIR =
-  /^((m?tls|ca|https|client|server|node|typha|secrets|kdsGlobalServer)\.key|slack_configs\.api_url|webhook_configs\.url|extraSecret\.data|credentials\.extraEnvVars)$/;
+  /^((m?tls|ca|https|client|server|node|typha|secrets|kdsGlobalServer)\.key|slack_configs\.api_url|webhook_configs\.url|extraSecret\.data|multiCluster\.kubeconfig|license\.contents|credentials\.extraEnvVars)$/;
 /** Under these, `secret` and `secretKey` are the name of a Secret or of its key. */
 const REFERENCE_PARENT = /^(existing.*|.*Ref|kubeconfig|opensearchAccount|objectStorageConfig)$/;
 
@@ -66,6 +66,9 @@ function visit(
   if (isJsonObject(value)) {
     const nameOf = (key: string): string => {
       if (key === 'value' && typeof value.name === 'string') return value.name;
+      // Grafana keeps the value of every header there, also of one that only names a tenant.
+      if (key === 'secureJsonData' && Object.keys(mapAt(value, key)).every((one) => isHarmlessHeader(value, one)))
+        return 'jsonData';
       return key === 'data' && value.kind === 'Secret' ? 'stringData' : key;
     };
     return Object.fromEntries(
@@ -75,7 +78,8 @@ function visit(
   if (typeof value !== 'string' && typeof value !== 'number') return value;
   const text = String(value);
   if (NO_VALUE.test(text)) return value;
-  if (isCredentialField(names, text, path) || isPrivateKey(text)) return mask(text, path);
+  const isTemplate = text.includes('\n') && text.includes('{{');
+  if ((!isTemplate && isCredentialField(names, text, path)) || isPrivateKey(text)) return mask(text, path);
   return typeof value === 'string' && /[:=]/.test(text) ? maskInText(text, (found) => mask(found, path)) : value;
 }
 
@@ -88,6 +92,12 @@ function isCredentialField(names: readonly string[], text: string, path: FieldPa
   // A service may ask for its key in a header of any name.
   const isHeader = REQUEST_HEADERS.test(parent) && !RESPONSE_HEADERS.test(parent) && path.at(-1) !== 'name';
   return isHeader && !HARMLESS_HEADER.test(key) && !/^(\w+ )?\$[\w.]+$/.test(text);
+}
+
+function isHarmlessHeader(dataSource: JsonValue, field: string): boolean {
+  return HARMLESS_HEADER.test(
+    stringAt(dataSource, 'jsonData', field.replace('httpHeaderValue', 'httpHeaderName')) ?? '',
+  );
 }
 
 /** In PEM, or the base64 of that. */

@@ -59,7 +59,7 @@ export class Bundle extends Addon {
     const remember = rememberFor(this, [name, config.path, config.root, config.exclude]);
     const folder = remember('folder', report, (reading) => BundleFolder.open(config, reading));
     if (!folder) return;
-    const job = { name, config, resolved, folder, remember, report };
+    const job = { name, config, resolved, folder, remember, report, scope: this };
     const content = contentOf(job);
     if (!content) return;
     const { constructs } = config;

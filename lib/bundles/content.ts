@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path';
+import type { Construct } from 'constructs';
 import { type ChartSource, type JsonObject, type KubernetesObject, labelOf, type Reporter } from '../addon';
 import { isRemote, remoteChart } from './chart-address';
 import { splitKustomization } from './chart-kustomization';
@@ -18,6 +19,7 @@ export interface BundleJob {
   readonly resolved: ResolvedOptions;
   readonly folder: BundleFolder;
   readonly remember: Remember;
+  readonly scope: Construct;
   /** At the bundle as a whole. */
   readonly report: Reporter;
 }

@@ -1,9 +1,12 @@
+import { join } from 'node:path';
 import {
   deepMerge,
   type FieldPath,
+  guardValuesFile,
   isJsonObject,
   type JsonObject,
   type JsonValue,
+  mapAt,
   type Reporter,
   type StringMap,
   stringAt,
@@ -59,7 +62,7 @@ export function valuesOf(job: BundleJob, cluster: BundleCluster): JsonObject {
   };
 }
 
-function valuesLayersOf(layer: OptionLayer, { resolved, folder, remember }: BundleJob): ValuesLayer[] {
+function valuesLayersOf(layer: OptionLayer, { resolved, folder, remember, scope }: BundleJob): ValuesLayer[] {
   const { values = {}, valuesFiles = [], chart, repo } = layer.options.helm ?? {};
   const inline = { values, report: layer.report.at('helm', 'values') };
   const at = layer.report.at('helm', 'valuesFiles');
@@ -77,7 +80,15 @@ function valuesLayersOf(layer: OptionLayer, { resolved, folder, remember }: Bund
     if (!isJsonObject(document.value)) report.error('must hold a map of values');
     else if (stringAt(document.value, 'sops', 'mac'))
       report.error('is encrypted with SOPS', 'put it into a Secret, and use valuesFrom');
-    else return [{ values: document.value, report }];
+    else
+      return [
+        {
+          values: remember(['guarded', file], report, () =>
+            guardValuesFile(scope, join(folder.path, file), mapAt(document.value)),
+          ),
+          report,
+        },
+      ];
     return [];
   });
   return [inline, ...files];

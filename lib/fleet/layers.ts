@@ -61,7 +61,14 @@ export class LayerStack {
         const layer = setters.pop();
         // A map that was removed and then set again is explained by its own values.
         if (layer === undefined || (isJsonObject(value) && Object.keys(value).length > 0)) return [];
-        return [{ field: name, value: maskCredentials(this.masked(value, path), () => '<secret>', path), layer, overrides: setters }];
+        return [
+          {
+            field: name,
+            value: maskCredentials(this.masked(value, path), () => '<secret>', path),
+            layer,
+            overrides: setters,
+          },
+        ];
       });
   }
 

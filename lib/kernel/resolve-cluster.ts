@@ -23,21 +23,24 @@ import { protectUnits } from './protection/units';
 import { ENDPOINTS, GUARDS, IMAGES, LOCAL_CHARTS, RUNTIME_OBJECTS } from './records';
 import type { BuiltCluster } from './registry';
 import { divertSecrets } from './secrets/divert';
+import { checkNothingConcealed } from './secrets/refuse-concealed';
 import { literalSecretsOf, secretsOf } from './secrets/registries';
 import { checkSealedSecrets } from './secrets/sealed';
 import { revealSecret } from './secrets/secrets';
-import { checkNothingConcealed, withholdSecrets } from './secrets/withhold';
+import { withholdSecrets } from './secrets/withhold';
 import { UNITS } from './unit-info';
 
 /** A chart's final objects, patched, checked and in order. What is wrong goes to the chart's diagnostics. */
 export function resolveCluster(chart: Chart): ClusterModel {
   return afterFinalizers(chart, (cluster) => {
     const patched = pinVersions(chart, runTransforms(collectEntries(cluster), cluster)).map(sparingHooks);
-    const entries = divertSecrets(chart, withholdSecrets(chart, joinNamespaces(patched)));
+    const entries = divertSecrets(chart, joinNamespaces(patched));
     checkOwners(entries);
-    checkSealedSecrets(chart, entries);
     runChecks(entries, cluster);
-    const model = modelOf(cluster, entries);
+    // After the checks, which must see the lists that move into a Secret with their secrets.
+    const committed = withholdSecrets(chart, entries);
+    checkSealedSecrets(chart, committed);
+    const model = modelOf(cluster, committed);
     checkNothingConcealed(model);
     return model;
   });

@@ -10,7 +10,7 @@ import type { Entry } from './model';
 import { checkOwners } from './ownership';
 import { afterFinalizers, runChecks, runTransforms } from './phases';
 import { forgetProtection, protectInStockChart } from './protection/stock-chart';
-import { refuseConcealed } from './secrets/withhold';
+import { refuseConcealed } from './secrets/refuse-concealed';
 
 /** The warnings that an app has printed. */
 const PRINTED = defineAttachment<Set<string>>('printed');

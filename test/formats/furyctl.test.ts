@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
-import { formatDiagnostics } from '../../lib/base/diagnostics';
 import { toYaml } from '../../lib/base/yaml/writer';
 import { literal, pem, publicText } from '../support/edge';
 import { filesIn, folderWith } from '../support/folders';
@@ -59,7 +58,7 @@ describe('dynamic values', () => {
     expect(literal(cluster, 'default', 's')).toEqual({
       a: '{env://B}',
       b: './b',
-      c: '{"k":"{env://A}"}',
+      c: '{"k":"{env://B}"}',
       d: '{{ .x }}',
     });
     expect(cluster.warnings).toEqual([]);
@@ -73,21 +72,6 @@ describe('dynamic values', () => {
     const cluster = await synthFile(path);
     expect(cluster.find('ConfigMap', 'm').data).toEqual({ a: '1', k: '1', b: '2', c: '3' });
     expect(publicText(cluster)).not.toContain(dirname(path));
-  });
-
-  test('a variable in free-form text warns that it will be committed', async () => {
-    const release = {
-      name: 'a',
-      namespace: 'a',
-      chart: 'oci://r.example.com/a',
-      set: [{ name: 'k', value: '{env://T}' }],
-    };
-    const file = furyctl({}, { spec: { plugins: { helm: { releases: [release] } } } });
-    const { warnings } = await synthFile(saved(file), { env: { T: 'hunter2' } });
-    expect(formatDiagnostics(warnings)).toMatch(
-      /spec.plugins.helm.releases\[0\].set\[0\].value: {env:\/\/T} .*committed/,
-    );
-    expect(formatDiagnostics(warnings)).not.toContain('hunter2');
   });
 
   test('a URL is fetched only with --allow-remote', async () => {

@@ -49,7 +49,10 @@ const PROD = furyctl(
               namespace: 'web',
               chart: './shop',
               values: ['{path://values.yaml}'],
-              set: [{ name: 'note', value: '{file://./note.txt}' }],
+              set: [
+                { name: 'note', value: '{file://./note.txt}' },
+                { name: 'db.login', value: 'as {env://UI_USER}' },
+              ],
             },
           ],
         },

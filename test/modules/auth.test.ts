@@ -182,7 +182,7 @@ describe('the secrets of SSO', () => {
           { from: 'https://a.example.com', to: 'http://a', idp_client_secret: mark },
           { from: 'https://b.example.com', to: 'http://b', kubernetes_service_account_token: mark },
           { from: 'https://c.example.com', to: 'http://c', tls_client_key: mark },
-          { from: 'https://d.example.com', to: 'http://d', set_request_headers: { 'X-Api-Key': mark } },
+          { from: 'https://d.example.com', to: 'http://d', set_request_headers: { 'X-Api-Key': `key ${mark}` } },
         ],
       },
     });

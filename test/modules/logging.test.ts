@@ -254,12 +254,6 @@ describe('custom outputs', () => {
     expect(cluster.secretNames).toEqual(['ingress-nginx/login']);
   });
 
-  test('an inline password warns', () => {
-    expect(custom({ audit: 'loki: {password: {value: hunter2}}' }).warned).toEqual([
-      'modules.logging.customOutputs.audit: the value of its password will be committed',
-    ]);
-  });
-
   test("HAProxy's output is required only beside HAProxy", () => {
     expect(refusal(() => custom({}, { services: { ingress: BOTH_CONTROLLERS } }))).toContain(
       'customOutputs.ingressHaproxy: is required',

@@ -38,7 +38,6 @@ test('a local chart is copied, less what .helmignore lists', () => {
   });
   expect(chartOf(cluster).chart).toBe('./dist/test/charts/my-chart');
   expect([...cluster.model.localCharts.get('my-chart').keys()]).toEqual([
-    '.helmignore',
     'Chart.yaml',
     'files/ci/x',
     'templates/a.yaml',

@@ -34,7 +34,9 @@ export class SchemaValidator {
     for (const { path, message, fix, shown, meant } of problems) {
       // A key that resembles no field may be a stray part of the secret.
       if (meant?.length === 0 && this.schemas.isSecret(schema, path)) {
-        report.at(...path.slice(0, -1)).error(`has an ${message}`, 'remove it, or put a value that holds a comma in quotes');
+        report
+          .at(...path.slice(0, -1))
+          .error(`has an ${message}`, 'remove it, or put a value that holds a comma in quotes');
         continue;
       }
       const visible = shown !== undefined && !this.schemas.isSecret(schema, path);

@@ -11,6 +11,7 @@ import {
   openOn,
   type Placement,
   type Reporter,
+  refuseCredentials,
   reveal,
   type StringMap,
   scrapedOn,
@@ -68,6 +69,13 @@ export class Pomerium extends Construct {
     const env = SECRET_VARIABLES.map(
       (name): k8s.EnvVar => ({ name, valueFrom: { secretKeyRef: secret.keyRef(name) } }),
     );
+    refuseCredentials(
+      this,
+      (config.defaultRoutesPolicy as JsonObject) ?? {},
+      'write the route under routes',
+      report.at('defaultRoutesPolicy'),
+    );
+    refuseCredentials(this, config.defaultPolicy ?? [], 'write the route under routes', report.at('defaultPolicy'));
     const own = splitRoutes(this, userRoutes(config) ?? []);
     if (own.secret.length > 0) env.push(this.secretRoutes(own.secret, report.at('routes')));
 

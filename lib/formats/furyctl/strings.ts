@@ -54,7 +54,10 @@ function resolveString(text: string, path: FieldPath, context: DynamicContext, r
   const conceals = isFreeForm(path) && !(spelt !== undefined && isSecretPatch(field, spelt, text));
   const expanded = expand(text, (reference) => {
     if (reference.scheme === 'path') {
-      report.warn("takes no file, so {path://} writes this machine's path into the tree", 'use {file://} for content');
+      report.error(
+        "takes no file, so {path://} would write this machine's path into the tree",
+        'use {file://} for content',
+      );
     }
     if (!conceals || !isPrivate(reference, context)) return lookUp(reference, context, report);
     const value = lookUp(reference, context, report, standIn);

@@ -110,7 +110,12 @@ export class Release<Values extends object = JsonObject> extends Construct {
     if (system && !allowLiteralSecrets && !ChartState.of(this).isCluster) {
       // A stock chart has no secrets folder to move them to.
       const instead = "name a Secret in the chart's values, use FleetApp, or set allowLiteralSecrets";
-      refuseCredentials(this, deepMerge(props.values, overrides?.values), instead, report.at('values'));
+      refuseCredentials(
+        this,
+        deepMerge(props.values as JsonObject | undefined, overrides?.values),
+        instead,
+        report.at('values'),
+      );
     }
     const metadata = { name, namespace };
     const { spec, source } = fluxSourceOf(this, chart, metadata);

@@ -39,7 +39,7 @@ export function checkSsoAccess(
     const routes = [
       ...listAt(file, 'routes'),
       ...listAt(file, 'policy'),
-      ...splitRoutes(userRoutes(config) ?? []).secret,
+      ...splitRoutes(scope, userRoutes(config) ?? []).secret,
     ];
     const dex = find('HelmRelease', DEX_NAMESPACE, 'dex');
     const [open] = publicConnectors(valueAt(dex, 'spec', 'values', 'config', 'connectors'));

@@ -5,7 +5,6 @@ import {
   type ChartSource,
   environmentOf,
   freeId,
-  hostOf,
   imageMoves,
   isVersionRange,
   type JsonObject,
@@ -54,7 +53,7 @@ export class HelmPlugin extends Addon {
         if (release.enabled === false) continue;
         const report = environment.report.at('releases', index);
         const chart = chartOf(this, release, repositories, report);
-        const values = valuesOf(release, hostOf(this)?.publicNames ?? [], report);
+        const values = valuesOf(this, release, report);
         const own = new Construct(this, freeId(this, unitOf(release)));
         setEnvironment(own, { ...environment, report });
         if (!chart) continue;

@@ -1,3 +1,4 @@
+import type { Construct } from 'constructs';
 import {
   deepMerge,
   displayPath,
@@ -12,14 +13,10 @@ import type { HelmReleaseConfig } from './props';
 import { applySetValues } from './set-values';
 
 /** A release's values files and `set` entries, merged as helmfile and Helm merge them. */
-export function valuesOf(
-  { values = [], set = [] }: HelmReleaseConfig,
-  publicNames: readonly string[],
-  report: Reporter,
-): JsonObject {
+export function valuesOf(scope: Construct, { values = [], set = [] }: HelmReleaseConfig, report: Reporter): JsonObject {
   const layers = values.flatMap((layer, index) =>
     typeof layer === 'string'
-      ? readValuesFile(layer, report.at('values', index)).map((read) => guardValuesFile(layer, read, publicNames))
+      ? readValuesFile(layer, report.at('values', index)).map((read) => guardValuesFile(scope, layer, read))
       : [layer],
   );
   return applySetValues(deepMerge(...layers), set, report.at('set'));

@@ -3,7 +3,7 @@ import { RE2JS } from 're2js';
 import type { FieldPath } from '../../base/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue } from '../../base/json';
 import { didYouMean } from '../../base/suggest';
-import { PLACEHOLDER } from '../release-values';
+import { VALUE_PLACEHOLDER } from '../../kernel/inventory';
 import { OBJECT_META, resolved, type Schema } from './schema';
 
 /** Why an API server would refuse a field. It never holds the field's value, which may be secret. */
@@ -49,7 +49,7 @@ export function violationsOf(object: JsonObject, schema: Schema, isCustom: boole
       if (strictNulls && type && !schema.nullable && schema.default === undefined) {
         refuse(`is null, and must be ${type.name}`, 'leave the field out');
       }
-    } else if (typeof value === 'string' && value.includes(PLACEHOLDER)) {
+    } else if (typeof value === 'string' && value.includes(VALUE_PLACEHOLDER)) {
       // The real value is in a Secret.
     } else if (type && !type.holds(value)) {
       refuse(
