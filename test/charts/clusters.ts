@@ -7,13 +7,13 @@ const backup = {
   storage: { secretName: 'keys', location: { bucket: 'backups', provider: 'aws', region: 'eu-west-1' } },
 };
 
-/** Between them, every chart and every UI. They have no SSO proxy, so that each Ingress leads to its chart's Service. */
+/** Between them, every chart and every UI. The UIs have no login, so that each Ingress leads to its chart's Service. */
 const CLUSTERS: Record<string, any> = {
   grafana: {
     modules: {
       networking: { type: 'cilium', cilium: { podCidr: '10.0.0.0/16', maskSize: '24' } },
       ingress: { ...ingress, haproxy: { type: 'dual' } },
-      auth: { provider: { type: 'basicAuth' } },
+      auth: { provider: { type: 'none' } },
       monitoring: { type: 'mimir' },
       logging: { type: 'loki' },
       tracing: { type: 'tempo' },
@@ -25,7 +25,7 @@ const CLUSTERS: Record<string, any> = {
     modules: {
       networking: { type: 'calico' },
       ingress: { ...ingress, nginx: { type: 'dual' } },
-      auth: { provider: { type: 'basicAuth' } },
+      auth: { provider: { type: 'none' } },
       monitoring: { type: 'prometheus' },
       logging: { type: 'opensearch', opensearch: { type: 'triple' } },
       policy: { type: 'gatekeeper', gatekeeper: { installDefaultPolicies: true, enforcementAction: 'deny' } },
