@@ -9,7 +9,7 @@ import { factProblems, imageProblems } from '../conformance/support/chart-facts'
 import { Rendered } from '../conformance/support/render';
 import { filesIn } from '../support/folders';
 import { CLUSTER_NAMES, pinnedCharts, referenceCluster } from './clusters';
-import { RECORDS, REPOSITORIES, ROOT, replay, repositoriesText } from './records';
+import { FACTS, RECORDS, REPOSITORIES, ROOT, recordedFacts, replay, repositoriesText } from './records';
 
 describe.each(CLUSTER_NAMES)('the cluster %s', (name) => {
   const cluster = referenceCluster(name);
@@ -44,6 +44,7 @@ test('the records are those of the pinned charts', () => {
   const pinned = pinnedCharts().map(({ name, version }) => `${name}-${version}.jsonl`);
   expect(readdirSync(join(ROOT, RECORDS)).sort()).toEqual(pinned.sort());
   expect(readFileSync(join(ROOT, REPOSITORIES), 'utf8')).toBe(repositoriesText());
+  expect(readFileSync(join(ROOT, FACTS), 'utf8')).toBe(recordedFacts());
 });
 
 test('each repository that a component names is in a reference cluster', () => {

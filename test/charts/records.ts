@@ -1,4 +1,5 @@
 // What the real charts render for the reference clusters, cut down to what components claim about them.
+
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -11,12 +12,20 @@ import { type RendererOptions, withRenderer } from '../../lib/review/renderer';
 import { readClusterTree } from '../../lib/review/tree';
 import type { SynthesizedCluster } from '../../lib/testing';
 import { CLUSTER_NAMES, pinnedCharts, referenceCluster } from './clusters';
+import { factsText } from './facts';
 
 export const ROOT = join(__dirname, '../..');
 export const RECORDS = 'test/charts/records';
+export const FACTS = 'lib/components/chart-records.json';
 export const REPOSITORIES = 'lib/init/chart-repositories.json';
 
-const fileOf = ({ source }: any) => `${RECORDS}/${source.name}-${source.version}.jsonl`;
+const fileOf = ({ name, version }: any) => `${RECORDS}/${name}-${version}.jsonl`;
+const stored = (path: string) => readFileSync(join(ROOT, path), 'utf8');
+const linesOf = (text: string): any[] =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 async function render(cluster: SynthesizedCluster, options: Partial<RendererOptions>): Promise<RenderedCluster> {
   const folder = mkdtempSync(join(tmpdir(), 'flotilla-records-'));
@@ -35,7 +44,7 @@ async function render(cluster: SynthesizedCluster, options: Partial<RendererOpti
 function recordOf({ object, step }: Installed) {
   const { apiVersion, kind, metadata, spec } = object as any;
   const [pod]: any[] = podSpecsOf(object);
-  const images = [...new Set(imageReferencesOf(object).map(({ image }) => image))];
+  const images = [...new Set(imageReferencesOf(object).map(({ image }) => image))].sort();
   return {
     step: step === 'template' ? undefined : step,
     apiVersion,
@@ -72,10 +81,14 @@ export async function recordCharts(options: Partial<RendererOptions>): Promise<R
       const lines = release.objects.map(
         (one) => `${JSON.stringify({ of: `${cluster}/${release.name}`, ...recordOf(one) })}\n`,
       );
-      files[fileOf(release)] = (files[fileOf(release)] ?? '') + lines.sort().join('');
+      files[fileOf(release.source)] = (files[fileOf(release.source)] ?? '') + lines.sort().join('');
     }
   }
-  return files;
+  return { ...files, [FACTS]: recordedFacts((path) => files[path]!) };
+}
+
+export function recordedFacts(textOf = stored): string {
+  return factsText(pinnedCharts(), (chart) => linesOf(textOf(fileOf(chart))));
 }
 
 export function repositoriesText(): string {
@@ -93,10 +106,8 @@ export async function replay(name: string, cluster = referenceCluster(name)): Pr
       outcome: { type: 'rendered', request: { chart: unrendered.source } },
       objects,
     } as unknown as RenderedRelease;
-    const lines = readFileSync(join(ROOT, fileOf(release)), 'utf8')
-      .trim()
-      .split('\n');
-    for (const record of lines.map((line) => JSON.parse(line)).filter(({ of }) => of === `${name}/${release.name}`)) {
+    const lines = linesOf(stored(fileOf(release.source)));
+    for (const record of lines.filter(({ of }) => of === `${name}/${release.name}`)) {
       objects.push({ ...release.entry, object: objectOf(record), step: record.step ?? 'template', release });
     }
     return release;

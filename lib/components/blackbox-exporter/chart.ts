@@ -1,5 +1,6 @@
-import { type ChartFacts, instance, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
+import { instance, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
 import { MONITORING_NAMESPACE, PROMETHEUS_COMMUNITY } from '../kube-prometheus-stack/chart';
+import { recorded } from '../recorded';
 
 export const BLACKBOX = 'blackbox-exporter';
 export const BLACKBOX_CHART: RepositoryChart = {
@@ -8,12 +9,11 @@ export const BLACKBOX_CHART: RepositoryChart = {
   version: '11.17.2',
 };
 
-export const BLACKBOX_FACTS: ChartFacts = {
+export const BLACKBOX_FACTS = recorded(BLACKBOX_CHART, {
   minKubernetes: '1.21',
-  renders: { ConfigMap: [BLACKBOX], Deployment: [BLACKBOX], Service: [BLACKBOX], ServiceAccount: [BLACKBOX] },
-  images: [{ image: 'quay.io/prometheus/blackbox-exporter:v0.28.0', registryKeys: ['image.registry'] }],
+  images: [{ image: 'quay.io/prometheus/blackbox-exporter', registryKeys: ['image.registry'] }],
   pullSecretValues: (name) => ({ image: { pullSecrets: [name] } }),
-};
+});
 
 export function blackboxTraffic(): Traffic[] {
   const listens = [{ ...scrapedOn(9115), services: [BLACKBOX] }];

@@ -1,4 +1,5 @@
 import type { ChartFacts, ChartImage, RepositoryChart } from '../../addon';
+import { objectsAndCrds, recorded } from '../recorded';
 
 export const TIGERA_NAMESPACE = 'tigera-operator';
 /** Where the operator runs Calico. */
@@ -15,54 +16,11 @@ export const CALICO_CRDS_CHART: RepositoryChart = {
 
 export const TIGERA_CHART: RepositoryChart = { repository: REPOSITORY, name: 'tigera-operator', version: VERSION };
 
-const CRDS = {
-  'crd.projectcalico.org': [
-    'bgpconfigurations',
-    'bgpfilters',
-    'bgppeers',
-    'blockaffinities',
-    'caliconodestatuses',
-    'clusterinformations',
-    'felixconfigurations',
-    'globalnetworkpolicies',
-    'globalnetworksets',
-    'hostendpoints',
-    'ipamblocks',
-    'ipamconfigs',
-    'ipamhandles',
-    'ippools',
-    'ipreservations',
-    'kubecontrollersconfigurations',
-    'networkpolicies',
-    'networksets',
-    'stagedglobalnetworkpolicies',
-    'stagedkubernetesnetworkpolicies',
-    'stagednetworkpolicies',
-    'tiers',
-  ],
-  'operator.tigera.io': [
-    'apiservers',
-    'gatewayapis',
-    'goldmanes',
-    'imagesets',
-    'installations',
-    'istios',
-    'managementclusterconnections',
-    'tigerastatuses',
-    'whiskers',
-  ],
-  'policy.networking.k8s.io': ['clusternetworkpolicies'],
-};
-
-export const CALICO_CRDS_FACTS: ChartFacts = {
+export const CALICO_CRDS_FACTS = recorded(CALICO_CRDS_CHART, {
   // One CRD validates with the CEL function isCIDR.
   minKubernetes: '1.31',
-  provides: Object.keys(CRDS),
-  templatesCrds: true,
-  renders: {
-    CustomResourceDefinition: Object.entries(CRDS).flatMap(([group, names]) => names.map((one) => `${one}.${group}`)),
-  },
-};
+  renders: objectsAndCrds(CALICO_CRDS_CHART),
+});
 
 /** An image that the operator starts. */
 function calicoImage(name: string): ChartImage {
@@ -75,7 +33,7 @@ function calicoImage(name: string): ChartImage {
 
 export function tigeraFacts(whisker: boolean): ChartFacts {
   const flowImages = whisker ? ['goldmane', 'whisker', 'whisker-backend'] : [];
-  return {
+  return recorded(TIGERA_CHART, {
     needs: ['operator.tigera.io'],
     renders: {
       APIServer: ['default'],
@@ -88,7 +46,7 @@ export function tigeraFacts(whisker: boolean): ChartFacts {
       ...(whisker && { Goldmane: ['default'], Whisker: ['default'] }),
     },
     images: [
-      { image: 'quay.io/tigera/operator:v1.42.3', registryKeys: ['tigeraOperator.registry'] },
+      { image: 'quay.io/tigera/operator', registryKeys: ['tigeraOperator.registry'] },
       ...['apiserver', 'cni', 'kube-controllers', 'node', 'pod2daemon-flexvol', 'typha', ...flowImages].map(
         calicoImage,
       ),
@@ -99,5 +57,5 @@ export function tigeraFacts(whisker: boolean): ChartFacts {
       'installation.typhaDeployment.spec.template.spec.nodeSelector',
     ],
     pullSecretValues: (name) => ({ installation: { imagePullSecrets: [{ name }] } }),
-  };
+  });
 }

@@ -1,12 +1,5 @@
-import {
-  type ChartFacts,
-  component,
-  instance,
-  openOn,
-  type RepositoryChart,
-  scrapedOn,
-  type Traffic,
-} from '../../addon';
+import { component, instance, openOn, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
+import { objectsAndCrds, recorded } from '../recorded';
 
 export const CERT_MANAGER_NAMESPACE = 'cert-manager';
 
@@ -18,56 +11,15 @@ export const CERT_MANAGER_CHART: RepositoryChart = {
   version: VERSION,
 };
 
-const WORKLOADS = ['cert-manager', 'cert-manager-cainjector', 'cert-manager-webhook'];
-const ROLES = [
-  'cert-manager-cainjector:leaderelection',
-  'cert-manager-webhook:dynamic-serving',
-  'cert-manager:leaderelection',
-];
-const BOUND_CLUSTER_ROLES = [
-  'cert-manager-cainjector',
-  'cert-manager-webhook:subjectaccessreviews',
-  ...[
-    'approve:cert-manager-io',
-    'certificates',
-    'certificatesigningrequests',
-    'challenges',
-    'clusterissuers',
-    'ingress-shim',
-    'issuers',
-    'orders',
-  ].map((name) => `cert-manager-controller-${name}`),
-];
-
-export const CERT_MANAGER_FACTS: ChartFacts = {
+export const CERT_MANAGER_FACTS = recorded(CERT_MANAGER_CHART, {
   minKubernetes: '1.22',
-  provides: ['acme.cert-manager.io', 'cert-manager.io'],
-  templatesCrds: true,
-  renders: {
-    ClusterRole: [...BOUND_CLUSTER_ROLES, 'cert-manager-cluster-view', 'cert-manager-edit', 'cert-manager-view'],
-    ClusterRoleBinding: BOUND_CLUSTER_ROLES,
-    CustomResourceDefinition: [
-      'certificaterequests',
-      'certificates',
-      'challenges.acme',
-      'clusterissuers',
-      'issuers',
-      'orders.acme',
-    ].map((name) => `${name}.cert-manager.io`),
-    Deployment: WORKLOADS,
-    MutatingWebhookConfiguration: ['cert-manager-webhook'],
-    Role: ROLES,
-    RoleBinding: ROLES,
-    Service: WORKLOADS,
-    ServiceAccount: WORKLOADS,
-    ValidatingWebhookConfiguration: ['cert-manager-webhook'],
-  },
+  renders: objectsAndCrds(CERT_MANAGER_CHART),
   images: ['acmesolver', 'cainjector', 'controller', 'startupapicheck', 'webhook'].map((name) => ({
-    image: `quay.io/jetstack/cert-manager-${name}:${VERSION}`,
+    image: `quay.io/jetstack/cert-manager-${name}`,
     registryKeys: ['imageRegistry'],
   })),
   pullSecretValues: (name) => ({ global: { imagePullSecrets: [{ name }] } }),
-};
+});
 
 export function certManagerTraffic(): Traffic[] {
   const [name, namespace] = ['cert-manager', CERT_MANAGER_NAMESPACE];

@@ -1,4 +1,5 @@
 import { type ChartFacts, type JsonObject, named, type RepositoryChart, type Traffic } from '../../addon';
+import { recorded } from '../recorded';
 
 export const FLAGGER_CHART: RepositoryChart = {
   repository: 'oci://ghcr.io/fluxcd/charts',
@@ -9,8 +10,7 @@ export const FLAGGER_CHART: RepositoryChart = {
 export function flaggerFacts(withPrometheus: boolean): ChartFacts {
   const prometheus = withPrometheus ? ['flagger-prometheus'] : [];
   const both = ['flagger', ...prometheus];
-  return {
-    provides: ['flagger.app'],
+  return recorded(FLAGGER_CHART, {
     renders: {
       ClusterRole: both,
       ClusterRoleBinding: both,
@@ -20,9 +20,9 @@ export function flaggerFacts(withPrometheus: boolean): ChartFacts {
       ServiceAccount: both,
     },
     images: [
-      { image: 'ghcr.io/fluxcd/flagger:1.44.0', repositoryKeys: ['image.repository'] },
+      { image: 'ghcr.io/fluxcd/flagger', repositoryKeys: ['image.repository'] },
       ...prometheus.map(() => ({
-        image: 'docker.io/prom/prometheus:v2.41.0',
+        image: 'docker.io/prom/prometheus',
         values: ({ reference }: { reference: string }) => ({ prometheus: { image: reference } }),
       })),
     ],
@@ -30,7 +30,7 @@ export function flaggerFacts(withPrometheus: boolean): ChartFacts {
       image: { pullSecret },
       prometheus: withPrometheus ? { pullSecret } : undefined,
     }),
-  };
+  });
 }
 
 /** The name by which Flagger's documentation has Canaries call it. */
@@ -42,11 +42,10 @@ export const LOAD_TESTER_CHART: RepositoryChart = {
   version: '0.30.0',
 };
 
-export const LOAD_TESTER_FACTS: ChartFacts = {
-  renders: { Deployment: [LOAD_TESTER], Service: [LOAD_TESTER] },
-  images: [{ image: 'ghcr.io/fluxcd/flagger-loadtester:0.30.0', repositoryKeys: ['image.repository'] }],
+export const LOAD_TESTER_FACTS = recorded(LOAD_TESTER_CHART, {
+  images: [{ image: 'ghcr.io/fluxcd/flagger-loadtester', repositoryKeys: ['image.repository'] }],
   pullSecretValues: (pullSecret) => ({ image: { pullSecret } }),
-};
+});
 
 /** Canaries name the metrics servers, webhooks and load targets that these call. `values` are the user's. */
 export function flaggerTraffic(

@@ -1,4 +1,5 @@
-import type { ChartFacts, RepositoryChart, Traffic } from '../../addon';
+import type { RepositoryChart, Traffic } from '../../addon';
+import { recorded } from '../recorded';
 
 export const FORECASTLE_NAMESPACE = 'forecastle';
 
@@ -10,16 +11,7 @@ export const FORECASTLE_CHART: RepositoryChart = {
 
 const name = 'forecastle';
 
-export const FORECASTLE_FACTS: ChartFacts = {
-  provides: ['forecastle.stakater.com'],
-  renders: {
-    ClusterRole: ['forecastle-cluster-ingress-role'],
-    ClusterRoleBinding: ['forecastle-cluster-ingress-role-binding'],
-    ConfigMap: [name],
-    Deployment: [name],
-    Service: [name],
-    ServiceAccount: [name],
-  },
+export const FORECASTLE_FACTS = recorded(FORECASTLE_CHART, {
   // KFD keeps it beside nginx before 1.34.
   aliases: ['ConfigMap', 'Deployment', 'Service', 'ServiceAccount'].map((kind) => ({
     kind,
@@ -27,9 +19,9 @@ export const FORECASTLE_FACTS: ChartFacts = {
     kfdName: name,
     kfdNamespace: 'ingress-nginx',
   })),
-  images: [{ image: 'docker.io/stakater/forecastle:v2.0.1', repositoryKeys: ['forecastle.image.name'] }],
+  images: [{ image: 'docker.io/stakater/forecastle', repositoryKeys: ['forecastle.image.name'] }],
   pullSecretValues: (secret) => ({ forecastle: { deployment: { imagePullSecrets: [{ name: secret }] } } }),
-};
+});
 
 export function forecastleTraffic(): Traffic[] {
   const listens = [{ port: 3000, services: [name] }];

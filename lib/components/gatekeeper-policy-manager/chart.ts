@@ -1,5 +1,6 @@
-import { type ChartFacts, instance, type RepositoryChart, type Traffic } from '../../addon';
+import { instance, type RepositoryChart, type Traffic } from '../../addon';
 import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
+import { recorded } from '../recorded';
 
 export const POLICY_MANAGER = 'gatekeeper-policy-manager';
 
@@ -9,17 +10,10 @@ export const POLICY_MANAGER_CHART: RepositoryChart = {
   version: '0.17.0',
 };
 
-export const POLICY_MANAGER_FACTS: ChartFacts = {
-  renders: {
-    ClusterRole: [`${POLICY_MANAGER}-crd-view`],
-    ClusterRoleBinding: [`${POLICY_MANAGER}-crd-view`],
-    Deployment: [POLICY_MANAGER],
-    Service: [POLICY_MANAGER],
-    ServiceAccount: [POLICY_MANAGER],
-  },
-  images: [{ image: 'quay.io/sighup/gatekeeper-policy-manager:v1.1.2', repositoryKeys: ['image.repository'] }],
+export const POLICY_MANAGER_FACTS = recorded(POLICY_MANAGER_CHART, {
+  images: [{ image: 'quay.io/sighup/gatekeeper-policy-manager', repositoryKeys: ['image.repository'] }],
   pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
-};
+});
 
 export function policyManagerTraffic(): Traffic[] {
   const name = POLICY_MANAGER;

@@ -1,4 +1,5 @@
-import { type ChartFacts, openOn, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
+import { openOn, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
+import { recorded } from '../recorded';
 
 export const GATEKEEPER_NAMESPACE = 'gatekeeper-system';
 
@@ -8,28 +9,11 @@ export const GATEKEEPER_CHART: RepositoryChart = {
   version: '3.23.0',
 };
 
-export const GATEKEEPER_FACTS: ChartFacts = {
-  provides: ['config', 'connection', 'expansion', 'externaldata', 'mutations', 'status', 'syncset', 'templates'].map(
-    (group) => `${group}.gatekeeper.sh`,
-  ),
-  renders: {
-    ClusterRole: ['gatekeeper-manager-role'],
-    ClusterRoleBinding: ['gatekeeper-manager-rolebinding'],
-    Deployment: ['gatekeeper-audit', 'gatekeeper-controller-manager'],
-    MutatingWebhookConfiguration: ['gatekeeper-mutating-webhook-configuration'],
-    PodDisruptionBudget: ['gatekeeper-controller-manager'],
-    ResourceQuota: ['gatekeeper-critical-pods'],
-    Role: ['gatekeeper-manager-role'],
-    RoleBinding: ['gatekeeper-manager-rolebinding'],
-    Secret: ['gatekeeper-webhook-server-cert'],
-    Service: ['gatekeeper-webhook-service'],
-    ServiceAccount: ['gatekeeper-admin'],
-    ValidatingWebhookConfiguration: ['gatekeeper-validating-webhook-configuration'],
-  },
+export const GATEKEEPER_FACTS = recorded(GATEKEEPER_CHART, {
   images: [
-    { image: 'docker.io/openpolicyagent/gatekeeper:v3.23.0', repositoryKeys: ['image.repository'] },
+    { image: 'docker.io/openpolicyagent/gatekeeper', repositoryKeys: ['image.repository'] },
     {
-      image: 'docker.io/curlimages/curl:8.20.0',
+      image: 'docker.io/curlimages/curl',
       repositoryKeys: ['postInstall.probeWebhook.image.repository'],
     },
   ],
@@ -37,7 +21,7 @@ export const GATEKEEPER_FACTS: ChartFacts = {
     image: { pullSecrets: [{ name }] },
     postInstall: { probeWebhook: { image: { pullSecrets: [{ name }] } } },
   }),
-};
+});
 
 export function gatekeeperTraffic(): Traffic[] {
   const webhook = 'gatekeeper-webhook-service';

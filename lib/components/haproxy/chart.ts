@@ -10,6 +10,7 @@ import {
   valueAt,
   withRole,
 } from '../../addon';
+import { recorded } from '../recorded';
 
 export const HAPROXY_NAMESPACE = 'ingress-haproxy';
 
@@ -32,7 +33,7 @@ export function haproxyClass(role: ControllerRole): string {
 
 export function haproxyFacts(role: ControllerRole): ChartFacts {
   const name = [haproxyName(role)];
-  return {
+  return recorded(HAPROXY_CHART, {
     minKubernetes: '1.23',
     renders: {
       ClusterRole: name,
@@ -43,11 +44,9 @@ export function haproxyFacts(role: ControllerRole): ChartFacts {
       Service: name,
       ServiceAccount: name,
     },
-    images: [
-      { image: 'docker.io/haproxytech/kubernetes-ingress:3.2.12', repositoryKeys: ['controller.image.repository'] },
-    ],
+    images: [{ image: 'docker.io/haproxytech/kubernetes-ingress', repositoryKeys: ['controller.image.repository'] }],
     pullSecretValues: (secret) => ({ controller: { existingImagePullSecret: secret } }),
-  };
+  });
 }
 
 /** `values` are the user's. */

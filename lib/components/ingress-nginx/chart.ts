@@ -12,6 +12,7 @@ import {
   valueAt,
   withRole,
 } from '../../addon';
+import { recorded } from '../recorded';
 
 export const NGINX_NAMESPACE = 'ingress-nginx';
 
@@ -48,7 +49,7 @@ export function nginxFacts(role: ControllerRole, kind: 'DaemonSet' | 'Deployment
       kfdName: withRole('ingress-nginx-admission', role),
     },
   ];
-  return {
+  return recorded(NGINX_CHART, {
     minKubernetes: '1.21',
     renders: {
       [kind]: [controller],
@@ -64,15 +65,15 @@ export function nginxFacts(role: ControllerRole, kind: 'DaemonSet' | 'Deployment
     },
     aliases: aliases.filter((alias) => alias.name !== alias.kfdName),
     images: [
-      image('controller.image', 'controller:v1.15.1'),
-      image('controller.admissionWebhooks.patch.image', 'kube-webhook-certgen:v1.6.9'),
+      image('controller.image', 'controller'),
+      image('controller.admissionWebhooks.patch.image', 'kube-webhook-certgen'),
     ],
     pullSecretValues: (secret) => ({ imagePullSecrets: [{ name: secret }] }),
     advisory: {
       message: 'ingress-nginx was retired in March 2026 and gets no more security fixes',
       fix: 'move to the haproxy block of the ingress module, which can run beside nginx meanwhile',
     },
-  };
+  });
 }
 
 /** `values` are the user's. */

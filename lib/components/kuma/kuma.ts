@@ -1,6 +1,5 @@
 import { Construct } from 'constructs';
 import {
-  type ChartFacts,
   deepMerge,
   ensureNamespace,
   environmentOf,
@@ -12,30 +11,16 @@ import {
 } from '../../addon';
 import { bitnamiImages } from '../bitnami';
 import { type FleetPart, isPinned, kuratorNaming } from '../kurator/fleet-part';
+import { recorded } from '../recorded';
 
 export const KUMA_NAMESPACE = 'kuma-system';
 
 const CHART: RepositoryChart = { repository: 'https://kumahq.github.io/charts', name: 'kuma', version: '2.7.3' };
 const HOOK_IMAGES = [{ key: 'kubectl.image', withdrawn: 'docker.io/bitnami/kubectl:1.27.5' }];
-const CONTROL_PLANE = ['kuma-control-plane'];
 
-const FACTS: ChartFacts = {
-  provides: ['kuma.io'],
-  renders: {
-    ClusterRole: CONTROL_PLANE,
-    ClusterRoleBinding: CONTROL_PLANE,
-    ConfigMap: ['kuma-control-plane-config'],
-    Deployment: CONTROL_PLANE,
-    MutatingWebhookConfiguration: ['kuma-admission-mutating-webhook-configuration'],
-    Role: CONTROL_PLANE,
-    RoleBinding: CONTROL_PLANE,
-    Secret: ['kuma-tls-cert'],
-    Service: CONTROL_PLANE,
-    ServiceAccount: CONTROL_PLANE,
-    ValidatingWebhookConfiguration: ['kuma-validating-webhook-configuration'],
-  },
+const FACTS = recorded(CHART, {
   images: ['kuma-cp', 'kuma-dp', 'kuma-init', 'kumactl'].map((name) => ({
-    image: `docker.io/kumahq/${name}:2.7.3`,
+    image: `docker.io/kumahq/${name}`,
     values: ({ registry }) => ({ global: { image: { registry: `${registry}/kumahq` } } }),
   })),
   pullSecretValues: (name) => ({ global: { imagePullSecrets: [name] } }),
@@ -43,7 +28,7 @@ const FACTS: ChartFacts = {
     message: "Bitnami has withdrawn the kubectl image of Kuma 2.7.3's hooks, so a frozen copy is used in its place",
     fix: 'set config.chart.version to 2.7.29 or later',
   },
-};
+});
 
 /** Kuma's control plane. */
 export class Kuma extends Construct {

@@ -8,7 +8,8 @@ import {
   type RepositoryChart,
 } from '../../addon';
 import { bitnamiImages } from '../bitnami';
-import { CONTROLLERS, KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE } from './chart';
+import { recorded } from '../recorded';
+import { CONTROLLERS, KYVERNO_CHART, KYVERNO_NAMESPACE } from './chart';
 
 /** The chart that Kurator installs. */
 export const OLD_KYVERNO_CHART: RepositoryChart = { ...KYVERNO_CHART, version: '3.0.0' };
@@ -39,34 +40,11 @@ export function oldKyverno(
   pinned: boolean,
 ): ChartFacts & { chart: RepositoryChart; values: JsonObject; spec?: JsonObject } {
   const { images, repairs } = bitnamiImages(JOBS, pinned);
-  const {
-    ClusterRole = [],
-    Role = [],
-    Service,
-    ServiceAccount = [],
-    ConfigMap,
-    Deployment,
-  } = KYVERNO_FACTS.renders ?? {};
-  const jobs = 'kyverno-cleanup-jobs';
-  return {
-    chart: OLD_KYVERNO_CHART,
-    provides: ['kyverno.io', 'wgpolicyk8s.io'],
-    templatesCrds: true,
-    renders: {
-      ClusterRole: [...ClusterRole, jobs],
-      ClusterRoleBinding: [...Role, jobs],
-      ConfigMap,
-      CronJob: ['kyverno-cleanup-admission-reports', 'kyverno-cleanup-cluster-admission-reports'],
-      Deployment,
-      Role,
-      RoleBinding: Role,
-      Service,
-      ServiceAccount: [...ServiceAccount, jobs],
-    },
+  const facts = recorded(OLD_KYVERNO_CHART, {
     images: [
       ...images,
       ...Object.entries(IMAGES).map(([key, name]) => ({
-        image: `ghcr.io/kyverno/${name}:v1.10.0`,
+        image: `ghcr.io/kyverno/${name}`,
         registryKeys: [`${key}.image.registry`],
       })),
     ],
@@ -79,6 +57,10 @@ export function oldKyverno(
         "the policy plugin installs Kyverno 1.10 (chart 3.0.0), which gets no more fixes, and a frozen copy of its Jobs' withdrawn kubectl image",
       fix: `set kyverno.chart.version to ${KYVERNO_CHART.version}`,
     },
+  });
+  return {
+    ...facts,
+    chart: OLD_KYVERNO_CHART,
     values: {
       ...repairs,
       ...eachController(placement),

@@ -1,4 +1,5 @@
-import type { ChartFacts, RepositoryChart } from '../../addon';
+import type { RepositoryChart } from '../../addon';
+import { recorded } from '../recorded';
 
 export const LOGGING_NAMESPACE = 'logging';
 
@@ -21,17 +22,9 @@ export const AGENT_IMAGES = {
   eventRouter: 'ghcr.io/kube-logging/eventrouter:1.0.0',
 } as const;
 
-export const OPERATOR_FACTS: ChartFacts = {
+export const OPERATOR_FACTS = recorded(OPERATOR_CHART, {
   minKubernetes: '1.22',
   packedSize: 580_000,
-  provides: ['logging.banzaicloud.io', 'logging-extensions.banzaicloud.io'],
-  renders: {
-    ClusterRole: [OPERATOR, `${OPERATOR}-edit`],
-    ClusterRoleBinding: [OPERATOR],
-    Deployment: [OPERATOR],
-    Service: [OPERATOR],
-    ServiceAccount: [OPERATOR],
-  },
   images: [{ image: `ghcr.io/kube-logging/logging-operator:${VERSION}`, repositoryKeys: ['image.repository'] }],
   pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
-};
+});

@@ -1,5 +1,6 @@
-import { type ChartFacts, instance, named, type RepositoryChart, type Traffic } from '../../addon';
+import { instance, named, type RepositoryChart, type Traffic } from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
+import { recorded } from '../recorded';
 
 const REPOSITORY = 'https://opensearch-project.github.io/helm-charts';
 const VERSION = '3.8.0';
@@ -21,32 +22,20 @@ export const DASHBOARDS_URL = `http://${DASHBOARDS}.${LOGGING_NAMESPACE}.svc:${D
 export const OPENSEARCH_IMAGE = `docker.io/opensearchproject/opensearch:${VERSION}`;
 export const BUSYBOX_TAG = '1.37.0';
 
-export const OPENSEARCH_FACTS: ChartFacts = {
-  renders: {
-    ConfigMap: [`${NODES}-config`],
-    PodDisruptionBudget: [`${NODES}-pdb`],
-    Service: [NODES, `${NODES}-headless`],
-    StatefulSet: [NODES],
-  },
+export const OPENSEARCH_FACTS = recorded(OPENSEARCH_CHART, {
   images: [
     { image: OPENSEARCH_IMAGE, repositoryKeys: ['image.repository'] },
     { image: `docker.io/library/busybox:${BUSYBOX_TAG}`, repositoryKeys: ['persistence.image', 'sysctlInit.image'] },
   ],
   pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
-};
+});
 
-export const DASHBOARDS_FACTS: ChartFacts = {
-  renders: {
-    Deployment: [DASHBOARDS],
-    RoleBinding: [`${DASHBOARDS}-dashboards-rolebinding`],
-    Service: [DASHBOARDS],
-    ServiceAccount: [`${DASHBOARDS}-dashboards`],
-  },
+export const DASHBOARDS_FACTS = recorded(DASHBOARDS_CHART, {
   images: [
     { image: `docker.io/opensearchproject/opensearch-dashboards:${VERSION}`, repositoryKeys: ['image.repository'] },
   ],
   pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
-};
+});
 
 export const RETENTION_JOB = 'opensearch-retention';
 export const INDEX_PATTERNS_JOB = 'index-patterns-cronjob';

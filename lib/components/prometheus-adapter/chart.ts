@@ -1,5 +1,6 @@
 import { type ChartFacts, instance, openOn, type RepositoryChart, type Traffic } from '../../addon';
 import { MONITORING_NAMESPACE, PROMETHEUS_COMMUNITY, PROMETHEUS_HOST } from '../kube-prometheus-stack/chart';
+import { recorded } from '../recorded';
 
 export const ADAPTER = 'prometheus-adapter';
 export const ADAPTER_CHART: RepositoryChart = { repository: PROMETHEUS_COMMUNITY, name: ADAPTER, version: '5.3.0' };
@@ -20,7 +21,7 @@ export function adapterFacts({ resource, enhanced }: AdapterApis): ChartFacts {
   ];
   const prefixed = (names: string[]): string[] => names.map((name) => `${ADAPTER}-${name}`);
   const provides = some([RESOURCE_METRICS_API], ['custom.metrics.k8s.io', 'external.metrics.k8s.io']);
-  return {
+  return recorded(ADAPTER_CHART, {
     provides,
     renders: {
       APIService: provides.map((api) => `v1beta1.${api}`),
@@ -37,11 +38,9 @@ export function adapterFacts({ resource, enhanced }: AdapterApis): ChartFacts {
       ServiceAccount: [ADAPTER],
     },
     aliases: [{ kind: 'ConfigMap', name: ADAPTER, kfdName: 'adapter-config' }],
-    images: [
-      { image: 'registry.k8s.io/prometheus-adapter/prometheus-adapter:v0.12.0', repositoryKeys: ['image.repository'] },
-    ],
+    images: [{ image: 'registry.k8s.io/prometheus-adapter/prometheus-adapter', repositoryKeys: ['image.repository'] }],
     pullSecretValues: (name) => ({ image: { pullSecrets: [name] } }),
-  };
+  });
 }
 
 export function adapterTraffic(): Traffic[] {

@@ -1,5 +1,5 @@
 import type { ChartFacts, ChartImage, RepositoryChart } from '../../addon';
-import { RANCHER_API } from '../../rancher/names';
+import { recorded } from '../recorded';
 
 /** The agent's chart refuses any other. */
 export const FLEET_NAMESPACE = 'cattle-fleet-system';
@@ -10,7 +10,7 @@ export const CRD_CHART: RepositoryChart = { ...SOURCE, name: 'fleet-crd' };
 export const CONTROLLER_CHART: RepositoryChart = { ...SOURCE, name: 'fleet' };
 export const AGENT_CHART: RepositoryChart = { ...SOURCE, name: 'fleet-agent' };
 
-export const CRD_FACTS: ChartFacts = { provides: [RANCHER_API], templatesCrds: true, renders: {} };
+export const CRD_FACTS = recorded(CRD_CHART);
 
 function image(name: string, key: string): ChartImage {
   return { image: `docker.io/rancher/${name}:v${SOURCE.version}`, repositoryKeys: [`${key}.repository`] };
@@ -38,15 +38,6 @@ export function controllerFacts(shards: readonly string[]): ChartFacts {
   };
 }
 
-export const AGENT_FACTS: ChartFacts = {
-  renders: {
-    ClusterRole: ['fleet-agent-system-fleet-agent-role'],
-    ClusterRoleBinding: ['fleet-agent-system-fleet-agent-role-binding'],
-    ConfigMap: ['fleet-agent'],
-    Deployment: ['fleet-agent'],
-    NetworkPolicy: ['default-allow-all'],
-    Secret: ['fleet-agent-bootstrap'],
-    ServiceAccount: ['fleet-agent'],
-  },
+export const AGENT_FACTS = recorded(AGENT_CHART, {
   images: [image('fleet-agent', 'image')],
-};
+});

@@ -1,4 +1,5 @@
-import { type ChartFacts, nest, type RepositoryChart } from '../../addon';
+import { nest, type RepositoryChart } from '../../addon';
+import { recorded } from '../recorded';
 
 export const ROOK_NAMESPACE = 'rook-ceph';
 
@@ -36,42 +37,9 @@ const CSI_IMAGES = {
   resizer: 'registry.k8s.io/sig-storage/csi-resizer:v1.7.0',
 };
 
-const ceph = (names: string): string[] => names.split(' ').map((name) => `rook-ceph-${name}`);
-
-export const OPERATOR_FACTS: ChartFacts = {
-  provides: ['ceph.rook.io', 'objectbucket.io'],
-  templatesCrds: true,
-  renders: {
-    ClusterRole: [
-      ...ceph('system cluster-mgmt global mgr-cluster mgr-system object-bucket osd'),
-      ...['cephfs', 'rbd'].flatMap((driver) => [`${driver}-csi-nodeplugin`, `${driver}-external-provisioner-runner`]),
-    ],
-    ClusterRoleBinding: [
-      ...ceph('mgr-cluster osd system global object-bucket'),
-      'cephfs-csi-nodeplugin-role',
-      'cephfs-csi-provisioner-role',
-      'rbd-csi-nodeplugin',
-      'rbd-csi-provisioner-role',
-    ],
-    ConfigMap: ceph('operator-config'),
-    Deployment: ceph('operator'),
-    Role: [
-      ...ceph('osd rgw mgr cmd-reporter purge-osd system'),
-      'cephfs-external-provisioner-cfg',
-      'rbd-external-provisioner-cfg',
-    ],
-    RoleBinding: [
-      ...ceph('cluster-mgmt osd rgw mgr mgr-system cmd-reporter purge-osd system'),
-      'cephfs-csi-provisioner-role-cfg',
-      'rbd-csi-provisioner-role-cfg',
-    ],
-    ServiceAccount: [
-      ...ceph('osd mgr cmd-reporter purge-osd rgw system'),
-      ...['cephfs', 'rbd'].flatMap((driver) => [`rook-csi-${driver}-plugin-sa`, `rook-csi-${driver}-provisioner-sa`]),
-    ],
-  },
+export const OPERATOR_FACTS = recorded(OPERATOR_CHART, {
   images: [
-    { image: 'docker.io/rook/ceph:v1.11.11', repositoryKeys: ['image.repository'] },
+    { image: 'docker.io/rook/ceph', repositoryKeys: ['image.repository'] },
     ...Object.entries(CSI_IMAGES).map(([key, image]) => ({
       image,
       byOperator: 'own-tag' as const,
@@ -83,21 +51,14 @@ export const OPERATOR_FACTS: ChartFacts = {
     message: 'the distributed storage plugin installs Rook 1.11 and Ceph 17, which get no more fixes',
     fix: 'raise chart.version by one minor version at a time, as Rook requires, and run flotilla verify after each',
   },
-};
+});
 
-export const CLUSTER_FACTS: ChartFacts = {
+export const CLUSTER_FACTS = recorded(CLUSTER_CHART, {
   needs: ['ceph.rook.io'],
-  renders: {
-    CephBlockPool: ['ceph-blockpool'],
-    CephCluster: ['rook-ceph'],
-    CephFilesystem: ['ceph-filesystem'],
-    CephObjectStore: ['ceph-objectstore'],
-    StorageClass: ['ceph-block', 'ceph-bucket', 'ceph-filesystem'],
-  },
   images: [
     {
-      image: 'quay.io/ceph/ceph:v17.2.6',
+      image: 'quay.io/ceph/ceph',
       values: ({ reference }) => nest('cephClusterSpec.cephVersion.image', reference),
     },
   ],
-};
+});

@@ -1,7 +1,6 @@
 import { Construct } from 'constructs';
 import {
   addMonitors,
-  type ChartFacts,
   named,
   type Placement,
   Release,
@@ -9,29 +8,22 @@ import {
   type RepositoryChart,
   Unit,
 } from '../../addon';
+import { recorded } from '../recorded';
 
 const NAME = 'snapshot-controller';
 
 const CHART: RepositoryChart = { repository: 'https://piraeus.io/helm-charts', name: NAME, version: '5.2.0' };
 
-const FACTS: ChartFacts = {
+const FACTS = recorded(CHART, {
   minKubernetes: '1.25',
-  provides: ['groupsnapshot.storage.k8s.io', 'snapshot.storage.k8s.io'],
-  templatesCrds: true,
-  renders: Object.fromEntries(
-    ['ClusterRole', 'ClusterRoleBinding', 'Deployment', 'Role', 'RoleBinding', 'ServiceAccount'].map((kind) => [
-      kind,
-      [NAME],
-    ]),
-  ),
   images: [
     {
-      image: 'registry.k8s.io/sig-storage/snapshot-controller:v8.6.0',
+      image: 'registry.k8s.io/sig-storage/snapshot-controller',
       repositoryKeys: ['controller.image.repository'],
     },
   ],
   pullSecretValues: (name) => ({ controller: { imagePullSecrets: [{ name }] } }),
-};
+});
 
 /** The CSI snapshot controller and its CRDs, for a cluster whose storage driver brings none. */
 export class SnapshotController extends Construct {

@@ -1,4 +1,5 @@
 import type { ChartFacts, RepositoryChart } from '../../addon';
+import { recorded } from '../recorded';
 
 export const BROKER = 'submariner-k8s-broker';
 export const OPERATOR = 'submariner-operator';
@@ -11,15 +12,9 @@ export const OPERATOR_CHART: RepositoryChart = { ...SOURCE, name: OPERATOR };
 
 const kinds = (...names: string[]): string[] => names.map((name) => `submariner.io/${name}`);
 
-export const BROKER_FACTS: ChartFacts = {
+export const BROKER_FACTS = recorded(BROKER_CHART, {
   provides: ['multicluster.x-k8s.io', ...kinds('Cluster', 'Endpoint', 'Gateway')],
-  renders: {
-    Role: [`${BROKER}-cluster`],
-    RoleBinding: [`${BROKER}-cluster`],
-    Secret: [`${BROKER_CLIENT}-token`],
-    ServiceAccount: [BROKER_CLIENT],
-  },
-};
+});
 
 export function operatorFacts(globalnet: boolean): ChartFacts {
   const ifGlobal = globalnet ? ['globalnet'] : [];

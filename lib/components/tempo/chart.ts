@@ -1,6 +1,7 @@
-import { type ChartFacts, component, openOn, type RepositoryChart, type Traffic } from '../../addon';
+import { component, openOn, type RepositoryChart, type Traffic } from '../../addon';
 import type { Bucket } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
+import { recorded } from '../recorded';
 
 export const TRACING_NAMESPACE = 'tracing';
 
@@ -18,37 +19,19 @@ const STATELESS_PARTS = ['compactor', 'distributor', 'querier', 'query-frontend'
 /** Without the gateway and memcached, which are other programs. */
 export const TEMPO_PARTS = [...STATELESS_PARTS, 'ingester'];
 
-const prefixed = (...parts: string[]): string[] => parts.map((part) => `${TEMPO}-${part}`);
-
-export const TEMPO_FACTS: ChartFacts = {
+export const TEMPO_FACTS = recorded(TEMPO_CHART, {
   minKubernetes: '1.25',
-  renders: {
-    ConfigMap: prefixed('config', 'gateway', 'runtime'),
-    Deployment: prefixed(...STATELESS_PARTS, 'gateway'),
-    PodDisruptionBudget: prefixed('ingester'),
-    Service: prefixed(
-      ...TEMPO_PARTS,
-      'gateway',
-      'memcached',
-      'gossip-ring',
-      'distributor-discovery',
-      'ingester-discovery',
-      'query-frontend-discovery',
-    ),
-    ServiceAccount: [TEMPO],
-    StatefulSet: prefixed('ingester', 'memcached'),
-  },
   images: [
-    { image: 'docker.io/grafana/tempo:2.10.7', registryKeys: ['global.image.registry'] },
-    { image: 'docker.io/nginxinc/nginx-unprivileged:1.31-alpine', registryKeys: ['global.image.registry'] },
+    { image: 'docker.io/grafana/tempo', registryKeys: ['global.image.registry'] },
+    { image: 'docker.io/nginxinc/nginx-unprivileged', registryKeys: ['global.image.registry'] },
     {
-      image: 'docker.io/library/memcached:1.6.43-alpine',
+      image: 'docker.io/library/memcached',
       // The chart leaves out `library/`, which only Docker Hub fills in.
       values: ({ path }) => ({ memcached: { image: { repository: path } } }),
     },
   ],
   pullSecretValues: (name) => ({ global: { image: { pullSecrets: [name] } } }),
-};
+});
 
 /** Traces come from anywhere: agents often run on the host's network. */
 export function tempoTraffic(bucket: Bucket): Traffic[] {
