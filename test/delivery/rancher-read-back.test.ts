@@ -14,7 +14,7 @@ const out = folderWith();
 /** Where the reader puts a release's own values, so that its `valuesFrom` wins as it does in Fleet. */
 const holdsValues = (name: string) => name.endsWith('-bundle-values');
 
-/** What Helm is asked to install. The patch that keeps CRDs is left out: Fleet needs none, so the reader adds it to all. */
+/** What Helm is asked to install. Data protection is left out: every synth adds its own. */
 function releasesOf(tree: ClusterTree) {
   const find = (kind: string, name: string) =>
     objectsOf(tree).find((one) => one.kind === kind && one.metadata.name === name);
@@ -31,6 +31,7 @@ function releasesOf(tree: ClusterTree) {
         ),
         patches: postRenderers
           .flatMap(({ kustomize }: any) => kustomize.patches ?? [])
+          .filter(({ target }: any) => !target?.annotationSelector?.includes('flotilla/protect'))
           .map(({ target, patch }: any) => [target, parse(patch)]),
       };
       return [`${namespace}/${releaseName}`, release];

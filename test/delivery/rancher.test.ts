@@ -100,7 +100,7 @@ describe('a release', () => {
     expect(helm.timeoutSeconds).toBe(5400);
     expect(targetCustomizations.map(({ kustomize }: any) => kustomize.dir)).toEqual(['overlays/a', 'overlays/b']);
     expect(tree.yaml('bundles/shop/overlays/b/kustomization.yaml')).toMatchObject({
-      patches: expect.arrayContaining([patch]),
+      patches: expect.arrayContaining([{ ...patch, target: { ...patch.target, annotationSelector: '!helm.sh/hook' } }]),
       images: [{ name: 'shop', newTag: '2' }],
     });
   });

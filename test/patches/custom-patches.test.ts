@@ -72,7 +72,7 @@ describe('routing', () => {
     const cluster = patched({ patchesStrategicMerge: [patch] });
     expect(routed(cluster)).toEqual([
       {
-        target: { kind: 'Deployment', name: 'shop-api' },
+        target: { kind: 'Deployment', name: 'shop-api', annotationSelector: '!helm.sh/hook' },
         patch: { ...patch, metadata: { name: 'shop-api' }, spec: pod({ containers: [{ name: 'main', args: null }] }) },
       },
     ]);
@@ -108,7 +108,12 @@ describe('routing', () => {
 
   test('selectors are left to the post-renderer', () => {
     const cluster = patched({ patches: [{ target: { name: 'web|shop', labelSelector: 'tier=a' }, patch: label }] });
-    expect(routed(cluster)[0].target).toEqual({ kind: 'Deployment', name: 'shop', labelSelector: 'tier=a' });
+    expect(routed(cluster)[0].target).toEqual({
+      kind: 'Deployment',
+      name: 'shop',
+      labelSelector: 'tier=a',
+      annotationSelector: '!helm.sh/hook',
+    });
     expect(cluster.find('Deployment', 'web').metadata.labels).toBeUndefined();
   });
 
