@@ -1,7 +1,9 @@
 /** Where a value sits in props: `['modules', 'ingress', 'nginx', 'type']`. */
 export type FieldPath = readonly (string | number)[];
 
-/** An advisory is about the world (a retired chart), not about the input, so `--strict` lets it pass. */
+/**
+ * An advisory reports an outside fact, such as a retired chart, not a problem with the input, so `--strict` allows it.
+ */
 export type Severity = 'error' | 'warning' | 'advisory';
 
 /** One thing the user must know. It never holds a secret value. */
@@ -73,7 +75,7 @@ export class Reporter {
   }
 }
 
-/** For a trial whose problems are reported elsewhere, or do not matter. */
+/** Discards every diagnostic. Use it where problems are reported elsewhere, or do not matter. */
 export const UNHEARD = new Reporter(() => {});
 
 const CONFIG_ERROR = Symbol.for('cdk8s-flotilla.ConfigError');

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 const LONGEST = 63;
 const HASH_LENGTH = 8;
 
-/** A DNS label made of names, the same for good. */
+/** Joins names into a DNS label. The result is stored in clusters, so this must never change. */
 export function labelOf(...names: readonly string[]): string {
   const whole = names.join('-');
   const label = whole

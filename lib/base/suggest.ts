@@ -2,12 +2,12 @@ import { distance } from 'fastest-levenshtein';
 
 const SLIP_EDITS = 2;
 
-/** Whether a word is so near another that it can hardly mean something else. */
+/** Whether a word is so close to another that it is almost certainly a typo. */
 export function isSlipFor(word: string, meant: string): boolean {
   return distance(word.toLowerCase(), meant.toLowerCase()) <= SLIP_EDITS;
 }
 
-/** The candidates that a word could be a slip for, nearest first. */
+/** The candidates that a word could be a typo of, nearest first. */
 export function nearest(word: string, candidates: Iterable<string>, limit = 3): string[] {
   const tolerated = Math.max(SLIP_EDITS, Math.floor(word.length / 3));
   return [...new Set(candidates)]

@@ -4,7 +4,7 @@ import type { BundleSpec } from './props';
 import { planRollout, type RolloutTarget } from './rollout';
 import { allTargetsOf, customizationsFor, DISPLAY_NAME_LABEL, matches } from './targeting';
 
-/** Reports what shows only with every cluster in view, and gives the bundle's plan if it has a strategy. */
+/** Runs the checks that need every cluster, and returns the bundle's rollout plan if it has a strategy. */
 export function surveyBundle(
   name: string,
   spec: BundleSpec,

@@ -55,7 +55,7 @@ function rulesOf(patch: ComparePatch, report: Reporter): IgnoreRule[] {
   ].filter(({ paths }) => paths.length > 0);
 }
 
-/** Flux leaves alone what a manifest does not set, so only what it sets is at stake. */
+/** Flux ignores fields that a manifest does not set, so only the fields that it sets are reverted. */
 function warnOfManifests(
   { paths, target }: IgnoreRule,
   manifests: readonly KubernetesObject[],

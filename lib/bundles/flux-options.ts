@@ -8,7 +8,7 @@ export interface Shape {
   readonly paused: boolean;
 }
 
-/** Options that Flux has nothing like, with what happens instead. */
+/** Options that Flux has no equivalent for, with what happens instead. */
 const NO_EQUIVALENT: Readonly<Record<string, string>> = {
   deleteNamespace: 'a Namespace is never pruned: delete it by hand',
   'ignore.conditions': "Flux judges readiness by itself; a Kustomization's healthCheckExprs can overrule it",

@@ -74,7 +74,7 @@ export function install(
     sources: objects.some(({ sops }) => sops) ? manifestPaths(job.folder) : [],
     existingNamespace: maker === 'tree' ? undefined : resolved.namespace,
   };
-  // Beside the release, an object of a kind that it brings would block both. After it, one that it needs would.
+  // Custom resources get their own unit: in the release's unit, one whose CRD the chart installs would block both.
   const apart = chart && byFlux ? objects.filter(isCustom) : [];
   const units = addUserObjects(
     scope,
@@ -123,7 +123,7 @@ function isCustom(object: KubernetesObject): boolean {
   return !isBuiltInGroup(groupOf(object));
 }
 
-/** Whichever cluster it goes to: on some, a bundle of overlays alone is rightly empty. */
+/** Whether the bundle is empty for every cluster. One that has only overlays may be empty for some, which is fine. */
 function isEmpty({ config, folder }: BundleJob): boolean {
   const hasManifests = [...folder.files].some((file) => MANIFEST_FILE.test(file) && !FLEET_FILES.includes(file));
   return (
@@ -142,7 +142,7 @@ function warnOfUnusedValues({ resolved }: BundleJob): void {
   }
 }
 
-/** One file has no Flux Kustomization of ours, and no folder for secrets. */
+/** A stock chart has no Flux Kustomization of ours, and no folder for secrets. */
 function checkOutsideFleetApp(
   scope: Construct,
   { config, resolved, report }: BundleJob,

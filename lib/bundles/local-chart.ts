@@ -70,7 +70,7 @@ export function readBundleChart(
   return { name, files };
 }
 
-/** A file that does not parse may be a Secret with a slip in it. */
+/** A file that does not parse may be a Secret with a typo. */
 function holdsSecret(text: string, file: string): boolean {
   if (!/\bkind["']?\s*:\s*["']?Secret(List)?\b/.test(text)) return false;
   const objects = parseYaml(text, file, UNHEARD)?.flatMap(({ value }) => [value, ...listAt(value, 'items')]);

@@ -50,7 +50,7 @@ export class ResolvedOptions {
   }
 }
 
-/** Fleet does this first, so a later customization that sets only values takes an earlier one's version back. */
+/** Rancher Fleet applies this first, so a later customization that sets only values resets an earlier one's version. */
 function withCoordinatesOf({ helm: root }: BundleOptions, custom: BundleOptions): BundleOptions {
   const { helm } = custom;
   if (!helm) return custom;

@@ -13,7 +13,7 @@ export const BITNAMI_CHARTS = 'oci://registry-1.docker.io/bitnamicharts';
 /** An image of one of Bitnami's charts, by the path of its map of `registry`, `repository` and `tag`. */
 export interface BitnamiImage {
   readonly key: string;
-  /** What the pinned chart asks for, and is no longer there. */
+  /** The image that the pinned chart asks for, which Bitnami has withdrawn. */
   readonly withdrawn: string;
   /** @default - the frozen copy under `bitnamilegacy` */
   readonly replacement?: string;

@@ -204,7 +204,7 @@ export class FleetApp extends App {
       else if (all.has(cluster.name)) this.report.error(`two clusters are named ${name}`, 'rename one');
       else all.set(cluster.name, cluster);
     }
-    // What was refused may well have held the clusters that are missing.
+    // The invalid input may have defined the missing clusters, so they are not reported too.
     if (this.diagnostics.some(isError)) return all;
     for (const name of wanted?.filter((one) => !all.has(one)) ?? []) {
       this.report.error(`there is no cluster ${JSON.stringify(name)}`, didYouMean(name, all.keys()));

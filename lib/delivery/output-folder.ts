@@ -70,7 +70,7 @@ export class OutputFolder implements FolderSink {
     if (this.begun) this.swap.commit(this.removals);
   }
 
-  /** Leaves the folder as it was found, unless the change already counts and the next run is to finish it. */
+  /** Leaves the folder unchanged, unless the change is already committed, in which case the next run finishes it. */
   abort(): void {
     if (!this.begun || this.swap.interrupted) return;
     this.swap.discard();

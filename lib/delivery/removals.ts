@@ -16,7 +16,7 @@ export interface Removals {
 const INVENTORY = /^(?:clusters\/)?([^/]+)\/inventory\.json$/;
 const SEALED_FILE = /^([^/]+)\/units\/[^/]+\/[^/]+\.sops\.yaml$/;
 
-/** Reports the removals that a forgotten argument causes as easily as a decision does. */
+/** Reports removals that a forgotten argument may have caused by accident. */
 export function checkRemovals({ outdir, paths, clusters, sealed, strict }: Removals): Diagnostic[] {
   const clustersIn = (pattern: RegExp): string[] => [
     ...new Set(paths.flatMap((path) => pattern.exec(path)?.[1] ?? [])),

@@ -28,7 +28,7 @@ export class Swap {
     this.folder = join(root, SWAP_FOLDER);
   }
 
-  /** Whether an earlier run stopped after its change had begun to count. */
+  /** Whether an earlier run stopped after it had committed its change. */
   get interrupted(): boolean {
     return existsSync(join(this.folder, SWAP_JOURNAL));
   }

@@ -25,13 +25,15 @@ export function memberGroups({ groups = [], clusters }: FleetProps): MemberGroup
   }));
 }
 
-/** Errors alone: each cluster gives the warnings for the bundle as its layers leave it. */
+/** Only errors: each cluster reports the warnings for the bundle after its layers are merged. */
 export function checkFleetBundles({ bundles = {} }: FleetProps, report: Reporter): void {
   const errors = report.into((diagnostic) => isError(diagnostic) && report.forward(diagnostic));
   for (const [name, bundle] of Object.entries(bundles)) if (bundle) checkBundle(bundle, errors.at(name));
 }
 
-/** Reports targets that miss, and gives the rollout plans. Who gets a bundle is judged after the layers. */
+/**
+ * Reports targets that match no cluster, and returns the rollout plans. Targets are matched after layers are merged.
+ */
 export function surveyFleetBundles(
   { bundles, clusters }: FleetProps,
   propsOf: (member: FleetCluster) => ClusterChartProps,

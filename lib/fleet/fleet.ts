@@ -23,7 +23,7 @@ import type { ClusterInfo, FleetCluster, FleetProps, Layer } from './props';
 
 /** Many clusters, each made from layers: the defaults, the groups that select it, and its own props. */
 export class Fleet<Classes extends AddonClass = never> extends Construct {
-  /** Where the hub's plugins answer from inside the hub. The hub's inventory has the same. */
+  /** The in-cluster URLs of the hub's plugins. The hub's inventory lists the same. */
   readonly pluginEndpoints: PluginEndpoints = {};
   /** The members, and the hub if it is no member but has something to do. */
   private readonly clusters: readonly FleetCluster[] = [];

@@ -26,7 +26,7 @@ export interface FleetPlugins {
   readonly submariner?: SubmarinerConfig;
 }
 
-/** Where the hub's plugins answer from inside the hub, by plugin. */
+/** The in-cluster URLs of the hub's plugins, by plugin. */
 export type PluginEndpoints = { readonly metric?: readonly string[]; readonly grafana?: readonly string[] };
 
 /** Who is in a fleet, and what it installs. */
@@ -38,7 +38,7 @@ export interface Membership extends FleetSettings {
 
 export const DEFAULT_HUB = 'hub';
 
-/** What can only be judged with the whole fleet in view. `report` is at the plugins. */
+/** The checks that need every member of the fleet. `report` points at `plugins`. */
 export function checkPlugins({ members, plugins: { metric, submariner } }: Membership, report: Reporter): void {
   const names = members.map(({ name }) => name);
   for (const name of Object.keys(metric?.sidecarAddresses ?? {}).filter((one) => !names.includes(one))) {

@@ -58,7 +58,9 @@ function filesNamed(names: readonly string[], folder: string): string[] {
     });
 }
 
-/** A document that no format reads is an error, unless it stands beside one that is read and its kind is no slip. */
+/**
+ * A document that no format reads is an error, unless its file has one that is read and its kind is not a likely typo.
+ */
 function readDocuments(file: string, report: Reporter): YamlDocument[] {
   const documents = readYamlFile(file, report, { yaml11Booleans: isReadByKubectl });
   const claimed = documents?.filter((document) => FORMATS.some((format) => format.claims(document))) ?? [];

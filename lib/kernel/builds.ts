@@ -55,7 +55,7 @@ function rankIn(state: ChartState, rank: Rank | undefined): Rank {
 
 function runBuild(state: ChartState, build: Build): void {
   build.children = childrenAddedBy(build.owner, () => state.within(build.step, build.run));
-  // A nested build is inside its parent's children, which the parent notes unless only the nested one runs again.
+  // The parent's build records its children, nested builds included, unless only the nested build runs again.
   if (build.step.reads.size > 0 || build.step.parent) noteAsBuilt(build.owner, build.children);
 }
 

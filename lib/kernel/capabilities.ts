@@ -1,6 +1,6 @@
 /** What a GitOps engine can do. Code that has to differ by engine asks this, and never for the engine's name. */
 export interface EngineCapabilities {
-  /** It carries out the options of a `fleet.yaml` itself, staged rollouts and chart logins included. */
+  /** It implements a bundle's options itself, including staged rollouts and chart credentials. */
   readonly runsBundles: boolean;
   /** It can put one key of a Secret at one path of a release's values, and not only read a whole values file. */
   readonly setsSingleValues: boolean;

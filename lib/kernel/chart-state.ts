@@ -13,7 +13,7 @@ export interface Rank {
   readonly sequence?: number;
 }
 
-/** The `order` of what is not one of our own add-ons, which all come earlier. */
+/** Sort positions of everything but Flotilla's own add-ons, which all come earlier. */
 export const ORDER = { addons: 1000, constructs: 2000, patches: 3000, finalizers: 4000 } as const;
 
 /** One run of an add-on's build, or of the finalizers. All that it registers and reports can be undone. */

@@ -5,7 +5,7 @@ import { environmentOf } from './environment';
 import { type BuiltCluster, defineRegistry } from './registry';
 import { CUSTOM_UNIT, enclosingUnit, UNIT, UNITS } from './unit-info';
 
-/** That a unit waits for others, beyond what its props say. */
+/** A dependency of one unit, in addition to those in its props. */
 export interface Dependency {
   readonly unit: string;
   /** A unit's name, or a construct, which stands for its units. */
@@ -16,7 +16,7 @@ export interface Dependency {
 
 export const DEPENDENCIES = defineRegistry<Dependency>('flotilla/dependencies');
 
-/** Constructs outside the cluster's construct tree whose `addDependency` counts all the same. */
+/** Replaced constructs, which have left the construct tree but whose `addDependency` calls still count. */
 export const DETACHED = defineRegistry<Construct>('flotilla/detached');
 
 /** The names of the units that one unit waits for. */

@@ -86,7 +86,7 @@ export function pathOf({ node }: Construct): string {
   return node.path.replace(/^(Default\/)+/, '');
 }
 
-/** Names a piece of config in a message about another. */
+/** Describes where some config is, for a message about a conflict with it. */
 export function nameConfig(report: Reporter): string {
   const { source, field } = report.locate();
   return [field, source && (field ? `(${source})` : source)].filter(Boolean).join(' ') || 'the cluster';

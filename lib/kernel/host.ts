@@ -37,7 +37,7 @@ export interface ClusterHost {
   readonly lookedUpSecrets: Set<string>;
   /** For what is wrong outside any one cluster. */
   readonly report: Reporter;
-  /** Has a cluster built when its turn comes, so that one at a time is in memory. */
+  /** Registers a cluster to be built later, so that only one is in memory at a time. */
   addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void;
 }
 

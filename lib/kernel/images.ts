@@ -73,25 +73,25 @@ function move(scope: Construct, reference: string, marks?: ImageMarks): { source
   return { source, moved };
 }
 
-/** Lists an image that we write ourselves, and gives the name that the cluster is to pull. */
+/** Adds an image to the inventory, and returns its name in the mirror if there is one. */
 export function useImage(scope: Construct, reference: string): ImageName {
   const { source, moved } = move(scope, reference);
   return moved ?? source;
 }
 
-/** As `useImage`, for a user's image: with no mirror to move to, the name stays as it was written. */
+/** Like `useImage`, for a user's image: without a mirror, the name stays exactly as written. */
 export function mirroredImage(scope: Construct, reference: string, marks?: ImageMarks): string {
   if (mirrorsOf(environmentOf(scope).common).some((prefix) => reference.startsWith(`${prefix}/`))) return reference;
   return move(scope, reference, marks).moved?.reference ?? reference;
 }
 
-/** The ways in which a chart may write an image's name. kustomize matches the text, not the meaning. */
+/** The ways in which a chart may write an image's name. kustomize compares names as text. */
 export function spellingsOf({ registry, path, repository }: ImageName): string[] {
   const short = path.replace(/^library\//, '');
   return registry === 'docker.io' ? [...new Set([repository, `${registry}/${short}`, path, short])] : [repository];
 }
 
-/** Lists a chart's images, and gives the values that move those that have a mirror. */
+/** Adds a chart's images to the inventory, and returns the values that point them at the mirror. */
 export function mirrorValues(scope: Construct, images: readonly ChartImage[], chart?: string): JsonObject {
   return deepMerge(
     ...images.flatMap(({ image, registryKeys = [], repositoryKeys = [], byOperator, values }) => {

@@ -43,7 +43,7 @@ export type UnitRecord = {
   readonly kept?: boolean;
   /** It is the pod network. */
   readonly network?: boolean;
-  /** Its content is the user's, not a component's. */
+  /** Its content is the user's own, not the platform's. */
   readonly foreign?: boolean;
 };
 
@@ -98,7 +98,7 @@ export type SecretRecord = {
   readonly users?: UsersLayout;
   /** Secrets that name the same group must hold the same values, in every namespace and on every cluster. */
   readonly shared?: string;
-  /** Flux needs it to fetch or open the tree, so it cannot come out of the tree. */
+  /** Flux needs it to fetch or decrypt the tree, so the tree cannot deliver it. */
   readonly bootstrap?: boolean;
   /** For a Secret of chart values: those values with a placeholder for each secret, so that review can do without it. */
   readonly outline?: JsonObject;
@@ -135,7 +135,7 @@ export type GuardRecord = {
   /** Unique in a cluster, and the same from release to release. */
   readonly name: string;
   readonly value: JsonValue;
-  /** What a change does, and how to go about it. */
+  /** The consequence of changing it, and how to do so safely. */
   readonly consequence: string;
 };
 

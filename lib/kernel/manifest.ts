@@ -21,7 +21,7 @@ export type FinalFields = (cluster: BuiltCluster) => JsonObject;
 
 export interface ManifestOptions {
   /**
-   * Fields, by dotted path, at whose change `flotilla diff` stops, each with what the change does.
+   * Fields whose change stops `flotilla diff`: each dotted path, with the consequence of changing it.
    * @default - none
    */
   readonly guarded?: Guarded;
@@ -98,7 +98,7 @@ export class Manifest extends ApiObject {
     super(scope, id, { apiVersion, kind, metadata: { name: own.name, namespace: own.namespace } });
     const { host, step } = ChartState.of(this);
     const unit = enclosingUnit(this);
-    // An object of the platform's own has no namespace only where its kind has none.
+    // The platform's own objects omit the namespace only if they are cluster-scoped.
     const takesNamespace = this.chart.namespace && unit?.foreign !== false && !isBuiltInClusterScoped(apiOf(body));
     const namespace = own.namespace ?? (takesNamespace ? this.chart.namespace : undefined);
     const metadata = new WatchedMetadata({ name: own.name, namespace, apiObject: this });

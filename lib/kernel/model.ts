@@ -11,7 +11,7 @@ import type { DataProtection } from './protection/props';
 /** Content by relative path, with forward slashes. */
 export type FileSet = ReadonlyMap<string, string | Uint8Array>;
 
-/** What a change does, by dotted path of the setting. */
+/** The consequence of changing each setting, by its dotted path. */
 export type Guarded = { readonly [path: string]: string };
 
 /**
@@ -25,7 +25,8 @@ export interface UnitProps {
    */
   readonly name?: string;
   /**
-   * What must be ready first: units by name, or constructs such as a unit, a release or a module. What the objects' APIs, webhooks and namespaces call for is added by itself.
+   * What must be ready first: units by name, or constructs such as a unit, a release or a module. Dependencies on CRDs,
+   * webhooks and namespaces are added automatically.
    * @default - none
    */
   readonly dependsOn?: readonly (string | IConstruct)[];
@@ -51,7 +52,8 @@ export interface UnitProps {
    */
   readonly needs?: readonly string[];
   /**
-   * APIs whose objects should wait for this unit, because it admits them; `*` is all of the users' own.
+   * APIs that this unit's admission webhooks check, so that their objects wait for it. `*` means all of the user's own
+   * objects.
    * @default - none
    */
   readonly admits?: readonly string[];
@@ -77,22 +79,22 @@ export interface UnitProps {
    */
   readonly chartOnly?: boolean;
   /**
-   * Whether a chart or operator in it makes volume claims.
+   * Whether a chart or operator in it creates PVCs.
    * @default - true if a plain object does
    */
   readonly claimsStorage?: boolean;
   /**
-   * Whether it brings a StorageClass, and so goes before every unit with claims.
+   * Whether it provides a StorageClass, and so is installed before every unit with PVCs.
    * @default - true if it holds a StorageClass object
    */
   readonly providesStorage?: boolean;
   /**
-   * Whether it is the pod network, which goes before every workload.
+   * Whether it is the CNI, which is installed before every workload.
    * @default false
    */
   readonly network?: boolean;
   /**
-   * Whether the content is the user's own. Policies then apply to it.
+   * Whether the content is the user's own, not the platform's. Admission policies then apply to it.
    * @default - false in a module or fleet plugin, true elsewhere
    */
   readonly foreign?: boolean;

@@ -8,7 +8,7 @@ import { addShared } from './shared-units';
 
 export const NAMESPACES_UNIT = 'namespaces';
 
-/** For a namespace whose pods need the host, where Pod Security admission is on. */
+/** For a namespace whose pods need access to the node, on clusters with Pod Security admission. */
 export const PRIVILEGED_LABELS: StringMap = { 'pod-security.kubernetes.io/enforce': 'privileged' };
 
 export interface NamespaceMetadata {

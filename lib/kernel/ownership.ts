@@ -4,7 +4,7 @@ import { helmNamesOf } from './helm/names';
 import { apiOf, describeObject, HELM_RELEASE, identityOf, type KubernetesObject } from './kubernetes';
 import type { Entry } from './model';
 
-/** Reports what two entries both claim. On a cluster they would overwrite each other for ever, with no error. */
+/** Reports objects that two entries both define. On a cluster they would keep overwriting each other, with no error. */
 export function checkOwners(entries: readonly Entry[]): void {
   const owners = new Map<string, Entry>();
   for (const entry of entries) {

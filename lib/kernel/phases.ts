@@ -15,7 +15,7 @@ export type Check = (entries: readonly Entry[], cluster: BuiltCluster) => void;
 
 export interface HookOptions {
   /**
-   * Of the hooks that a cluster has under this name, only the first runs. For one that many constructs ask for.
+   * Of a cluster's hooks with this name, only the first runs. Use it for a hook that many constructs register.
    * @default - it always runs
    */
   readonly once?: string;

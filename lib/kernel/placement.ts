@@ -1,6 +1,6 @@
 import type { StringMap } from './kubernetes';
 
-/** A taint that pods put up with. */
+/** A Kubernetes toleration. */
 export type Toleration = {
   readonly key?: string;
   readonly operator?: 'Exists' | 'Equal';
@@ -32,7 +32,7 @@ export function resolvePlacement(...levels: readonly (PlacementOverrides | undef
   };
 }
 
-/** For a DaemonSet that serves every node: it may go to tainted nodes, but is never confined. */
+/** The placement of a DaemonSet that must run on every node: the tolerations, and no node selector. */
 export function perNode({ tolerations }: Placement): Placement {
   return { tolerations };
 }

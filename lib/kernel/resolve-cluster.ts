@@ -106,7 +106,8 @@ function unitsOf(cluster: BuiltCluster, entries: readonly Entry[]): UnitModel[] 
     members.set(entry.unit, list);
     list.push(entry);
   }
-  // An empty unit of the user's stays, so that the engine prunes its last objects. One of ours goes unless it is named.
+  // A user's empty unit stays, so that the engine prunes its last objects. Ours is dropped unless something depends on
+  // it.
   const dependencies = dependenciesOf(cluster);
   const named = new Set([...dependencies.values()].flatMap((one) => one.named));
   const traits = [...members]

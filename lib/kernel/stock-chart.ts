@@ -44,7 +44,7 @@ export function raise(scope: Construct, diagnostics: readonly Diagnostic[]): voi
   if (diagnostics.some(isError)) throw new ConfigError(diagnostics.filter(isError));
 }
 
-/** cdk8s has no hook before it writes a chart but validation, so that runs the finalizers and checks. */
+/** Validation is the only hook that cdk8s calls before it writes a chart, so the finalizers and checks run there. */
 function checkWhenWritten({ chart }: ChartState): void {
   if (HAS_VALIDATION.get(chart)) return;
   HAS_VALIDATION.set(chart, true);

@@ -22,7 +22,7 @@ const RESERVED_NAMES = ['flux-system', 'flotilla', 'kustomization'];
 
 /**
  * Objects that are applied together, as one Flux Kustomization. An object belongs to the nearest unit above it.
- * The name lives on in the cluster: Flux deletes what a renamed unit held.
+ * Never rename a unit: the engine treats that as removing one unit and adding another.
  */
 export class Unit extends Construct {
   /** Whether a construct is a unit, of this or of another installed copy of the package. */
@@ -65,7 +65,9 @@ export class Unit extends Construct {
     return this;
   }
 
-  /** Makes `flotilla diff` stop at a change of this value. The name is unique in the cluster, and is kept for good. */
+  /**
+   * Makes `flotilla diff` stop when this value changes. The name must be unique in the cluster, and must never change.
+   */
   guard(name: string, value: JsonValue, consequence: string): void {
     GUARDS.add(this, { unit: this.unitName, name, value, consequence });
   }
@@ -107,7 +109,7 @@ export class Unit extends Construct {
   }
 }
 
-/** An id that is not taken, so that a duplicate becomes our error about the config and not a crash. */
+/** Returns an unused id, so that a duplicate is reported as a config error and does not crash `constructs`. */
 export function freeId(scope: Construct, wanted: string): string {
   let id = wanted;
   for (let count = 2; scope.node.tryFindChild(id); count++) id = `${wanted}-${count}`;

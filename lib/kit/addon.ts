@@ -20,7 +20,7 @@ import { type AddonProps, type AddonRules, checkAddonProps } from './addon-rules
 import { NETWORK_POLICIES_UNIT } from './network/names';
 import { type Services, servicesOf } from './services';
 
-/** What an add-on's build is told. */
+/** What an add-on's build function receives. */
 export interface BuildContext extends Environment {
   /** The services that Flotilla defines. For one of your own, call its `use`. */
   readonly services: Services;

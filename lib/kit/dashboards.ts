@@ -56,7 +56,7 @@ export function rateOf(counter: string, by: string): string {
   return `sum by (${by}) (rate(${counter}[5m]))`;
 }
 
-/** The query for the time within which 99 in 100 events of a histogram end. */
+/** The query for the 99th percentile of a histogram. */
 export function slowestOf(histogram: string, by: string): string {
   return `histogram_quantile(0.99, ${rateOf(`${histogram}_bucket`, `${by}, le`)})`;
 }

@@ -3,7 +3,7 @@ import type { Unit } from '../kernel/unit';
 export const POD_RANGE_CHANGE =
   'running pods and nodes keep addresses from the old range and lose their network; build a new cluster instead';
 
-/** Every network plugin guards under one name, so that a change from one to another shows as a changed value. */
+/** Every CNI uses the same guard name, so that switching from one to another shows as a changed value. */
 export function guardPodNetwork(unit: Unit, plugin: string): void {
   unit.guard(
     'networking.type',

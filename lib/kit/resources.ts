@@ -25,7 +25,7 @@ function exceeds(request: string | undefined, limit: string | undefined): boolea
   return request !== undefined && limit !== undefined && quantityValue(request) > quantityValue(limit);
 }
 
-/** The user's amounts over the defaults. A default gives way where it would put a request above its limit. */
+/** The user's resources merged over the defaults. A default is dropped if it would put a request above its limit. */
 export function resolveResources(defaults: Resources, given: Resources = {}): Required<Resources> {
   const requests: Record<string, string | undefined> = {};
   const limits: Record<string, string | undefined> = {};

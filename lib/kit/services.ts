@@ -29,7 +29,7 @@ export function servicesOf(scope: Construct): Services {
   return new Proxy({}, { get: (_, name) => (typeof name === 'string' ? useService(scope, name) : undefined) });
 }
 
-/** The controllers whose way of asking for a password we know. */
+/** The ingress controllers for which we can configure basic auth. */
 export type IngressController = 'nginx' | 'haproxy' | 'other';
 
 /** What the Ingresses of one class get. */

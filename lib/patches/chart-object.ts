@@ -44,7 +44,7 @@ export class ChartObject implements Patchable {
     if (patch.kind !== this.kind) return false;
     const builtIn = builtInKind(this.kind);
     if (builtIn && groupOf(builtIn) !== groupOf(patch)) return false;
-    // A custom kind may have no namespace, so one that is left out is taken on trust.
+    // A custom resource may be cluster-scoped, so a patch without a namespace is accepted.
     const given = patch.metadata.namespace ?? (builtIn ? 'default' : undefined);
     return this.identities.some(
       ({ name, namespace }) => name === patch.metadata.name && (!namespace || !given || namespace === given),

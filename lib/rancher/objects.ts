@@ -42,7 +42,7 @@ export function rancherGitRepo({ name, namespace, shard, ...spec }: RancherGitRe
   return rancherObject('GitRepo', { name, namespace, labels }, { ...spec, branch });
 }
 
-/** What Fleet would accept and then pass over in silence. `shards` is absent where nothing says which exist. */
+/** Reports settings that Rancher Fleet would accept and then ignore. `shards` is absent if they are unknown. */
 export function checkGitSettings(
   { shard, helmSecretName, helmRepoURLRegex }: RancherGitSettings,
   shards: readonly string[] | undefined,

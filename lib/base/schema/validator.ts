@@ -68,7 +68,7 @@ export class SchemaValidator {
     return fitting.every(choicesOf) ? [noFormFits(forms, error.data, path)] : fewest(outcomes);
   }
 
-  /** The meant branch is the one that a tag such as `type` names, or else the one that knows most of the keys. */
+  /** The intended branch is the one that a tag such as `type` selects, or else the one that matches the most keys. */
   private problemsOfMeantMap(forms: readonly Schema[], value: JsonObject, path: FieldPath): Problem[] {
     const tagForms = (form: Schema, key: string): Schema[] => this.schemas.forms(form.properties?.[key] ?? {});
     const tag = forms[0]?.required?.find((key) => forms.every((form) => tagForms(form, key).every(choicesOf)));

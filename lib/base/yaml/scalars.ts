@@ -31,7 +31,7 @@ export function typeScalar(text: string, yaml11Booleans: boolean): null | boolea
 
 const QUOTE = 'put the value in quotes';
 
-/** Why unquoted text, under a key, probably does not mean what it is read as. */
+/** Explains why an unquoted value was probably meant as something other than what YAML reads. */
 export function slipIn(
   text: string,
   value: unknown,

@@ -44,7 +44,7 @@ export function parseSyntax(text: string, lines: LineCounter, problems: YamlProb
   tokens.push(...parser.end());
   const composer = new Composer({ schema: 'failsafe', uniqueKeys: false, merge: false, resolveKnownTags: false });
   const documents = [...composer.compose(tokens, true)];
-  // What follows a document's first error is mostly its echo.
+  // Later errors in a document are mostly caused by the first.
   const errors = documents.flatMap((document) => document.errors.slice(0, 1));
   problems.push(...errors.map((error) => describe(error, text)));
   return errors.length > 0 ? [] : documents;

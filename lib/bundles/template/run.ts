@@ -132,7 +132,7 @@ class Run {
     }
   }
 
-  /** Counts a value as work, which also stops at one that holds itself or repeats itself past all measure. */
+  /** Counts a value's size against the work limit, which also stops cyclic and exponentially repeated values. */
   private weigh(value: Data, depth = 0): Data {
     if (depth > TEMPLATE_LIMITS.depth) {
       throw new TemplateError(`makes data more than ${TEMPLATE_LIMITS.depth} levels deep`);

@@ -25,7 +25,7 @@ export function certManagerTraffic(): Traffic[] {
   const [name, namespace] = ['cert-manager', CERT_MANAGER_NAMESPACE];
   return [
     { name, namespace, labels: instance(name), listens: [scrapedOn(9402)], reaches: 'api-server' },
-    // Issuers, DNS providers, and each host whose challenge it tries out first.
+    // It calls issuers, DNS providers, and each host whose challenge it checks first.
     { name: `${name}-controller`, namespace, labels: component(name, 'controller'), reaches: 'anywhere' },
     { name: `${name}-webhook`, namespace, labels: component(name, 'webhook'), listens: [openOn(10250)] },
   ];

@@ -32,7 +32,7 @@ export function addClusterIssuer(scope: Construct, issuer: AcmeIssuer, placement
   const { name, email, server = LETS_ENCRYPT } = issuer;
   const { report, common } = environmentOf(scope);
   const namespace = CERT_MANAGER_NAMESPACE;
-  // A solver's pod runs beside the Ingress that it proves, so it is that namespace's pull Secret.
+  // A solver pod runs in the namespace of the Ingress that it validates, so it uses that namespace's pull Secret.
   const imagePullSecrets = common.imagePullSecret ? [{ name: common.imagePullSecret }] : undefined;
   const pod = { ...placement, imagePullSecrets };
   const podTemplate = Object.values(pod).some(Boolean) ? { spec: pod } : undefined;

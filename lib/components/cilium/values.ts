@@ -17,7 +17,8 @@ export function ciliumValues({ placement, podCidr, maskSize }: CiliumSettings): 
     prometheus: { enabled: true },
     envoy: { rollOutPods: true },
     operator: {
-      // A second one needs a second node, and without one the release that every unit waits for is never ready.
+      // A second replica needs a second node. Without one, this release never becomes ready, and every unit waits for
+      // it.
       replicas: 1,
       rollOutPods: true,
       nodeSelector: placement.nodeSelector,

@@ -58,7 +58,7 @@ export class Flagger extends Construct {
       overrides,
       spec: patching(withPrometheus ? podPatch(this, prometheus, placement) : undefined),
     });
-    // Only beside the ingress module's nginx is its namespace a closed one.
+    // Its namespace has a default deny only when it shares that of the ingress module's nginx.
     if (servicesOf(this).ingress?.controllerNamespaces?.nginx === namespace) {
       const parts = { prometheus: withPrometheus, loadTester: loadTester !== undefined, values: overrides?.values };
       allowTraffic(this, () => flaggerTraffic(namespace, parts));

@@ -4,7 +4,7 @@ export function gatekeeperValues(placement: Placement): JsonObject {
   return {
     controllerManager: placement,
     audit: placement,
-    // Flux would take the labels that this Job sets off the Namespace again, so the Namespace has them from us.
+    // Flux would remove the Namespace labels that this Job sets, so we set them on the Namespace ourselves.
     postInstall: { ...placement, labelNamespace: { enabled: false } },
     // Flux upgrades the CRDs.
     upgradeCRDs: { enabled: false },

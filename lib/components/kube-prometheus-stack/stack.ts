@@ -82,7 +82,7 @@ export class KubePrometheusStack extends Construct {
     super(scope, STACK);
     const { storing } = props;
     ensureNamespace(this, namespace, { labels: PRIVILEGED_LABELS });
-    // Apart, so that everyone's monitors wait for the CRDs alone and not for a volume or a Secret.
+    // A separate unit, so that monitors wait only for the CRDs and not for a PVC or a Secret.
     new Release(new Unit(this, CRDS_CHART.name), CRDS_CHART.name, {
       ...CRDS_FACTS,
       namespace,

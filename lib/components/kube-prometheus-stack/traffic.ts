@@ -42,7 +42,7 @@ export function collectorTraffic(remoteWrite: readonly JsonObject[]): Traffic[] 
       listens: [{ ...scrapedOn(8080), services: ['kube-state-metrics'] }],
       reaches: 'api-server',
     },
-    // Kubernetes leaves it to the pod network whether policies bind a pod on the host's network.
+    // Whether NetworkPolicies apply to a pod on the host network depends on the CNI.
     { name: 'node-exporter', namespace, labels: ofStack('prometheus-node-exporter'), listens: [scrapedOn(9100)] },
   ];
 }

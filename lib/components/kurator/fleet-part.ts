@@ -75,7 +75,7 @@ export function kuratorReleaseName(part: FleetPart, namespace: string, name: str
   return part.kuratorReleaseNames ? shorten(`${namespace}-${name}`, LONGEST_RELEASE_NAME) : undefined;
 }
 
-/** That name for a release on a member, with what we know of the chart's object names withdrawn, since those follow it. */
+/** Kurator's name for a release on a member. The chart's object names depend on it, so `renders` no longer applies. */
 export function kuratorNaming(
   scope: Construct,
   part: FleetPart,

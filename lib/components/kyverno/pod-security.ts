@@ -80,7 +80,7 @@ export class PodSecurityPolicies extends Construct {
       namespace: KYVERNO_NAMESPACE,
       chart: old ? { ...POLICIES_CHART, version: OLD_KYVERNO_CHART.version } : POLICIES_CHART,
       values: { podSecurityStandard: standard, podSecuritySeverity: severity, validationFailureAction },
-      // Background scans pass no webhook, and would report our own pods.
+      // Background scans bypass the webhook's exemptions, and would report our own pods.
       final: (cluster) => {
         const namespaces = exemptNamespaces(this, cluster, options.excludedNamespaces);
         const exclusion = { any: [{ resources: { namespaces } }] };

@@ -23,7 +23,7 @@ export function policiesValues(names: readonly string[], action: string, exempt:
     podSecurityStandard: 'custom',
     podSecurityPolicies: names,
     validationFailureAction: action,
-    // Background scans pass no webhook, and would report our own pods.
+    // Background scans bypass the webhook's exemptions, and would report our own pods.
     vpolExclude: { excludeNamespaces: exempt },
   };
 }

@@ -6,7 +6,7 @@ import type { LogFlow } from './flows';
 /** Takes the records that Fluentd could not process. */
 export const ERRORS_OUTPUT = 'errors';
 
-/** Holds logs, and then their senders, for as long as the store is down. */
+/** While the store is down, it buffers logs and then applies backpressure. */
 export const PATIENT_BUFFER: JsonObject = {
   timekey: '1m',
   timekey_wait: '10s',

@@ -13,7 +13,7 @@ export function loggingTraffic(outputs: readonly JsonObject[]): Traffic[] {
     {
       name: 'fluentd',
       namespace,
-      // So have the pods that check its config and drain its buffers.
+      // The pods that check its config and drain its buffers have the same labels.
       labels: named('fluentd'),
       listens: [{ port: FORWARD_PORT, services: [FLUENTD] }, scrapedOn(24231)],
       // Any team may add an Output.

@@ -20,7 +20,7 @@ export interface PomeriumPod {
   readonly imagePullSecrets?: k8s.LocalObjectReference[];
   readonly placement: Placement;
   readonly env: k8s.EnvVar[];
-  /** Of the settings, which unlike the routes are read only at the start. */
+  /** A checksum of the settings. Unlike the routes, they are read only at startup. */
   readonly checksum: string;
 }
 

@@ -27,7 +27,7 @@ export function diskSwitches(selection: JsonObject): JsonObject {
   };
 }
 
-/** Says where a choice of disks takes more than it seems to, or nothing. `report` is at the choice. */
+/** Reports a disk selection that selects more than it seems to, or nothing. `report` points at the selection. */
 export function checkDisks(spec: JsonObject, report: Reporter): void {
   const selection = mapAt(spec, 'storage');
   const nodes = listAt(selection, 'nodes');

@@ -56,7 +56,7 @@ function readKubeconfigs(documents: readonly YamlDocument[], parent: Reporter): 
   return kubeconfigs;
 }
 
-/** Two Fleets may share a cluster, but not give it the same plugin: the two would be merged into neither. */
+/** Two Fleets may share a cluster, but must not both configure the same plugin on it. */
 function withoutRivals(shares: readonly ClusterInput[], parent: Reporter): ClusterInput[] {
   const owners = new Map<string, Reporter>();
   return shares.filter(({ name, props, locate }) => {

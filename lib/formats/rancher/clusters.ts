@@ -9,7 +9,7 @@ import { toClusterName } from '../input-format';
 import type { Decoded } from './decode';
 import type { RancherCluster, RancherClusterGroup } from './documents';
 
-/** What the programs that applied an object noted on it. */
+/** Annotations that kubectl and controllers add when they apply an object. */
 const BOOKKEEPING = /^(kubectl\.kubernetes\.io|objectset\.rio\.cattle\.io)\//;
 
 export interface KnownCluster extends RolloutTarget {
@@ -54,7 +54,9 @@ export function clustersOf(
   });
 }
 
-/** What a Cluster object that we write anew can keep of the user's. Under Flux there is no agent for it to matter to. */
+/**
+ * The settings of the user's Cluster object that carry over to the one we write. Flux has no agent, so it ignores them.
+ */
 function configOf({ metadata, spec = {} }: RancherCluster, report: Reporter): RancherClusterConfig {
   const fits = ([field, value]: [string, unknown]): boolean => {
     if (value === null || value === '') return false;

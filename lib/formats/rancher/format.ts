@@ -85,7 +85,7 @@ function looseObjects(tree: Tree, given: readonly string[], report: Reporter): Y
   return discover(tree, '.').loose.flatMap((name) => {
     const file = join(tree.root, name);
     const documents = readFileSync(file).includes('fleet.cattle.io/v1') ? readYamlFile(file, UNHEARD) : [];
-    // A file that names Fleet's API and cannot be read must not pass for one that is about something else.
+    // A file that mentions Rancher Fleet's API but cannot be parsed is an error, not an unrelated file.
     if (!documents) readYamlFile(file, report);
     const items = (documents ?? []).map(itemsOf);
     if (items.length === 0 || items.some((own) => own.length === 0 || own.some((one) => given.includes(kindOf(one)))))

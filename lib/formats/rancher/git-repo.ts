@@ -30,7 +30,7 @@ export function bundlesOfRepo(repo: Decoded<RancherGitRepo>, trees: readonly Tre
     const where = trees.map(({ root }) => displayPath(root)).join(', ');
     at.error(where ? `has no bundle in ${where}` : 'needs its files', 'name the top folder of its checkout too');
   }
-  // One bundle's file of options is no manifest of the others in its folder.
+  // A bundle's options file is not a manifest of the other bundles in its folder.
   for (const { tree, folder, file, driven } of places) {
     if (driven && file) tree.skipped.add(realPath(join(tree.root, folder, file)));
   }

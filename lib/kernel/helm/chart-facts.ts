@@ -57,11 +57,11 @@ export interface Alias {
   readonly kfdName: string;
   /** @default - the release's namespace */
   readonly kfdNamespace?: string;
-  /** The chart's container name by KFD's. */
+  /** Maps KFD's container names to the chart's. */
   readonly containers?: StringMap;
 }
 
-/** What a component knows of its chart as it configures it. Conformance tests hold this to the real chart. */
+/** What a component declares about its chart. Conformance tests check this against the real chart. */
 export interface ChartFacts {
   /** The oldest Kubernetes that it is known to work on, such as `1.25`. */
   readonly minKubernetes?: string;
@@ -78,7 +78,7 @@ export interface ChartFacts {
   readonly images?: readonly ChartImage[];
   /** The values that give every pod a pull Secret. */
   readonly pullSecretValues?: (name: string) => JsonObject;
-  /** For a pod network: the dotted paths of its node selectors. Bootstrap leaves them out, as those nodes may come later. */
+  /** For a CNI: the dotted paths of its node selectors. Bootstrap leaves them out, as those nodes may join later. */
   readonly nodeSelectorKeys?: readonly string[];
   /** The bytes of its files, gzipped and in base64, where that is over 500,000. An engine may store them in one object. */
   readonly packedSize?: number;

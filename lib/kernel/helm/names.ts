@@ -4,7 +4,7 @@ import type { KubernetesObject } from '../kubernetes';
 
 export const LONGEST_RELEASE_NAME = 53;
 
-/** What Helm is told of a HelmRelease. Flux uninstalls the release when one of them changes. */
+/** The names under which Helm installs a HelmRelease. Flux uninstalls the release when one of them changes. */
 export interface HelmNames {
   readonly releaseName: string;
   readonly targetNamespace: string;

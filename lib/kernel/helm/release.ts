@@ -27,10 +27,10 @@ export interface ReleaseProps<Values extends object = JsonObject> extends ChartF
    * @default - the construct's id
    */
   readonly name?: string;
-  /** Where the HelmRelease, its source, Helm's records and the chart's objects go. It is made if need be. */
+  /** The namespace of the HelmRelease, its source, Helm's records and the chart's objects. It is created if needed. */
   readonly namespace: string;
   /**
-   * `false` for a namespace that is not ours to make.
+   * `false` for a namespace that something else creates.
    * @default true
    */
   readonly createNamespace?: boolean;
@@ -53,7 +53,7 @@ export interface ReleaseProps<Values extends object = JsonObject> extends ChartF
    */
   readonly overrides?: ReleaseOverrides;
   /**
-   * Values, by dotted path, at whose change `flotilla diff` stops, each with what the change does.
+   * Values whose change stops `flotilla diff`: each dotted path, with the consequence of changing it.
    * @default - none
    */
   readonly guarded?: Guarded;

@@ -1,7 +1,7 @@
 import { isBuiltInGroup } from '../built-in-apis';
 import type { UnitTraits } from './unit-traits';
 
-/** On a cluster that declares its APIs, reports each one that a unit of ours needs and that nothing brings. */
+/** If the cluster lists its `apis`, reports each API that one of our units needs and nothing provides. */
 export function checkDeclaredApis(units: readonly UnitTraits[], declared: readonly string[] | undefined): void {
   // A user's chart may bring any API, which only `flotilla verify` can tell.
   if (!declared || units.some(({ opaque }) => opaque)) return;

@@ -1,6 +1,6 @@
 import type { UnitRecord } from '../inventory';
 
-/** For each unit, what it waits for, without what it already waits for through another. Units come in install order. */
+/** Each unit's direct dependencies, without those that another one already implies. Units come in install order. */
 export function nearestDependencies(
   units: readonly Pick<UnitRecord, 'name' | 'dependsOn'>[],
 ): Map<string, readonly string[]> {

@@ -10,8 +10,9 @@ type Dependencies = ReadonlyMap<string, UnitDependencies>;
 export type Edges = Map<UnitTraits, Set<UnitTraits>>;
 
 /**
- * Works out who waits for whom. What a unit cannot be applied without comes first, and a cycle in that is an error.
- * What merely spares it a failed attempt (storage, the network, webhooks) is added where it makes no cycle.
+ * Computes the dependencies between units. Required ones (CRDs, namespaces) come first, and a cycle in them is an
+ * error.
+ * Those that only avoid a failed attempt (storage, the CNI, webhooks) are added where they create no cycle.
  */
 export function orderUnits(
   units: readonly UnitTraits[],

@@ -4,7 +4,7 @@ import type { Entry, UnitInfo } from '../model';
 
 const RUNS_PODS = /^(\/Pod|apps\/\w+|batch\/\w+|helm\.toolkit\.fluxcd\.io\/HelmRelease)$/;
 
-/** What a unit gives and needs, as declared and as its objects show. */
+/** What a unit provides and needs, from its props and its objects. */
 export interface UnitTraits {
   readonly info: UnitInfo;
   readonly entries: readonly Entry[];

@@ -35,7 +35,7 @@ export function protectEntry(entry: Entry, rules: readonly ProtectionRule[]): Pr
   return { ...entry, object: isProtected ? marked(retaining) : retaining, isProtected, holds };
 }
 
-/** A namespace or CRD is protected, but is no data of its unit's own. */
+/** A namespace or CRD is protected itself, but does not make its unit one that holds data. */
 function objectData(object: KubernetesObject): string | undefined {
   if (hasClaimTemplates(object) || object.kind.startsWith('PersistentVolume')) return 'the volumes of its claims';
   if (object.kind === 'Namespace' || isCrd(object) || dataOf(object) === undefined) return undefined;

@@ -25,7 +25,7 @@ export function addSealedSecrets(chart: Construct): void {
     // Kept, since a release that has left the tree may still run, and a generated password exists nowhere else.
     const unit = sharedUnit(chart, SECRETS_UNIT, { keep: true, after: [NAMESPACES_UNIT] });
     unit.info.sopsFiles.set(`${secretFileStem(metadata)}.sops.yaml`, file.text);
-    // Ours to make: a user's unit that made it might wait for this very Secret.
+    // We create the namespace, because a user's unit that created it might itself wait for this Secret.
     ensureNamespace(chart, metadata.namespace ?? 'default');
   }
 }

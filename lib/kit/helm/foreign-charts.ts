@@ -3,7 +3,9 @@ import type { JsonObject } from '../../base/json';
 import { environmentOf } from '../../kernel/environment';
 import { mirroredImage, mirrorsOf, parseImage, spellingsOf } from '../../kernel/images';
 
-/** We cannot know the values that hold a stranger's images, so the post-renderer moves those that the user lists. */
+/**
+ * We cannot know which values hold a third-party chart's images, so a post-renderer rewrites those that the user lists.
+ */
 export function imageMoves(scope: Construct, images: readonly string[] | undefined): JsonObject[] | undefined {
   const { common, report } = environmentOf(scope);
   if (!images && mirrorsOf(common).length > 0) {

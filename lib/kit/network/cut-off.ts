@@ -19,7 +19,7 @@ import { covers, mentions, type Target, type TrafficMap } from './traffic-map';
 const LABEL_VALUE = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
 const LABEL = new RegExp(`^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?${LABEL_VALUE}=(${LABEL_VALUE})?$`);
 
-/** Prometheus and Fluentd act on these, not a pod of the user's. */
+/** Prometheus and Fluentd act on these objects, so they imply no traffic from a user's pod. */
 const READ_BY_OURS = ['monitoring.coreos.com', 'logging.banzaicloud.io'];
 
 /** The fields by which a custom resource shows that its operator runs pods for it. */
@@ -61,7 +61,10 @@ export function checkPolicySettings(
   }
 }
 
-/** Warns of what the policies would cut off: pods in a closed namespace that nobody spoke for, and callers of our Services. */
+/**
+ * Warns of traffic that the policies would block: pods that no NetworkPolicy allows traffic for, and callers of our
+ * Services.
+ */
 export function checkCutOff(
   entries: readonly Entry[],
   closed: ReadonlyMap<string, ReadonlySet<Reporter>>,
@@ -108,7 +111,7 @@ function mayCover(group: PodGroup, pods: Pods): boolean {
 function admits(map: TrafficMap, { party, listener }: Target, caller: Pods | undefined): boolean {
   return map.callersOf(party, listener).some((peer) => {
     if (typeof peer === 'string') return true;
-    // Pods whose labels we do not know are still not those of a component.
+    // Pods with unknown labels are assumed not to belong to a component.
     if ('name' in peer) return caller !== undefined && covers(peer, caller);
     return caller === undefined || mayCover(peer, caller);
   });

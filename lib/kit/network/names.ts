@@ -1,7 +1,7 @@
 import { defineRegistry } from '../../kernel/registry';
 import type { Call } from './traffic-map';
 
-/** One unit, so that a denial and its exceptions come and go together. */
+/** One unit, so that the default deny and its exceptions are applied and removed together. */
 export const NETWORK_POLICIES_UNIT = 'network-policies';
 
 export const DEFAULT_DENY = 'flotilla-default-deny';

@@ -23,13 +23,15 @@ const DNS = [{ ports: ['TCP', 'UDP'].map((protocol) => ({ port: 53, protocol }))
 const ACME_SOLVER = { 'acme.cert-manager.io/http01-solver': 'true' };
 const ACME_CHALLENGES = [{ ports: [{ port: 8089, protocol: 'TCP' }] }];
 
-/** These kinds wait for the policies. Otherwise a Helm hook could start, and fail, under the default denial alone. */
+/**
+ * These kinds wait for the policies. Otherwise a Helm hook could start, and fail, with only the default deny in place.
+ */
 const STARTS_PODS = [HELM_RELEASE, 'apps/Deployment', 'batch/CronJob'];
 
 const PARTIES = defineRegistry<{ readonly party: Party; readonly report: Reporter }>('flotilla/traffic');
 const SETTINGS = defineRegistry<NetworkPolicySettings>('flotilla/network-policy-settings');
 
-/** Adds a NetworkPolicy for each group of pods, and a default denial to each of their namespaces. */
+/** Adds a NetworkPolicy for each group of pods, and a default deny to each of their namespaces. */
 export function addPolicies(scope: Construct, traffic: readonly Traffic[]): void {
   const { common, report } = environmentOf(scope);
   const { networkPolicies: settings } = common;

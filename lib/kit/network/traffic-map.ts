@@ -11,7 +11,7 @@ export interface ServiceName {
 
 export type Caller = PodGroup | { readonly ingressClass: string };
 
-/** A component's traffic, with what its module knows of the cluster. */
+/** A group of pods with its declared traffic, and what its module knows about the cluster. */
 export interface Party extends Traffic {
   readonly apiServerPorts: readonly number[];
   readonly monitored: boolean;
@@ -46,7 +46,7 @@ export class TrafficMap {
     );
   }
 
-  /** The rules of a party's NetworkPolicy. */
+  /** The rules of a workload's NetworkPolicy. */
   rulesOf(party: Party): { ingress: JsonObject[]; egress: JsonObject[] } {
     const among = party.clustered ? [selectorOf(party)] : undefined;
     const ingress = (party.listens ?? []).flatMap((listener) => {
@@ -94,7 +94,7 @@ export class TrafficMap {
     return controller ? peerOf(controller) : 'anywhere';
   }
 
-  /** A client that the user names may be a pod of ours, whose way out is closed too. */
+  /** A client that the user lists may be one of our pods, whose egress is denied by default too. */
   private grantedTo(party: Party): JsonObject[] {
     return this.calls
       .filter(({ caller }) => 'namespace' in caller && covers(caller, party))

@@ -2,20 +2,20 @@ import type { JsonValue } from '../../base/json';
 import type { StringMap } from '../../kernel/kubernetes';
 
 export interface Listener {
-  /** The container's, which is what a policy sees. */
+  /** The container port, which is what a NetworkPolicy matches. */
   readonly port: number;
   /** @default 'TCP' */
   readonly protocol?: 'UDP';
-  /** The Services that lead to it. Whoever is declared to call one of them is let in. */
+  /** The Services in front of the port. Every workload that declares a call to one of them is allowed. */
   readonly services?: readonly string[];
   /**
-   * Who else is let in: pods by the name of their traffic, or `anywhere`, which takes in nodes and the API server.
+   * Other allowed callers: workloads by their `Traffic` name, or `anywhere`, which includes nodes and the API server.
    * Where the cluster's monitoring is not ours, `prometheus` and `grafana` stand for any pod.
    */
   readonly from?: 'anywhere' | readonly string[];
 }
 
-/** What some pods of a component need of the network, beyond DNS. Conformance tests hold this to the real chart. */
+/** The network traffic that a group of pods needs, besides DNS. Conformance tests check this against the real chart. */
 export interface Traffic {
   /** Unique in a cluster. */
   readonly name: string;
@@ -26,7 +26,7 @@ export interface Traffic {
   readonly reaches?: 'api-server' | 'anywhere';
   /** The URLs that they call, in the cluster or outside. */
   readonly calls?: readonly string[];
-  /** For pods that reach anywhere: their config, in which every Service of ours that is named lets them in. */
+  /** For pods with unrestricted egress: their config. Every Service of ours that it names allows their ingress. */
   readonly config?: JsonValue;
   /** They call each other, on any port. */
   readonly clustered?: boolean;
@@ -42,7 +42,7 @@ export function scrapedOn(port: number): Listener {
   return { port, from: ['prometheus'] };
 }
 
-/** For a webhook, whose caller is the API server, and for a way into the cluster. */
+/** For a webhook, which the API server calls, and for a port that clients outside the cluster use. */
 export function openOn(port: number, ...services: string[]): Listener {
   return { port, services, from: 'anywhere' };
 }

@@ -10,7 +10,7 @@ export interface NamedSecretsUse {
   readonly report: Reporter;
 }
 
-/** Lists as required the Secrets that a user's piece of a custom resource names with `{ name, key }`. */
+/** Finds `{ name, key }` references in a user's part of a custom resource, and lists those Secrets as required. */
 export function requireNamedSecrets(scope: Construct, data: JsonValue | undefined, use: NamedSecretsUse): void {
   if (typeof data !== 'object' || data === null) return;
   const { namespace, description, report } = use;

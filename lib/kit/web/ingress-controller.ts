@@ -2,7 +2,7 @@ import type { ReleaseOverrides } from '../../kernel/helm/chart-facts';
 import type { Placement } from '../../kernel/placement';
 import type { Unit } from '../../kernel/unit';
 
-/** Which of a family's controllers one is: the only one, or one of a pair. */
+/** Whether a controller is the only one of its type, or the internal or external one of a pair. */
 export type ControllerRole = 'single' | 'external' | 'internal';
 
 export interface IngressControllerOptions {

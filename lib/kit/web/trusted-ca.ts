@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { StringMap } from '../../kernel/kubernetes';
 import type { Unit } from '../../kernel/unit';
 
-/** A ConfigMap of further authorities, and what makes a Go program trust them. */
+/** A ConfigMap of additional CA certificates, and the settings that make a Go program trust them. */
 export interface TrustedCa {
   readonly configMap: string;
   readonly mountPath: string;

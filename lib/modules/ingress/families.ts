@@ -8,7 +8,7 @@ import { IngressNginx } from '../../components/ingress-nginx/ingress-nginx';
 import { addNginxMonitors } from '../../components/ingress-nginx/monitors';
 import type { IngressConfig, IngressControllerConfig } from './props';
 
-/** A make of controller that the module can install. */
+/** A type of ingress controller that the module can install. */
 export interface Family {
   /** Its field in the props. */
   readonly key: 'nginx' | 'haproxy';

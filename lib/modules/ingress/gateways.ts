@@ -2,7 +2,7 @@ import type { IngressClassSettings, IngressController, IngressService, StringMap
 import { installedFamilies } from './families';
 import type { IngressConfig, IngressTlsConfig } from './props';
 
-/** A way into the cluster: the controllers of one family, or one that the user runs. */
+/** An entry point of the cluster: the controllers of one type, or a controller that the user runs. */
 export interface Gateway {
   readonly controller: IngressController;
   /** Absent for one that the user runs. */

@@ -5,7 +5,7 @@ import { Cilium } from '../../components/cilium/cilium';
 import { checkNetworking } from './checks';
 import type { NetworkingConfig, NetworkingModuleProps } from './props';
 
-/** The pod network: Calico or Cilium. It waits for no other module, and is never pruned. */
+/** The CNI: Calico or Cilium. It waits for no other module, and is never pruned. */
 export class NetworkingModule extends Addon {
   static readonly rules: AddonRules<NetworkingConfig, 'networking'> = {
     key: 'networking',

@@ -25,7 +25,7 @@ export class PolicyPlugin extends Addon {
       const { kyverno } = props;
       if (!kyverno) return;
       const excludedNamespaces = kyverno.additionalExcludedNamespaces ?? [];
-      // Settings for the engine make this a second owner of it, which the unit's name then reports.
+      // With engine settings, this plugin installs Kyverno a second time, which is reported as a duplicate unit.
       const guest = services.kyverno !== undefined && !kyverno.chart && !kyverno.extraArgs;
       const version =
         chartVersionOf(this, 'kyverno') ?? (guest ? services.kyverno?.chartVersion : kyverno.chart?.version);

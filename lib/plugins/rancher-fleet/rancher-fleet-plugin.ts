@@ -46,7 +46,8 @@ export class RancherFleetPlugin extends Addon {
       ...gitRepos.map(rancherGitRepo),
     ];
     if (objects.length === 0) return;
-    // Deleting a GitRepo or a Cluster has Fleet uninstall what it deployed. Nor is a GitRepo's health a reason to wait.
+    // Kept, since deleting a GitRepo or Cluster makes Rancher Fleet uninstall what it deployed. Their health is not
+    // awaited.
     const unit = new Unit(this, 'rancher-fleet-config', {
       dependsOn: [FLEET_UNIT],
       holdsData: 'all that its GitRepos have deployed',

@@ -12,7 +12,7 @@ interface Range {
   readonly last: number;
 }
 
-/** Every member has its ranges, nobody else has any, and no two that must be told apart overlap. */
+/** Checks that every member has ranges, that only members do, and that ranges which must be distinct do not overlap. */
 export function checkRanges(config: SubmarinerConfig, members: readonly string[], report: Reporter): void {
   const globalnet = Object.keys(config.globalcidrs ?? {}).length > 0;
   const known = new Set(members);
