@@ -29,7 +29,7 @@ export interface BundleHelmOptions {
   /** An `https://` repository, or the `oci://` address of the chart itself. */
   readonly repo?: string;
   /**
-   * A version or a range. Flux resolves a range anew at every interval.
+   * A version or a range. Flux resolves a range again at every interval.
    * @default - the newest
    */
   readonly version?: string;
@@ -61,7 +61,7 @@ export interface BundleHelmOptions {
    */
   readonly valuesFrom?: readonly BundleValuesFrom[];
   /**
-   * Has Helm wait this long for the release to become ready. In a customization, a negative number clears it.
+   * How long Helm waits for the release to become ready. In a customization, a negative number clears it.
    * @default - Helm waits only if another unit depends on the bundle, and then for ten minutes
    * @asType integer
    */
@@ -99,7 +99,7 @@ export interface BundleHelmOptions {
    */
   readonly disablePreProcess?: boolean;
   /**
-   * Keeps the chart's templates from looking names up. Only Rancher Fleet has it.
+   * Disables DNS lookups in the chart's templates. Only Rancher Fleet supports it.
    * @default false
    */
   readonly disableDNS?: boolean;
@@ -109,13 +109,13 @@ export interface BundleHelmOptions {
    */
   readonly skipSchemaValidation?: boolean;
   /**
-   * Leaves a local chart's missing dependencies missing. Only Rancher Fleet has it.
+   * Does not download a local chart's missing dependencies. Only Rancher Fleet supports it.
    * @default false
    */
   readonly disableDependencyUpdate?: boolean;
 }
 
-/** Parts of objects whose changes on the cluster are no drift. */
+/** Parts of objects whose changes on the cluster do not count as drift. */
 export interface ComparePatch {
   readonly apiVersion?: string;
   readonly kind?: string;
@@ -136,7 +136,7 @@ export interface BundleOptions {
    */
   readonly defaultNamespace?: string;
   /**
-   * Puts every object into this namespace. A manifest of a kind that has no namespace is then an error.
+   * Puts every object into this namespace. A cluster-scoped manifest is then an error.
    * @default - objects keep their own
    * @format dns-label
    */
@@ -162,7 +162,7 @@ export interface BundleOptions {
    */
   readonly serviceAccount?: string;
   /**
-   * Whether objects stay on the cluster when they leave the tree. Claims and CRDs among the manifests always stay.
+   * Whether objects stay on the cluster when they leave the tree. PVCs and CRDs among the manifests always stay.
    * @default - true for what may hold data: a chart, a volume or a custom resource
    */
   readonly keepResources?: boolean;
@@ -172,7 +172,7 @@ export interface BundleOptions {
    */
   readonly deleteCRDResources?: boolean;
   /**
-   * Raise it to have the release upgraded although nothing has changed.
+   * Increase it to force an upgrade of the release when nothing has changed.
    * @asType integer
    */
   readonly forceSyncGeneration?: number;

@@ -2,7 +2,7 @@ import type { Construct } from 'constructs';
 import type { AddonProps, JsonObject, LabelSelector, StringMap } from '../addon';
 import type { BundleOptions } from './option-props';
 
-/** Chooses clusters. All the tests that are given must pass, and a target with none matches no cluster. */
+/** Selects clusters. Every field that is given must match, and a target with no field matches no cluster. */
 export interface BundleTarget {
   /** For messages and plans; it chooses nothing. */
   readonly name?: string;
@@ -132,19 +132,19 @@ export interface BundleSpec extends BundleOptions {
   /** @default - none */
   readonly annotations?: StringMap;
   /**
-   * Changes reach the tree, and Flux does not apply them.
+   * Changes are written to the tree, but Flux does not apply them.
    * @default false
    */
   readonly paused?: boolean;
   /** @default - only what the objects call for, such as the unit that brings their CRD */
   readonly dependsOn?: readonly BundleDependency[];
   /**
-   * The clusters that get the bundle. An empty list hands that choice to the customizations.
+   * The clusters that get the bundle. With an empty list, the customizations select them.
    * @default - every cluster, or the targets of the GitRepo
    */
   readonly overrideTargets?: readonly BundleTarget[];
   /**
-   * Customizations that come before `targetCustomizations`. They keep the bundle off no cluster.
+   * Customizations that are tried before `targetCustomizations`. They do not limit which clusters get the bundle.
    * @default - none
    */
   readonly targets?: readonly TargetCustomization[];
@@ -168,7 +168,7 @@ export interface BundleSpec extends BundleOptions {
    */
   readonly commitSecrets?: boolean;
   /**
-   * Whether it brings a StorageClass, and so goes before everything with claims.
+   * Whether it provides a StorageClass, and so is installed before everything with PVCs.
    * @default - true for a StorageClass object, and for a chart that is named like a provisioner
    */
   readonly providesStorage?: boolean;
@@ -178,13 +178,13 @@ export interface BundleSpec extends BundleOptions {
    */
   readonly images?: readonly string[];
   /**
-   * A Secret in the release's namespace with the login for the chart's repository.
+   * A Secret in the release's namespace with the credentials for the chart's repository.
    * @default - none
    * @format dns-subdomain
    */
   readonly helmSecretName?: string;
   /**
-   * The login is used only for a repository whose address starts with a match of this.
+   * The credentials are used only for a repository whose URL starts with a match of this expression.
    * @default - for any
    */
   readonly helmRepoURLRegex?: string;
@@ -206,7 +206,7 @@ export interface BundleConfig extends BundleSpec {
    */
   readonly root?: string;
   /**
-   * Files and folders below `path` that are no part of the bundle.
+   * Files and folders below `path` that are not part of the bundle.
    * @default - none
    */
   readonly exclude?: readonly string[];

@@ -20,7 +20,8 @@ export function lockCommand(program: Command, exit: Exit): void {
     .option('--out <folder>', 'as for synth, so that the tree is not read as input')
     .option('--allow-remote', 'as for synth')
     .action(async (paths: string[], { delivery, chartRepository, out, allowRemote, ...options }: LockFlags) => {
-      // Nothing is written, so no secret is needed; and the warnings of open versions are what this is to mend.
+      // Nothing is written, so no secret is needed. Warnings about version ranges are hidden, since this command
+      // resolves them.
       const survey = await surveyOf(
         paths,
         { delivery, chartRepository, outdir: out, check: true, strict: false },

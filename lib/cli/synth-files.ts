@@ -60,7 +60,7 @@ export async function synthFiles(
     app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);
   }
   const diagnostics = work(app);
-  // What a module says of a value that could not be read is only an echo of that.
+  // A module's error about a value that could not be read only repeats the read error.
   const unread = new Set([...readErrors].map(placeOf));
   return conclude(diagnostics.filter((one) => readErrors.has(one) || !unread.has(placeOf(one))));
 }

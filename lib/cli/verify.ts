@@ -16,7 +16,7 @@ export function verifyCommand(program: Command, exit: Exit): void {
       );
       const status = conclude(diagnostics);
       console.log(summaryOf({ ...result, diagnostics }));
-      // Unchecked is not good: a pipeline must not pass because a repository was down.
+      // An unchecked release is a failure: a pipeline must not pass because a repository was down.
       exit(result.unchecked > 0 ? EXIT.failed : status);
     });
 }

@@ -70,7 +70,7 @@ export interface ClusterPlugins {
  */
 export interface ClusterChartProps {
   /**
-   * What selectors choose the cluster by. They are not put on its objects.
+   * The labels that selectors match. They are not put on the cluster's objects.
    * @default - none
    */
   readonly labels?: StringMap;

@@ -40,7 +40,7 @@ export interface FleetAppProps extends FleetSettings {
    */
   readonly ociUrl?: string;
   /**
-   * The Secret in `flux-system` with the login for `gitUrl` or `ociUrl`.
+   * The Secret in `flux-system` with the credentials for `gitUrl` or `ociUrl`.
    * @default - none, or for SSH the source's name
    * @format dns-subdomain
    */

@@ -33,7 +33,7 @@ export interface TreeUnit {
 export interface ClusterContent {
   /** In an order in which they install. */
   readonly units: readonly TreeUnit[];
-  /** The text of what is no object of a unit, such as local charts, by path. */
+  /** The text of files that are not a unit's objects, such as local charts, by path. */
   otherFiles(): ReadonlyMap<string, string>;
   /** The path in the tree of a release's chart, a folder or an archive, if the chart lies there. */
   localChart(release: KubernetesObject): string | undefined;

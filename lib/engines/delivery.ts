@@ -30,7 +30,7 @@ export interface DeliverySettings {
 export interface RemoteSource {
   readonly url: string;
   readonly ref: { readonly branch?: string; readonly tag?: string };
-  /** The Secret with the login. */
+  /** The Secret with the credentials. */
   readonly secretName?: string;
 }
 

@@ -41,7 +41,7 @@ export interface FleetCluster<L = Layer> {
   /** @format dns-label */
   readonly name: string;
   /**
-   * What groups and bundles choose the cluster by.
+   * The labels that groups and bundles select the cluster by.
    * @default - none
    */
   readonly labels?: StringMap;
@@ -51,7 +51,7 @@ export interface FleetCluster<L = Layer> {
    */
   readonly props?: L;
   /**
-   * The Secret on the hub through which that drives the cluster.
+   * The Secret on the hub with the kubeconfig through which the hub installs this cluster.
    * @default - `<name>-kubeconfig`, under the key `value`
    */
   readonly kubeconfig?: KubeconfigRef;
@@ -113,7 +113,7 @@ export interface FleetProps<L = Layer, Extend = (chart: ClusterChart, cluster: C
 }
 
 /**
- * A fleet's props with the layers left open: those are checked once they are merged.
+ * A fleet's props without the layers' schemas: layers are validated after they are merged.
  * @validated
  */
 export interface FleetOutline extends FleetProps<unknown, unknown> {}

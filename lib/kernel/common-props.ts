@@ -39,7 +39,7 @@ export interface CommonProps extends PlacementOverrides {
    */
   readonly dataProtection?: DataProtection;
   /**
-   * Closes the modules' namespaces to all traffic but what their components need.
+   * Adds NetworkPolicies that deny all traffic in the modules' namespaces, except what their components need.
    * @default false
    */
   readonly networkPoliciesEnabled?: boolean;
@@ -58,12 +58,12 @@ export interface NetworkPolicySettings {
    */
   readonly apiServerPorts?: readonly PortNumber[];
   /**
-   * Pods of your own in our namespaces, which may then make and take any connection.
+   * Pods of your own in the modules' namespaces. All traffic to and from them is allowed.
    * @default - none
    */
   readonly exempt?: readonly PodGroup[];
   /**
-   * Pods, in any namespace, that may call Services of ours.
+   * Pods, in any namespace, that may call the modules' Services.
    * @default - none
    */
   readonly clients?: readonly ServiceClient[];

@@ -11,7 +11,7 @@ import { clusterDirectories, readClusterTree, readInventory } from './tree';
 export interface ReviewOptions extends Partial<RendererOptions> {
   /** Only these clusters. One that a hub drives is read from the hub's tree. */
   readonly clusters?: readonly string[];
-  /** Hears how many releases are rendered, and how many there are. */
+  /** Receives the number of releases rendered so far, and the total. */
   readonly onProgress?: (done: number, total: number) => void;
 }
 

@@ -47,7 +47,7 @@ export class Helm {
 
   constructor(private readonly cache: ContentCache) {}
 
-  /** The render, or Helm's refusal. Another `attempt` renders anew, which shows what the chart draws at random. */
+  /** The render, or Helm's error. A different `attempt` renders again, which reveals the chart's random values. */
   async template(request: RenderRequest, attempt = 0): Promise<Render | ProgramError> {
     const result = await this.cache.value<Render | string>([...(await this.keyOf(request)), attempt], async () => {
       const output = await orRefusal(this.run(request, attempt));

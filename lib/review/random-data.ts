@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonValue } from '../base/json';
 
-/** Stands for what a chart draws anew at each render. It is valid as base64 and as a DNS label. */
+/** Replaces what a chart generates randomly at each render. It is valid as base64 and as a DNS label. */
 export const RANDOM = 'randomperrun';
 
 const PEM_BLOCK = /-----BEGIN [A-Z ]+-----[^-]+-----END [A-Z ]+-----/g;

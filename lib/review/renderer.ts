@@ -32,7 +32,10 @@ export interface RendererOptions extends ChartStoreOptions {
   readonly onRelease?: () => void;
 }
 
-/** Lends a renderer, with a temporary cache unless one is named. Throws a `ConfigError` for a bad option. */
+/**
+ * Runs a function with a renderer, whose cache is temporary unless one is named. Throws a `ConfigError` for a bad
+ * option.
+ */
 export async function withRenderer<T>(
   options: Partial<RendererOptions>,
   work: (renderer: Renderer) => Promise<T>,

@@ -16,7 +16,7 @@ export function objectsAtRunTime({ tree, objects }: RenderedCluster): Pick<Insta
 /** The units that say they bring an API for which no CRD is rendered: an operator makes it, or the chart is unchecked. */
 export function unitsProviding({ tree, objects }: RenderedCluster, api: string): string[] {
   const defined = objects.filter(({ object }) => isCrd(object)).map(({ object }) => definedApi(object));
-  // Once a group's CRDs are seen, a claim to the whole group must not excuse a kind that is not among them.
+  // Once a group's CRDs are rendered, a unit that declares the whole group provides only those kinds.
   const stands = (claim: string): boolean => coversApi(claim, api) && !defined.some((other) => coversApi(claim, other));
   return tree.inventory.units.filter(({ provides = [] }) => provides.some(stands)).map(({ name }) => name);
 }

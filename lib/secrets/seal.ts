@@ -71,7 +71,7 @@ class Sealer {
     return isDeepStrictEqual(recipientsOf(secret).sort(), this.recipients);
   }
 
-  /** Encrypts anew rather than only wrapping the old data key, which a removed recipient has seen. */
+  /** Encrypts with a new data key, because a removed recipient has seen the old one. */
   private async rekey(sealed: SecretFile): Promise<string | undefined> {
     if (this.hasRecipients(sealed)) return undefined;
     const opened = await decrypt(sealed);

@@ -5,7 +5,7 @@ export interface PomeriumSecrets {
   readonly COOKIE_SECRET: string;
   /** The password with which Pomerium identifies itself to Dex. */
   readonly IDP_CLIENT_SECRET: string;
-  /** 32 random bytes in base64, with which Pomerium's parts trust each other. */
+  /** 32 random bytes in base64, with which Pomerium's services authenticate each other. */
   readonly SHARED_SECRET: string;
   /** A P-256 private key as PEM in base64, which signs the identity that is passed to a UI. */
   readonly SIGNING_KEY: string;

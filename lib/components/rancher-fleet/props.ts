@@ -86,7 +86,7 @@ export interface FleetBootstrap {
   readonly secret?: string;
 }
 
-/** The controller's ConfigMap. A change may have it deploy every agent anew. */
+/** The controller's ConfigMap. A change may make it redeploy every agent. */
 export interface FleetControllerSettings extends FleetAgentSettings {
   /**
    * Where the agents of other clusters reach this cluster's API server.

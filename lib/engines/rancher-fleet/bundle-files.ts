@@ -9,7 +9,7 @@ import type { Variant } from './deployment';
 import { manifestFilesOf, nameOf } from './manifest-files';
 import { commonPart, remainder } from './sharing';
 
-/** What Fleet does not take from a customization, or takes from all of them at once. */
+/** Fields that Rancher Fleet ignores in a customization, or merges from all of them. */
 const ROOT_ONLY = `name labels annotations paused rolloutStrategy imageScans ignore createNamespace deleteNamespace
   deleteCRDResources namespaceLabels namespaceAnnotations helm.maxHistory helm.skipSchemaValidation
   helm.disableDependencyUpdate`.split(/\s+/);
@@ -106,7 +106,7 @@ function placeCharts(variants: readonly Variant[], files: Map<string, string | U
   );
 }
 
-/** A customization cannot turn a flag off, and `false` is every flag's default but one's. */
+/** A customization cannot turn a flag off. Every flag but one defaults to `false`. */
 function withoutFalse(options: JsonObject): JsonObject {
   const drop = (fields: JsonObject): JsonObject =>
     Object.fromEntries(Object.entries(fields).filter(([key, value]) => value !== false || key === 'createNamespace'));

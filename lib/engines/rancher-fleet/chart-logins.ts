@@ -7,7 +7,7 @@ export interface ChartLogin {
   readonly url: string;
 }
 
-/** Fleet takes one login for all charts, from the GitRepo. Unless the user names it, it is the one that the charts do. */
+/** Rancher Fleet uses one Secret, the GitRepo's, for all charts. By default it is the one that the charts name. */
 export function loginSettings(logins: readonly ChartLogin[], report: Reporter): RancherGitSettings {
   const secrets = [...new Set(logins.map(({ secret }) => secret))].sort();
   const [helmSecretName] = secrets;
@@ -23,6 +23,6 @@ export function loginSettings(logins: readonly ChartLogin[], report: Reporter): 
     'make the Secret there, on the cluster where Fleet runs',
   );
   const urls = new Set(logins.map(({ url }) => url.replace(/\/$/, '').replace(/[^\w/:-]/g, '\\$&')));
-  // Closed at both ends, so that no host with a longer name gets the login.
+  // Anchored at both ends, so that the credentials never go to a host with a longer name.
   return { helmSecretName, helmRepoURLRegex: `^(git::)?(${[...urls].sort().join('|')})([/?]|$)` };
 }

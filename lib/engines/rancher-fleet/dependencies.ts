@@ -78,7 +78,7 @@ export class Dependencies {
     return [...unseen].map((bundle) => visit(bundle, [])).find(Boolean);
   }
 
-  /** Whether each cluster of a bundle has one of some others. */
+  /** Whether every cluster that gets a bundle also gets at least one of the given others. */
   private onAllOf(bundle: string, others: readonly string[]): boolean {
     return [...(this.clusters.get(bundle) ?? [])].every((cluster) =>
       others.some((other) => this.clusters.get(other)?.has(cluster)),

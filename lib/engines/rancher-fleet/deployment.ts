@@ -19,7 +19,7 @@ export interface Deployment {
   readonly after: readonly string[];
 }
 
-/** The clusters that get exactly the same of a bundle. */
+/** The clusters that get identical content for a bundle. */
 export interface Variant {
   readonly deployment: Deployment;
   readonly clusters: string[];

@@ -51,7 +51,7 @@ export function manifestFilesOf(variants: readonly Variant[]): ManifestFiles {
   return { files, overlays: new Map([...overlays].map(([variant, names]) => [variant, [...names]])) };
 }
 
-/** A variant goes by its first cluster. */
+/** A variant is named after its first cluster. */
 export function nameOf({ clusters }: Variant): string {
   return clusters[0] ?? '';
 }

@@ -62,7 +62,7 @@ export function deploymentsOf(cluster: ClusterModel): ClusterDeployments {
       after: [...new Set([...earlier, ...part.after])].sort(),
     }));
     byUnit.set(unit.name, deployments);
-    // What waits for a unit with no bundle waits for what that would.
+    // A dependency on a unit that has no bundle becomes a dependency on that unit's own dependencies.
     ends.set(unit.name, parts.length > 0 ? parts.map(({ bundle }) => bundle) : earlier);
   }
   const logins = [...sources].flatMap((source) => {

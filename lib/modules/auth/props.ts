@@ -9,7 +9,7 @@ import type { DexConfig } from '../../components/dex/props';
 import type { PomeriumConfig } from '../../components/pomerium/props';
 
 export interface AuthProvider {
-  /** What stands in front of every UI: nothing, one password, or single sign-on. */
+  /** The authentication in front of every UI: none, basic auth, or single sign-on. */
   readonly type: 'none' | 'basicAuth' | 'sso';
   /**
    * For the type `basicAuth`, and otherwise ignored. A referenced Secret must be in each UI's namespace: for nginx an

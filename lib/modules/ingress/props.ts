@@ -37,7 +37,7 @@ export interface IngressControllerValues {
 }
 
 export interface IngressControllerConfig extends PackageProps {
-  /** One controller, or two: one for what the world may reach, and one for the rest. */
+  /** One controller, or two: an external one for public traffic, and an internal one. */
   readonly type: 'none' | 'single' | 'dual';
   /** @default - the provider `certManager` */
   readonly tls?: IngressTlsConfig;
@@ -79,7 +79,7 @@ export interface ClusterIssuerConfig {
    * @format email
    */
   readonly email: string;
-  /** Proves each host by answering over HTTP, so the host must be reachable from the internet. */
+  /** Validates each host with an HTTP-01 challenge, so the host must be reachable from the internet. */
   readonly type?: 'http01';
   /** cert-manager's own solvers, such as `dns01`. The Secrets that they name are listed as required. */
   readonly solvers?: readonly JsonObject[];

@@ -73,7 +73,7 @@ export interface AlertmanagerConfig {
    */
   readonly installDefaultRules?: boolean;
   /**
-   * It is called all the time, so that its silence shows that alerting is down. A referenced Secret has `url`.
+   * It receives a constant heartbeat, so its absence shows that alerting is down. A referenced Secret has `url`.
    * @default - no such route
    * @secret
    */

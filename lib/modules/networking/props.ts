@@ -45,7 +45,7 @@ export interface NetworkingOverrides extends PlacementOverrides {
 
 /** The pod network. */
 export interface NetworkingConfig {
-  /** The network plugin; `none` for a cluster that has its own. It cannot be changed on a running cluster. */
+  /** The CNI; `none` for a cluster that has its own. It cannot be changed on a running cluster. */
   readonly type: 'none' | 'calico' | 'cilium';
   /**
    * For the type `calico`, and otherwise ignored.

@@ -34,7 +34,7 @@ export interface KyvernoConfig extends PolicyEngineConfig {
   /** Whether the default policies only report a violation or refuse it. */
   readonly validationFailureAction: 'Audit' | 'Enforce';
   /**
-   * The chart and values of the makers' policy chart.
+   * The chart and values of Kyverno's own policy chart.
    * @default - ours
    */
   readonly policies?: ReleaseOverrides;

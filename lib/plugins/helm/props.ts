@@ -92,7 +92,7 @@ export interface HelmReleaseConfig {
    */
   readonly images?: readonly string[];
   /**
-   * Whether it brings a StorageClass, and so goes before everything with claims.
+   * Whether it provides a StorageClass, and so is installed before everything with PVCs.
    * @default - true for well-known provisioners such as longhorn
    */
   readonly providesStorage?: boolean;

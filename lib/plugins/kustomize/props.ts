@@ -9,17 +9,17 @@ export interface KustomizePluginConfig {
   /** A folder with a kustomization.yaml. It may use files outside itself. */
   readonly folder: string;
   /**
-   * Units that must be ready first, beyond the earlier plugins and what the objects call for.
+   * Units that must be ready first, besides the earlier plugins and the automatic dependencies.
    * @default - none
    */
   readonly dependsOn?: readonly string[];
   /**
-   * Whether it brings a StorageClass, and so goes before everything with claims.
+   * Whether it provides a StorageClass, and so is installed before everything with PVCs.
    * @default - true if it holds a StorageClass object
    */
   readonly providesStorage?: boolean;
   /**
-   * Whether it may hold data. If so Flux never deletes its objects. A folder with claims or CRDs is kept in any case.
+   * Whether it may hold data. If so, Flux never deletes its objects. A folder with PVCs or CRDs is always kept.
    * @default - true if it holds a claim, a volume or a custom resource
    */
   readonly holdsData?: boolean;

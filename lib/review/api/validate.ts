@@ -36,7 +36,9 @@ const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 /** Every object has these, whatever its CRD says. */
 const ENVELOPE: Readonly<Record<string, Schema>> = { apiVersion: {}, kind: {}, metadata: OBJECT_META };
 
-/** What server-side apply holds against an object. It ignores `status`, which an apply does not write. */
+/**
+ * The reasons for which server-side apply would reject an object. It ignores `status`, which an apply does not write.
+ */
 export function violationsOf(object: JsonObject, schema: Schema, isCustom: boolean): Violation[] {
   const found: Violation[] = [];
 

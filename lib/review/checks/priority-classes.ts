@@ -34,7 +34,7 @@ export function checkPriorityClasses(cluster: RenderedCluster): Diagnostic[] {
 
 function classesNamedBy(object: KubernetesObject): { name: string; path: FieldPath }[] {
   const found: { name: string; path: FieldPath }[] = [];
-  // A release's values show in what it renders.
+  // A release's values are checked through the objects that it renders.
   if (holdsPatterns(object) || object.kind === 'HelmRelease' || !object.spec) return found;
   walk(object, (name, path) => {
     if (path.at(-1) === 'priorityClassName' && typeof name === 'string' && name) found.push({ name, path: [...path] });

@@ -41,7 +41,7 @@ export function checkServices(cluster: RenderedCluster): Diagnostic[] {
 
   return cluster.objects.flatMap((user) => {
     const { object, step } = user;
-    // Charts write addresses of parts that are switched off, so of their text only data sources are held to this.
+    // Charts write addresses of disabled parts, so among their texts only data sources are checked.
     const isOurs = step === 'manifest' || holdsDataSources(object);
     const addresses = isOurs ? addressesIn(object, namespaces) : [];
     return [...backendsOf(object), ...addresses].flatMap((reference) => check(user, reference));

@@ -46,7 +46,7 @@ async function ignoredKeys(request: RenderRequest, helm: Helm): Promise<Suspect[
     const lines = await render(withValue(values, path, value));
     return lines !== undefined && differences(first, lines).every((place) => random.has(place));
   };
-  // Removal alone would accuse a key that is set to the default which a template gives it.
+  // Testing by removal alone would report a key that is set to the template's own default.
   const verdicts = await Promise.all(
     suspects.map(
       async ({ path }) =>

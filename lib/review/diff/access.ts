@@ -4,7 +4,7 @@ import { secretId } from '../../kernel/secrets/folder';
 import { plainFileOf } from '../plain-secrets';
 import type { Destruction } from './model';
 
-/** Stops at a door that opens, and at a login that would lock everybody out. */
+/** Stops at an endpoint that loses its authentication, and at authentication that would lock everybody out. */
 export function accessChanges(before: Inventory, after: ClusterTree): Destruction[] {
   const { inventory } = after;
   return inventory.endpoints.flatMap((endpoint): Destruction[] => {

@@ -31,7 +31,7 @@ export async function diffCluster(
   }
   const objects = objectChanges(before, after);
   const { delivery } = before.inventory;
-  // With another engine the old one gets no commit, and the gate says how to hand over.
+  // When the engine changes, the old one gets no new commit, and the gate explains how to hand over.
   const predicted = delivery === after.inventory.delivery ? engineOf(delivery).predict(before, after) : [];
   const isLeft = (object: unknown): boolean => predicted.some((one) => one.object === object && one.fate === 'left');
   const { rendered, unrendered } = renderer

@@ -20,7 +20,7 @@ export interface DiffSettings {
   readonly allowances?: readonly Allowance[];
   /** Renders the releases that changed. */
   readonly renderer?: Renderer;
-  /** Hears how many clusters are compared, and how many there are. */
+  /** Receives the number of clusters compared so far, and the total. */
   readonly onProgress?: (done: number, total: number) => void;
 }
 

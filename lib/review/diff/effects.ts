@@ -60,7 +60,7 @@ export function effectsOf(
   };
   const effects = [
     ...departures
-      // That an uninstalled release takes its objects along needs no line for each.
+      // The objects of an uninstalled release are not listed one by one.
       .filter(({ fate, movesTo }) => pair.after || fate === 'left' || movesTo !== undefined)
       .map((one) => ({ ...departureChange(one), causedBy: keyOf(causeOf(identityOf(one.object))) })),
     ...changes.toSorted((a, b) => Number(b.restarts ?? false) - Number(a.restarts ?? false)),

@@ -49,7 +49,7 @@ export function destructionsOf(
     guards.some(
       ({ guard, now }) => guard.unit === unit && isDeepStrictEqual([guard.value, now], [from ?? null, to ?? null]),
     );
-  // A unit that held no data has none to lose to its first volume or retention.
+  // A unit that held no data loses none when it gets its first volume or retention.
   const isFirst = ({ unit, object }: ObjectChange, field: FieldChange): boolean =>
     field.before === undefined &&
     (shortensRetention(field) || changesVolume(object, field)) &&

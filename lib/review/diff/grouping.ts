@@ -26,7 +26,7 @@ export class Grouping<T extends object> {
           ? value.replace(name, PLACEHOLDER)
           : value,
       );
-      // A cluster may be named like a word of the change, which then is no mention of it.
+      // A cluster's name may also be an ordinary word in the change, and is then not replaced.
       const same = this.byText.get(exact);
       const alike = this.byText.get(general);
       const group =
@@ -54,7 +54,7 @@ export class Grouping<T extends object> {
   }
 }
 
-/** Several clusters have shown that the name in its text is not theirs. */
+/** Several clusters have confirmed that the name in its text is not a cluster's name. */
 function isFixed({ uniform, clusters, exact, general }: Group<object>): boolean {
   return uniform && clusters.length > 1 && exact !== general;
 }

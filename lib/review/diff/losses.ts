@@ -147,7 +147,7 @@ function crdsOf(apis: readonly string[]): string {
   return `the CRDs of ${apis.join(', ')}, with every object of those kinds`;
 }
 
-/** Left behind, it runs nothing and grants nothing. */
+/** When it is left behind, it runs no pod and grants no access. */
 function isHarmless(object: KubernetesObject): boolean {
   return apiOf(object) === '/Namespace' || groupOf(object) === 'source.toolkit.fluxcd.io';
 }

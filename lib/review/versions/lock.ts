@@ -11,7 +11,7 @@ import { type RendererOptions, withRenderer } from '../renderer';
 const HEADER = '# Written by `flotilla lock`. Commit it.\n';
 
 export interface LockOptions extends Partial<RendererOptions> {
-  /** The charts to take anew from their ranges; `true` for all. */
+  /** The charts to resolve again from their ranges; `true` for all. */
   readonly update?: true | readonly string[];
   /** Whether the survey covers all that shares the lock, so that a pin which it did not ask for can go. */
   readonly isWhole: boolean;

@@ -7,10 +7,10 @@ import { hubInventory } from './hub-inventory';
 import { type Driven, memberUnits, unitOnHub } from './member-units';
 import { RemoteObjects } from './remote-objects';
 
-/** Holds the objects that make the Secrets which the hub carries to its members. */
+/** Holds the objects that create the Secrets which the hub passes to its members' releases. */
 const CARRIED_UNIT = 'members.secrets';
 
-/** A hub with all that its members install, and the members with the literal Secrets that are left to them. */
+/** The hub with everything that its members install, and each member with the literal Secrets that it still needs. */
 export function driveFromHub(
   hub: ClusterModel,
   members: readonly { member: ClusterModel; access: DrivenMember }[],
