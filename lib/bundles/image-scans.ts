@@ -19,7 +19,7 @@ export function addImageScans(scope: Construct, { name: bundle, config, report }
   );
   const unit = new Unit(scope, labelOf('bundle', bundle, 'images'), { foreign: false });
   for (const { image: reference = '', tagName = '', interval = '15m', secretRef, suspend, policy } of scans) {
-    // Fleet passes over a tag or a digest, and Flux refuses it.
+    // Fleet ignores a tag or a digest, and Flux refuses it.
     const image = reference.replace(/(:[\w.-]+)?(@.*)?$/, '');
     const metadata = { name: labelOf(bundle, tagName), namespace: FLUX_NAMESPACE };
     unit.add(

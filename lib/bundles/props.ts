@@ -16,7 +16,7 @@ export interface BundleTarget {
   readonly clusterGroupSelector?: LabelSelector;
 }
 
-/** Options for the clusters that a target matches, laid over the bundle's own. */
+/** Options for the clusters that a target matches, merged over the bundle's own. */
 export interface TargetCustomization extends BundleTarget, BundleOptions {
   /**
    * Keeps the bundle off these clusters.
@@ -216,7 +216,7 @@ export interface BundleConfig extends BundleSpec {
    */
   readonly constructs?: BundleConstructs;
   /**
-   * Laid over the `spec` of the bundle's Flux objects, for what a fleet.yaml has no field for.
+   * Merged over the `spec` of the bundle's Flux objects, for what a fleet.yaml has no field for.
    * @default - none
    */
   readonly flux?: { readonly kustomization?: JsonObject; readonly helmRelease?: JsonObject };

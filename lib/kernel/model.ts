@@ -104,7 +104,7 @@ export interface UnitProps {
    */
   readonly commitSecrets?: boolean;
   /**
-   * Laid over the `spec` of the unit's Flux Kustomization.
+   * Merged over the `spec` of the unit's Flux Kustomization.
    * @default - none
    */
   readonly kustomization?: JsonObject;
@@ -114,7 +114,7 @@ export interface UnitProps {
    */
   readonly metadata?: { readonly labels?: StringMap; readonly annotations?: StringMap };
   /**
-   * Laid over the unit's `fleet.yaml`, when Rancher Fleet delivers it.
+   * Merged over the unit's `fleet.yaml`, when Rancher Fleet delivers it.
    * @default - none
    */
   readonly fleetYaml?: JsonObject;

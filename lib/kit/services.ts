@@ -131,7 +131,7 @@ export interface FleetMetricsService {
 /** Kyverno runs on the cluster. */
 export interface KyvernoService {
   /**
-   * The version of its chart, which the makers' policies have to match.
+   * The version of its chart, which the upstream policies have to match.
    * @default - that of the policy module
    */
   readonly chartVersion?: string;

@@ -24,7 +24,7 @@ export function preferApart(matchLabels: StringMap): JsonObject {
   return { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm }] } };
 }
 
-/** For a chart that forbids two of a Deployment's pods on a node: an update that adds one first could wait for ever. */
+/** For a chart that forbids two of a Deployment's pods on a node: an update that adds one first could wait forever. */
 export const REPLACE_IN_PLACE: JsonObject = { rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } };
 
 /** Why `flotilla diff` stops at another size or class of a StatefulSet's volumes. */

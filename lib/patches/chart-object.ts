@@ -69,7 +69,7 @@ export class ChartObject implements Patchable {
       );
     }
     const { group, version, labelSelector, annotationSelector } = given;
-    // No namespace: many charts render none, and kustomize would then skip the patch in silence.
+    // No namespace: many charts render none, and kustomize would then skip the patch silently.
     const target = { group, version, kind: this.kind, name: literally(this.name), labelSelector, annotationSelector };
     if (!isJsonObject(body)) {
       this.route({ target, body, wide });

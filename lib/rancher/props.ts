@@ -57,7 +57,7 @@ export interface RancherClusterConfig {
    */
   readonly agentSchedulingCustomization?: JsonObject;
   /**
-   * Raise it to have the agent installed anew.
+   * Raise it to have the agent installed again.
    * @asType integer
    */
   readonly redeployAgentGeneration?: number;

@@ -2,7 +2,7 @@ import { type FieldPath, isJsonObject, type JsonValue, typeScalar } from '../../
 import { quote } from './data';
 
 // Fleet runs its templates over the values as Go writes them in YAML, so the quotes that Go chooses decide whether a
-// result is typed anew or stays text. Unlike Go we fold no long line, which would break a quoted text inside an action.
+// result is parsed as YAML or stays text. Unlike Go we fold no long line, which would break a quoted text inside an action.
 
 const UNPRINTABLE = /[^\n -~\u00a0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
 const NOT_PLAIN = /^(?:[#,[\]{}&*!|>'"%@` ]|[-?:](?: |$)|---|\.\.\.)|: | #|[: ]$/;

@@ -60,7 +60,7 @@ function replaceMatches(pattern: Data, text: Data, replacement: Data, expands: b
   let result = '';
   let end: number | undefined;
   while (matcher.find()) {
-    // Go passes over an empty match that touches the one before it.
+    // Go ignores an empty match that touches the one before it.
     if (matcher.end() === end) continue;
     result += source.slice(end, matcher.start());
     for (const [piece, braced, bare] of template.matchAll(/\$\$|\$\{(\w+)\}|\$(\w+)|\$|[^$]+/g)) {

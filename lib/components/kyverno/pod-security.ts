@@ -60,7 +60,7 @@ export interface PodSecurityOptions extends PodSecurity {
   readonly overrides?: ReleaseOverrides;
 }
 
-/** The makers' Pod Security policies. */
+/** The upstream Pod Security policies. */
 export class PodSecurityPolicies extends Construct {
   constructor(scope: Construct, options: PodSecurityOptions) {
     super(scope, 'pod-security');

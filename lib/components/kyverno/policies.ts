@@ -1,7 +1,7 @@
 import { ValidatingPolicy, type ValidatingPolicySpec } from '../../../imports/policies.kyverno.io';
 import { type JsonObject, type KubernetesObject, objectOf } from '../../addon';
 
-/** The default policies that the makers' chart has. */
+/** The default policies that the upstream chart has. */
 export const CHART_POLICIES: readonly string[] = [
   'disallow-capabilities',
   'disallow-capabilities-strict',

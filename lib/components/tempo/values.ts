@@ -23,7 +23,7 @@ export function tempoValues({ bucket, placement, retentionTime = '720h' }: Tempo
     defaults: { ...placement, extraEnv: bucketEnv(bucket) },
     // `defaults` reaches neither of these.
     memcached: placement,
-    // With the chart's affinity, an update would wait for ever for a second node to start the new pod on.
+    // With the chart's affinity, an update would wait forever for a second node to start the new pod on.
     gateway: { ...placement, enabled: true, affinity: '' },
     storage: { trace: { backend: 's3', s3: { endpoint, region, insecure, bucket: bucket.name } } },
     traces: RECEIVERS,

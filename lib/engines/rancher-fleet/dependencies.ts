@@ -4,11 +4,11 @@ import { NAMESPACES_UNIT } from '../../kernel/namespaces';
 import { RANCHER_FLEET_LABELS } from '../../rancher/names';
 import type { Variant } from './deployment';
 
-/** A webhook's injected certificate is enough to leave a healthy bundle Modified for ever. */
+/** A webhook's injected certificate is enough to leave a healthy bundle Modified forever. */
 const acceptedStates = ['Ready', 'Modified'];
 
 /**
- * Fleet has one `dependsOn` for all of a bundle's clusters, and an entry that matches nothing on one blocks it for ever.
+ * Fleet has one `dependsOn` for all of a bundle's clusters, and an entry that matches nothing on one blocks it forever.
  * So a bundle waits for all that any of its clusters needs, and what some lack goes into one selector, beside a bundle
  * that all have.
  */

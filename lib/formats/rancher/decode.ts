@@ -22,7 +22,7 @@ export interface Decoded<T> {
 
 /**
  * Reads a document as Go reads it into Fleet's structs: a key's case does not count, and null and "" are absent. Where
- * Go drops an unknown key in silence, we warn. `onText` is told of each number or boolean that is taken as text.
+ * Go drops an unknown key silently, we warn. `onText` is told of each number or boolean that is taken as text.
  * `undefined` after reporting a wrong type.
  */
 export function decode<T>(

@@ -8,7 +8,7 @@ import { FLEET_FILES, isWithin, realPath } from '../../bundles/folder';
 /** A folder that the user named: a checkout, to whose top a GitRepo's paths are relative. */
 export interface Tree {
   readonly root: string;
-  /** The real paths of our own inputs and output, which are no part of any bundle. */
+  /** The real paths of our own inputs and output, which are not part of any bundle. */
   readonly skipped: Set<string>;
 }
 

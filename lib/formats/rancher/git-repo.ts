@@ -11,7 +11,7 @@ import type { Decoded } from './decode';
 import { discover, expand, type Tree } from './discovery';
 import type { RancherGitRepo } from './documents';
 
-/** The bundles of a GitRepo, with its settings laid over theirs. */
+/** The bundles of a GitRepo, with its settings merged over theirs. */
 export function bundlesOfRepo(repo: Decoded<RancherGitRepo>, trees: readonly Tree[], report: Reporter): FoundBundle[] {
   const { metadata, spec = {} } = repo.value;
   const at = repo.report.at('spec');

@@ -60,7 +60,7 @@ export function protectionRenderer(
   customResources: boolean,
 ): JsonObject {
   const chosen = rules
-    // The namespace is no part of the target, because many charts leave it out of their objects.
+    // The namespace is not part of the target, because many charts leave it out of their objects.
     .filter((rule) => (rule.namespace ?? namespace) === namespace)
     .map(({ kind, group, name, protects }) =>
       annotating(

@@ -48,7 +48,7 @@ export function reportAtFile(path: string, report: Reporter, message: string, fi
   report.forward({ severity: 'error', source: displayPath(path), message, fix });
 }
 
-/** The Secrets in a folder's YAML and JSON files, by id. Namespaces are passed over, and a folder that is absent has none. */
+/** The Secrets in a folder's YAML and JSON files, by id. Namespaces are ignored, and a folder that is absent has none. */
 export function readSecretFolder(folder: string, report: Reporter): Map<string, SecretFile> {
   const found = new Map<string, SecretFile>();
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^[^.].*\.(ya?ml|json)$/.test(name)) : [];

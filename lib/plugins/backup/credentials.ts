@@ -63,7 +63,7 @@ export function useCredentials(
   if (drivenBy === undefined) return { secretName: name };
   if (plugin === 'azure')
     return made({ data: { cloud: '{{ .Values.fleetCloud | default "" | b64enc }}' } }, from('cloud', 'fleetCloud'));
-  // A `targetPath` would cut JSON at its first comma, so the key file is laid over the values and picked out again.
+  // A `targetPath` would cut JSON at its first comma, so the key file is merged over the values and picked out again.
   const fields = SERVICE_ACCOUNT_FIELDS.map((field) => `"${field}"`).join(' ');
   return made({ data: { cloud: `{{ pick .Values ${fields} | toJson | b64enc }}` } }, from('cloud'));
 }

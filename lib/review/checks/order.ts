@@ -7,7 +7,7 @@ import { coversApi, servedVersions } from '../objects';
 import { finding, type Installed, mayBeUnseen, oncePerOwner, ownerOf, type RenderedCluster } from '../rendered-cluster';
 import { objectsAtRunTime, unitsProviding } from '../run-time';
 
-/** Kinds and namespaces that are used before what provides them is ready, and releases that would wait for ever. */
+/** Kinds and namespaces that are used before what provides them is ready, and releases that would wait forever. */
 export function checkOrder(cluster: RenderedCluster): Diagnostic[] {
   return [...checkKinds(cluster), ...checkNamespaces(cluster), ...checkDependencies(cluster)];
 }

@@ -3,7 +3,7 @@ import { helmNamesOf } from '../../kernel/helm/names';
 import { identityOf } from '../../kernel/kubernetes';
 import { finding, type Installed, ownerOf, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
 
-/** Objects and Helm releases with two owners. Flux lets each take over from the other, for ever and without an error. */
+/** Objects and Helm releases with two owners. Flux lets each take over from the other, forever and without an error. */
 export function checkOwners({ objects, releases }: RenderedCluster): Diagnostic[] {
   const found: Diagnostic[] = [];
   const owners = new Map<string, Installed>();

@@ -19,7 +19,7 @@ export function shortensRetention({ path, before, after }: FieldChange): boolean
   return after === undefined && was !== undefined;
 }
 
-/** Seconds or bytes. Zero, and a negative number, are how programs say "for ever". */
+/** Seconds or bytes. Zero, and a negative number, are how programs say "forever". */
 function amountOf(value: JsonValue | undefined): number | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
   const text = String(value);
