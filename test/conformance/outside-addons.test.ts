@@ -57,7 +57,7 @@ function copyTracing(folder: string): void {
   writeFileSync(join(src, 'index.ts'), "export { TracingModule } from './modules/tracing/tracing-module';\n");
 }
 
-needs({ programs: ['npm', 'git'] }).describe('an add-on from another package', () => {
+needs({ programs: ['npm', 'git', 'helm'] }).describe('an add-on from another package', () => {
   const [clone, tenants, tracing] = [folderWith(), folderWith(), folderWith()];
   const project = folderWith({
     'package.json': '{ "private": true }',
@@ -65,10 +65,17 @@ needs({ programs: ['npm', 'git'] }).describe('an add-on from another package', (
     'tenants.ts': readFileSync(join(TENANTS, 'fleet.ts'), 'utf8'),
     'ours.ts': tracingFleet('', '', 'modules'),
     'copied.ts': tracingFleet("import { TracingModule } from 'copied-tracing';", 'TracingModule', 'addons'),
-    'types.ts': `import { Fleet, FleetApp } from 'cdk8s-flotilla';
+    'types.ts': `import { Fleet, FleetApp, Release } from 'cdk8s-flotilla';
 import { Tenants } from 'example-flotilla-tenants';
 // @ts-expect-error The layers have the add-on's types.
 new Fleet(new FleetApp(), 'a', { use: [Tenants], clusters: [], defaults: { addons: { tenants: { defaultQuota: 1 } } } });
+
+interface Values { readonly replicas: number }
+const values: Values = { replicas: 1 };
+const release = { namespace: 'a', chart: { repository: 'https://charts.example.com', name: 'a' } };
+new Release(new FleetApp(), 'a', { ...release, values });
+// @ts-expect-error A release's values are checked against their interface.
+new Release<Values>(new FleetApp(), 'a', { ...release, values: { replicas: 'one' } });
 `,
   });
   const flotilla = (PROGRAM: string, ...args: string[]) =>
@@ -130,6 +137,7 @@ new Fleet(new FleetApp(), 'a', { use: [Tenants], clusters: [], defaults: { addon
       'shop',
     ]);
     expect(tree['prod/units/tenants/manifests.yaml']).toMatchSnapshot();
+    expect(flotilla('tenants', 'verify', 'out/tenants', '--cluster', 'dev', '--offline')).toMatchObject({ status: 0 });
     expect(flotilla('tenants', 'explain', 'prod', 'addons.tenants.namespaces.shop.quota').stdout).toBe(
       'addons.tenants.namespaces.shop.quota.requests.cpu: "16" (group prod)\n',
     );

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { ApiObject, App, Chart, JsonPatch, Testing } from 'cdk8s';
 import { ConfigMap, Deployment, LabelSelector } from 'cdk8s-plus-28';
 import fc from 'fast-check';
@@ -14,7 +15,8 @@ import {
   Unit,
 } from '../../lib';
 import { synthApp, synthCluster } from '../../lib/testing';
-import { refusal } from '../support/output';
+import { folderWith } from '../support/folders';
+import { flotilla, refusal, synthTo } from '../support/output';
 
 const modules = {
   ingress: {
@@ -147,6 +149,17 @@ describe('a cdk8s-plus Deployment', () => {
     const [inFleet] = synthApp((app) => new Fleet(app, 'fleet', { clusters: [{ name: 'test' }], extend: add }));
     const clusters = [synthCluster({}, add), inFleet!];
     for (const one of clusters) expect(identity(one.all('Deployment')[0])).toEqual(identity(Testing.synth(stock)[0]));
+  });
+
+  test('stops the gate when its generated selector changes', async () => {
+    const [before, after] = ['old', 'new'].map((id) => {
+      const out = join(folderWith(), 'dist');
+      const props = { metadata: { name: 'web', namespace: 'default' }, containers: [{ image: 'nginx:1.27' }] };
+      synthTo(out, (app) => new Deployment(new ClusterChart(app, 'test'), id, props));
+      return out;
+    });
+    const result = await flotilla('diff', before!, after!, '--no-render');
+    expect(result).toMatchObject({ status: 3, stdout: expect.stringContaining('spec.selector') });
   });
 
   test('keeps a stored name and selector with the step of the changelog', () => {
