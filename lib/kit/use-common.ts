@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { deepMerge, type JsonObject, listAt, mapAt, settle, stringAt, valueAt } from '../base/json';
 import { environmentOf } from '../kernel/environment';
 import { helmNamesOf } from '../kernel/helm/names';
-import { podPatch, WIDE_PATCH } from '../kernel/helm/post-renderers';
+import { OPTIONAL_PATCH, podPatch } from '../kernel/helm/post-renderers';
 import { mirroredImage, nest, usePullSecrets } from '../kernel/images';
 import { apiOf, HELM_RELEASE, type KubernetesObject } from '../kernel/kubernetes';
 import type { Entry } from '../kernel/model';
@@ -98,7 +98,7 @@ function withPostRenderers(
     podPatch(scope, { kind: 'CronJob' }, placement, targetNamespace),
     // A patch would replace the tolerations with which a chart's DaemonSet reaches every node.
     podPatch(scope, { kind: 'DaemonSet' }, {}, targetNamespace),
-  ].flatMap((patch) => (patch ? [{ ...patch, patch: WIDE_PATCH + patch.patch }] : []));
+  ].flatMap((patch) => (patch ? [{ ...patch, patch: OPTIONAL_PATCH + patch.patch }] : []));
   const added = [
     ...(patches.length > 0 ? [{ kustomize: { patches } }] : []),
     ...(imageMoves(scope, images ?? (release?.images && [])) ?? []),

@@ -10,6 +10,9 @@ export type PostRenderTarget = { readonly kind: string; readonly name?: string }
 /** Starts each copy of a user's patch whose target is wider than one object. Some of the copies may change nothing. */
 export const WIDE_PATCH = '# For each object that fits a wider target\n';
 
+/** Starts a patch for a kind that the chart may not render, so that `verify` accepts that it changes nothing. */
+export const OPTIONAL_PATCH = '# If the chart renders this kind\n';
+
 /** A post-renderer's strategic-merge patch. With a target, kustomize ignores the patch's own kind and name. */
 export function mergePatch(target: PostRenderTarget, body: JsonObject): JsonObject {
   const head = { apiVersion: 'v1', kind: 'Any' };

@@ -3,6 +3,7 @@ import type { Reporter } from '../../base/diagnostics';
 import { mapStrings } from '../../base/json';
 import { holdsConcealed, revealText } from '../../base/secret-text';
 import { didYouMean } from '../../base/suggest';
+import { oncePerApp } from '../app-cache';
 import { ChartState } from '../chart-state';
 import { environmentOf } from '../environment';
 import type { SecretGenerator, SecretRecord, UsersLayout } from '../inventory';
@@ -111,6 +112,7 @@ export function useSecret<Part extends string>(scope: Construct, use: SecretUse<
     addShared(scope, { name: EXTERNAL_SECRETS_UNIT }, object);
   } else if (source !== undefined && !reference) {
     const data = literalData(
+      scope,
       format,
       mapStrings(source as string | StringMap, revealText) as string | StringMap,
       report,
@@ -185,6 +187,7 @@ function checkRenames(renames: StringMap, { keys, renamable }: SecretFormat<stri
 }
 
 function literalData(
+  scope: Construct,
   format: SecretFormat<string>,
   source: string | StringMap,
   report: Reporter,
@@ -205,6 +208,15 @@ function literalData(
     const problem = format.parts[part]?.problem?.(parts[part] ?? '');
     if (problem) report.warn(names.length > 1 ? `its ${part} ${problem}` : problem);
   }
+  // Composing may hash a password, which is slow on purpose, and the clusters of a fleet often share one.
+  const cache = oncePerApp(scope, ['flotilla/composed-secrets'], () => new WeakMap<object, Map<string, StringMap>>());
+  const composed = cache.get(format) ?? new Map<string, StringMap>();
+  const id = JSON.stringify(parts);
+  cache.set(format, composed.set(id, composed.get(id) ?? compose(format, parts)));
+  return composed.get(id);
+}
+
+function compose(format: SecretFormat<string>, parts: StringMap): StringMap {
   const documented = Object.entries(format.keys).map(([key, content]) => [
     key,
     typeof content === 'string' ? (parts[content] ?? '') : content.compose(parts),

@@ -12,17 +12,8 @@ export const CRYPT_HASH = `${BCRYPT}|${MD5_OR_SHA}`;
 /** The SHA-256 of `user:password`. External Secrets can compute no salted hash twice alike. */
 export const LOGIN_DIGEST = 'sha256:[0-9a-f]{64}';
 
-/** A hash is slow on purpose, and a fleet mostly shares one credential. */
-const hashes = new Map<string, string>();
-
-export function hashPassword(username: string, password: string): string {
-  const credential = JSON.stringify([username, password]);
-  if (!hashes.has(credential)) hashes.set(credential, bcryptOf(username, password));
-  return hashes.get(credential) ?? '';
-}
-
 /** The salt follows from the name so that the same input gives the same bytes. */
-function bcryptOf(username: string, password: string): string {
+export function hashPassword(username: string, password: string): string {
   const bcrypt = require('bcryptjs') as typeof import('bcryptjs');
   // From the name alone: a salt made of the password would let a guess be tested without paying for bcrypt.
   const salt = createHash('sha256').update(`flotilla htpasswd ${username}`).digest();

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../base/diagnostics';
 import { type JsonObject, type JsonValue, listAt, mapAt, stringAt } from '../../base/json';
 import { ownAnnotationSelector } from '../../kernel/helm/hooks';
-import { WIDE_PATCH } from '../../kernel/helm/post-renderers';
+import { OPTIONAL_PATCH, WIDE_PATCH } from '../../kernel/helm/post-renderers';
 import type { PostRendered } from '../post-render';
 import { finding, type RenderedCluster, type RenderedRelease } from '../rendered-cluster';
 
@@ -12,9 +12,11 @@ export function checkReleases({ releases }: RenderedCluster): Diagnostic[] {
   return releases.flatMap((release) => {
     const { entry, outcome } = release;
     if (outcome.type === 'rendered') {
-      return outcome.idlePatches.flatMap((place) =>
-        isWide(patchAt(release, place)) ? idleWidePatch(release, place, releases) : [idlePatch(release, place)],
-      );
+      return outcome.idlePatches
+        .filter((place) => !stringAt(patchAt(release, place), 'patch')?.startsWith(OPTIONAL_PATCH))
+        .flatMap((place) =>
+          isWide(patchAt(release, place)) ? idleWidePatch(release, place, releases) : [idlePatch(release, place)],
+        );
     }
     if (outcome.type === 'failed') return [finding(entry, outcome.reason, { fix: outcome.fix })];
     return [finding(entry, `unchecked: ${outcome.reason}`, { severity: 'warning', fix: outcome.fix })];
