@@ -1,5 +1,5 @@
 export { credentialPaths } from '../base/credentials';
-export { ConfigError, type Diagnostic, type FieldPath, isError, passes, Reporter, UNHEARD } from '../base/diagnostics';
+export { ConfigError, type Diagnostic, type FieldPath, isError, passes, Reporter, SILENT } from '../base/diagnostics';
 export {
   deepMerge,
   definedOf,
@@ -46,7 +46,6 @@ export { LONGEST_RELEASE_NAME } from '../kernel/helm/names';
 export { mergePatch, patching, podPatch } from '../kernel/helm/post-renderers';
 export { majorOf, Release, type ReleaseProps } from '../kernel/helm/release';
 export { chartVersionOf } from '../kernel/helm/versions';
-export { engineCapabilities } from '../kernel/host';
 export { type ChartImage, mirrorsOf, nest, parseImage, useImage, usePullSecrets } from '../kernel/images';
 export { TLS_IDENTITY_NAME } from '../kernel/inventory';
 export {
@@ -89,14 +88,15 @@ export {
 } from '../kernel/secrets/secrets';
 export { type LabelSelector, selects } from '../kernel/selectors';
 export { defineService, type Service } from '../kernel/services';
+export { engineCapabilities } from '../kernel/tree-app';
 export { freeId, Unit } from '../kernel/unit';
 export { UNITS } from '../kernel/unit-info';
 export { Addon, type BuildContext } from '../kit/addon';
 export type { AddonClass, AddonProps, AddonRules } from '../kit/addon-rules';
 export { type Dashboard, rateOf, slowestOf } from '../kit/dashboards';
 export { CopyFilter, reportLeftOut } from '../kit/helm/copy-filter';
-export { imageMoves } from '../kit/helm/foreign-charts';
 export { helmIgnores, toExpression } from '../kit/helm/ignore';
+export { imageMoves } from '../kit/helm/image-moves';
 export { shieldFromTpl } from '../kit/helm/text';
 export { guardValuesFile } from '../kit/helm/values-file';
 export { type Alert, addMonitors, type Scrape } from '../kit/monitors';

@@ -76,7 +76,7 @@ export class Reporter {
 }
 
 /** Discards every diagnostic. Use it where problems are reported elsewhere, or do not matter. */
-export const UNHEARD = new Reporter(() => {});
+export const SILENT = new Reporter(() => {});
 
 const CONFIG_ERROR = Symbol.for('cdk8s-flotilla.ConfigError');
 

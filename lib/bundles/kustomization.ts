@@ -8,9 +8,9 @@ import {
   parseYaml,
   passes,
   type Reporter,
+  SILENT,
   stringAt,
   toYaml,
-  UNHEARD,
 } from '../addon';
 import { buildKustomizeFiles, KUSTOMIZATION_FILES } from '../patches/kustomize';
 import { AS_GO, type BundleFolder } from './folder';
@@ -54,7 +54,7 @@ export class Kustomization {
 
   /** The files that a kustomization names, whether or not it is sound. */
   static filesOf(folder: BundleFolder, file: string): ReadonlySet<string> {
-    return new Kustomization(folder, file, UNHEARD).used;
+    return new Kustomization(folder, file, SILENT).used;
   }
 
   /** Its objects, by the real kustomize, with other fields in place of its own if they are given. */
@@ -124,6 +124,6 @@ function isAmong(names: string, field: string): boolean {
 
 /** Whether an entry is an object itself. kustomize takes anything else for a path. */
 export function isInline(entry: string): boolean {
-  const documents = parseYaml(entry, '', UNHEARD, AS_GO) ?? [];
+  const documents = parseYaml(entry, '', SILENT, AS_GO) ?? [];
   return documents.length > 0 && documents.every(({ value }) => stringAt(value, 'kind'));
 }

@@ -9,9 +9,9 @@ import {
   parseYaml,
   type Reporter,
   reportLeftOut,
+  SILENT,
   stringAt,
   toYaml,
-  UNHEARD,
 } from '../addon';
 import { KUSTOMIZATION_FILES } from '../patches/kustomize';
 import { type BundleFolder, FLEET_FILES } from './folder';
@@ -73,7 +73,7 @@ export function readBundleChart(
 /** A file that does not parse may be a Secret with a typo. */
 function holdsSecret(text: string, file: string): boolean {
   if (!/\bkind["']?\s*:\s*["']?Secret(List)?\b/.test(text)) return false;
-  const objects = parseYaml(text, file, UNHEARD)?.flatMap(({ value }) => [value, ...listAt(value, 'items')]);
+  const objects = parseYaml(text, file, SILENT)?.flatMap(({ value }) => [value, ...listAt(value, 'items')]);
   return objects?.some((object) => /^Secret(List)?$/.test(stringAt(object, 'kind') ?? '')) ?? true;
 }
 
@@ -94,7 +94,7 @@ export function chartOfTemplates(name: string, bundle: string, templates: Readon
 export function apisOf({ files }: LocalChart): string[] {
   return [...files]
     .filter(([path]) => path.startsWith('crds/') && MANIFEST_FILE.test(path))
-    .flatMap(([path, content]) => parseYaml(content.toString(), path, UNHEARD) ?? [])
+    .flatMap(([path, content]) => parseYaml(content.toString(), path, SILENT) ?? [])
     .filter(({ value }) => stringAt(value, 'kind') === 'CustomResourceDefinition')
     .map(({ value }) => definedApi(value));
 }

@@ -39,7 +39,7 @@ export class ClusterChart<Classes extends AddonClass = never> extends Chart {
         charts: props.charts,
         drivenBy: props.drivenBy,
         drives: props.drives,
-        common: { ...props.common, ...state.host?.common },
+        common: { ...props.common, ...state.treeApp?.common },
         givenServices: definedOf(props.services),
         allowLiteralSecrets: props.allowLiteralSecrets,
         report,

@@ -3,10 +3,10 @@ import type { Construct } from 'constructs';
 import { ConfigError, type Diagnostic, isError } from '../base/diagnostics';
 import { ChartState } from '../kernel/chart-state';
 import { environmentOf, pathOf } from '../kernel/environment';
-import type { Explain } from '../kernel/host';
 import type { ClusterModel } from '../kernel/model';
 import { resolveCluster } from '../kernel/resolve-cluster';
 import { addSealedSecrets } from '../kernel/secrets/sealed';
+import type { Explain } from '../kernel/tree-app';
 
 /** A cluster that an app knows of, and may not have built yet. */
 export interface PendingCluster {

@@ -8,7 +8,7 @@ import {
   isError,
   type Locator,
   Reporter,
-  UNHEARD,
+  SILENT,
 } from '../base/diagnostics';
 import { definedOf } from '../base/json';
 import { formatOrigins } from '../base/origin';
@@ -20,9 +20,9 @@ import type { Engine } from '../engines/engine';
 import { engineOf } from '../engines/engines';
 import type { CommonProps } from '../kernel/common-props';
 import { setPropsSource } from '../kernel/environment';
-import { type Explain, registerHost, type TreeSource } from '../kernel/host';
 import { Lock } from '../kernel/lock';
 import { sealedFolder } from '../kernel/secrets/sealed-folder';
+import { type Explain, registerTreeApp, type TreeSource } from '../kernel/tree-app';
 import { validateProps } from '../kernel/validation';
 import { APP_FLEET_SETTINGS, type FleetSettings } from '../kurator/settings';
 import { fleetRecordsOf } from '../rancher/records';
@@ -93,7 +93,7 @@ export class FleetApp extends App {
     this.publicNames = this.props.public ?? [];
     this.withoutSecrets = this.props.check === true || explain !== undefined;
     APP_FLEET_SETTINGS.set(this, this.fleets);
-    registerHost(this, this);
+    registerTreeApp(this, this);
   }
 
   /** Has `build` make a cluster's chart in the given scope when its turn comes, so that one at a time is in memory. */
@@ -105,7 +105,7 @@ export class FleetApp extends App {
       name,
       explain,
       within: (use) => {
-        const report = UNHEARD.locatedBy(locate ?? ((path) => ({ field: formatPath(path) })));
+        const report = SILENT.locatedBy(locate ?? ((path) => ({ field: formatPath(path) })));
         // cdk8s leaves the id Default out of generated names, so they are those of a chart directly in the app.
         const scope = new Construct(this, 'Default');
         setPropsSource(scope, name, { report });

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../base/diagnostics';
 import type { Engine } from '../engines/engine';
-import type { TreeSource } from '../kernel/host';
 import type { ClusterModel } from '../kernel/model';
+import type { TreeSource } from '../kernel/tree-app';
 import { type BuiltCluster, buildCluster, type PendingCluster } from './build-cluster';
 
 /** What goes into one cluster's folder. */

@@ -1,7 +1,7 @@
 import type { Reporter } from '../base/diagnostics';
-import type { TreeSource } from '../kernel/host';
 import type { Inventory } from '../kernel/inventory';
 import type { ClusterModel, FileSet } from '../kernel/model';
+import type { TreeSource } from '../kernel/tree-app';
 import type { MemberGroup } from '../rancher/records';
 import type { RolloutPlan } from '../rancher/rollout-plan';
 import type { RancherDeliveryProps } from './rancher-fleet/props';

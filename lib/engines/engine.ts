@@ -1,8 +1,8 @@
 import type { EngineCapabilities } from '../kernel/capabilities';
 import type { DrivenMember } from '../kernel/driven';
-import type { TreeSource } from '../kernel/host';
 import type { Inventory } from '../kernel/inventory';
 import type { ClusterModel } from '../kernel/model';
+import type { TreeSource } from '../kernel/tree-app';
 import type { ClusterContent, ClusterTree } from './cluster-tree';
 import type { Delivery, DeliveryContext } from './delivery';
 import type { Departure } from './departure';

@@ -1,4 +1,4 @@
-import { isError, type Reporter, UNHEARD } from '../base/diagnostics';
+import { isError, type Reporter, SILENT } from '../base/diagnostics';
 import { surveyBundle } from '../bundles/across-clusters';
 import { checkBundle } from '../bundles/checks';
 import type { RolloutTarget } from '../bundles/rollout';
@@ -44,7 +44,7 @@ export function surveyFleetBundles(
   for (const member of clusters) {
     const { bundles: own = {}, bundleContext, labels = {} } = propsOf(member);
     // A layer's mistakes are reported when its cluster is built.
-    if (!validateProps('ClusterChartProps', { bundles: own, bundleContext }, UNHEARD)) return [];
+    if (!validateProps('ClusterChartProps', { bundles: own, bundleContext }, SILENT)) return [];
     const cluster = { ...bundleContext, id: member.name, name: bundleContext?.name ?? member.name, labels };
     const names = Object.entries(own).flatMap(([name, bundle]) => (customizationsFor(bundle, cluster) ? [name] : []));
     gotten.set(cluster, new Set(names));

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { ConfigError, type Diagnostic, formatPath, passes, Reporter, UNHEARD } from '../base/diagnostics';
+import { ConfigError, type Diagnostic, formatPath, passes, Reporter, SILENT } from '../base/diagnostics';
 import { isJsonObject, type JsonObject } from '../base/json';
 import type { Origin } from '../base/origin';
 import { didYouMean } from '../base/suggest';
@@ -8,9 +8,9 @@ import { ClusterChart } from '../cluster/cluster-chart';
 import { checkAddonClasses } from '../cluster/parts';
 import type { ClusterChartProps } from '../cluster/props';
 import { setPropsSource } from '../kernel/environment';
-import { hostOf } from '../kernel/host';
 import { selects } from '../kernel/selectors';
 import { raise } from '../kernel/stock-chart';
+import { treeAppOf } from '../kernel/tree-app';
 import { validateProps } from '../kernel/validation';
 import type { AddonClass } from '../kit/addon-rules';
 import { APP_FLEET_SETTINGS } from '../kurator/settings';
@@ -41,7 +41,7 @@ export class Fleet<Classes extends AddonClass = never> extends Construct {
     const props: FleetProps = own;
     this.props = props;
     this.use = use;
-    const host = hostOf(this);
+    const treeApp = treeAppOf(this);
     const found: Diagnostic[] = [];
     const report = new Reporter(
       (diagnostic) => found.push(diagnostic),
@@ -65,7 +65,7 @@ export class Fleet<Classes extends AddonClass = never> extends Construct {
         }
       });
     const flush = (): void => {
-      if (host) for (const diagnostic of found.splice(0)) host.report.forward(diagnostic);
+      if (treeApp) for (const diagnostic of found.splice(0)) treeApp.report.forward(diagnostic);
       else raise(this, found.splice(0));
     };
     flush();
@@ -81,12 +81,12 @@ export class Fleet<Classes extends AddonClass = never> extends Construct {
     this.pluginEndpoints = endpointsOf(this.shares.get(hub));
     const plans = surveyFleetBundles(props, (member) => this.propsOf(member), report.at('bundles'));
     const records = fleetRecordsOf(this);
-    if (host) records.rollouts.push(...plans);
+    if (treeApp) records.rollouts.push(...plans);
     records.groups.push(...memberGroups(props));
     flush();
     for (const cluster of this.clusters) {
       const build = (parent: Construct): void => this.buildCluster(parent, cluster);
-      if (host) host.addCluster(cluster.name, build, undefined, (field) => this.explain(cluster.name, field));
+      if (treeApp) treeApp.addCluster(cluster.name, build, undefined, (field) => this.explain(cluster.name, field));
       else build(this);
     }
   }
@@ -104,7 +104,7 @@ export class Fleet<Classes extends AddonClass = never> extends Construct {
 
   private buildCluster(parent: Construct, cluster: FleetCluster): void {
     const layers = this.layersOf(cluster);
-    setPropsSource(parent, cluster.name, { report: UNHEARD.locatedBy(layers.locate) });
+    setPropsSource(parent, cluster.name, { report: SILENT.locatedBy(layers.locate) });
     const chart = new ClusterChart(parent, cluster.name, { ...this.propsOf(cluster, layers), use: this.use });
     this.props.extend?.(chart, infoOf(cluster));
   }

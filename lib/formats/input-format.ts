@@ -3,7 +3,7 @@ import { stringAt } from '../base/json';
 import { isDnsLabel } from '../base/schema/formats';
 import type { YamlDocument } from '../base/yaml/reader';
 import type { ClusterChartProps } from '../cluster/props';
-import type { ClusterHost } from '../kernel/host';
+import type { TreeApp } from '../kernel/tree-app';
 import type { FleetSettings } from '../kurator/settings';
 import type { RolloutPlan } from '../rancher/rollout-plan';
 
@@ -41,7 +41,7 @@ export interface InputOptions extends FleetSettings {
   /** Takes that content. */
   readonly publicValues?: Set<string>;
   /** What the engine that the tree is for can do. */
-  readonly engine?: ClusterHost['engine'];
+  readonly engine?: TreeApp['engine'];
   /**
    * What lies in the named folders and is no input, such as the output.
    * @default - nothing

@@ -1,9 +1,9 @@
 import type { Construct } from 'constructs';
 import { Reporter } from '../base/diagnostics';
 import { conceal } from '../base/secret-text';
-import { hostOf } from '../kernel/host';
 import { UNSET_SECRET } from '../kernel/secrets/secrets';
 import { raise } from '../kernel/stock-chart';
+import { treeAppOf } from '../kernel/tree-app';
 import { lookUp } from './furyctl/dynamic-values';
 
 /** Values from outside the program. Line ends at a value's end are removed, and a missing or empty variable is an error. */
@@ -25,16 +25,16 @@ export interface LookUps {
 
 /** What `{env://}` and `{file://}` are to a furyctl.yaml, for TypeScript. */
 export function lookUps(scope: Construct): LookUps {
-  const host = hostOf(scope);
-  const report = host?.report ?? new Reporter((diagnostic) => raise(scope, [diagnostic]));
-  const standIn = host?.withoutSecrets ? UNSET_SECRET : undefined;
-  const context = { folder: '.', publicNames: host?.publicNames, publicValues: host?.publicValues };
+  const treeApp = treeAppOf(scope);
+  const report = treeApp?.report ?? new Reporter((diagnostic) => raise(scope, [diagnostic]));
+  const standIn = treeApp?.withoutSecrets ? UNSET_SECRET : undefined;
+  const context = { folder: '.', publicNames: treeApp?.publicNames, publicValues: treeApp?.publicValues };
   // After an error nothing is written, and the fallback only lets the other checks go on.
   const plain = (scheme: string, target: string): string =>
     lookUp({ scheme, target }, context, report) ?? `{${scheme}://${target}}`;
   const secret = (scheme: string, target: string): string => {
     const value = lookUp({ scheme, target }, context, report, standIn) ?? UNSET_SECRET;
-    host?.lookedUpSecrets.add(value);
+    treeApp?.lookedUpSecrets.add(value);
     return value;
   };
   return {

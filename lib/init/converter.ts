@@ -1,6 +1,6 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { credentialPaths } from '../base/credentials';
-import { type FieldPath, UNHEARD } from '../base/diagnostics';
+import { type FieldPath, SILENT } from '../base/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../base/json';
 import { holdsConcealed } from '../base/secret-text';
 import { withKfdConventions } from '../formats/furyctl/conventions';
@@ -47,7 +47,7 @@ export class Converter {
     const credentials = credentialPaths({ modules: written.modules })
       .map((path) => path.join('.'))
       .filter((field) => field.includes('.values.'));
-    const cluster = { ...input, written: withKfdConventions(written, UNHEARD), credentials: new Set(credentials) };
+    const cluster = { ...input, written: withKfdConventions(written, SILENT), credentials: new Set(credentials) };
     const props = input.props as JsonObject;
     const isEmpty = (key: string): boolean =>
       isJsonObject(props[key]) && Object.values(props[key]).every((value) => value === undefined);

@@ -3,8 +3,8 @@ import type { Construct } from 'constructs';
 import type { Diagnostic } from '../base/diagnostics';
 import { compare } from '../base/sorting';
 import { defineAttachment } from './attachment';
-import { type ClusterHost, hostOf } from './host';
 import { checkProtocol } from './protocol';
+import { type TreeApp, treeAppOf } from './tree-app';
 
 /** Sorts registry items, so that they come in the same order however the constructs were added. */
 export interface Rank {
@@ -41,8 +41,8 @@ export class ChartState {
       // A chart that is nested in a cluster is part of that cluster.
       if (state && (state.isCluster || above === Chart.of(scope))) return state;
     }
-    const host = hostOf(scope);
-    const state = new ChartState((host && scope.node.scopes.find(Chart.isChart)) || Chart.of(scope), host);
+    const treeApp = treeAppOf(scope);
+    const state = new ChartState((treeApp && scope.node.scopes.find(Chart.isChart)) || Chart.of(scope), treeApp);
     state.shareWith(state.chart);
     return state;
   }
@@ -59,9 +59,9 @@ export class ChartState {
 
   private constructor(
     readonly chart: Chart,
-    readonly host: ClusterHost | undefined,
+    readonly treeApp: TreeApp | undefined,
   ) {
-    this.isCluster = host !== undefined;
+    this.isCluster = treeApp !== undefined;
   }
 
   /** Makes this the state of the constructs in a chart. */

@@ -49,11 +49,11 @@ export function dependenciesOf(cluster: BuiltCluster): ReadonlyMap<string, UnitD
     if (typeof on === 'string') of(unit)[weak ? 'weak' : 'named'].push(on);
     else link(cluster.chart, [unit], on);
   }
-  const { host } = ChartState.of(cluster.chart);
+  const { treeApp } = ChartState.of(cluster.chart);
   for (const source of [cluster.chart, ...cluster.all(DETACHED)].flatMap(({ node }) => node.findAll())) {
     for (const target of source.node.dependencies) {
       // A stock app orders its charts itself, and adds dependencies between them of its own accord.
-      if (host || Chart.of(source) === Chart.of(target)) link(source, unitsOf(source, true), target);
+      if (treeApp || Chart.of(source) === Chart.of(target)) link(source, unitsOf(source, true), target);
     }
   }
   return all;

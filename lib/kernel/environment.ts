@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { type FieldPath, formatPath, type Reporter, UNHEARD } from '../base/diagnostics';
+import { type FieldPath, formatPath, type Reporter, SILENT } from '../base/diagnostics';
 import { defineAttachment } from './attachment';
 import { ChartState } from './chart-state';
 import type { CommonProps } from './common-props';
@@ -45,8 +45,8 @@ export function environmentOf(scope: Construct): Environment {
     const environment = ENVIRONMENT.get(step);
     if (environment) return environment;
   }
-  const { chart, host } = ChartState.of(scope);
-  return { cluster: host && chart.node.id, common: host?.common ?? {}, report: reporterFor(chart) };
+  const { chart, treeApp } = ChartState.of(scope);
+  return { cluster: treeApp && chart.node.id, common: treeApp?.common ?? {}, report: reporterFor(chart) };
 }
 
 /** Where the props of a construct came from: a file, a layer, or a field of the cluster's props. */
@@ -70,12 +70,12 @@ export function propsSourceOf({ node: { scope, id } }: Construct): PropsSource |
 /** The reporter for a construct's own props. `field` is where the same props would be in a cluster's props. */
 export function reporterFor(construct: Construct, field: FieldPath = []): Reporter {
   const state = ChartState.of(construct);
-  const cluster = state.host && state.chart.node.id;
+  const cluster = state.treeApp && state.chart.node.id;
   const locate = (at: FieldPath) => {
     const path = pathOf(construct);
     return { source: path === cluster ? undefined : path, field: formatPath(at) };
   };
-  const origin = propsSourceOf(construct)?.report ?? UNHEARD.locatedBy(locate, field);
+  const origin = propsSourceOf(construct)?.report ?? SILENT.locatedBy(locate, field);
   return origin.into((diagnostic) =>
     state.report(diagnostic.severity === 'advisory' ? { ...diagnostic } : { ...diagnostic, cluster }),
   );

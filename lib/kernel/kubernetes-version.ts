@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { UNHEARD } from '../base/diagnostics';
+import { SILENT } from '../base/diagnostics';
 import { stringAt } from '../base/json';
 import { parseYaml } from '../base/yaml/reader';
 import { type Environment, environmentOf } from './environment';
@@ -36,7 +36,7 @@ export function checkLocalChartVersion(scope: Construct, { name, files }: LocalC
   if (version === undefined) return;
   if (!ranges.has(files)) {
     const text = Buffer.from(files.get('Chart.yaml') ?? '').toString();
-    ranges.set(files, stringAt(parseYaml(text, 'Chart.yaml', UNHEARD)?.[0]?.value, 'kubeVersion'));
+    ranges.set(files, stringAt(parseYaml(text, 'Chart.yaml', SILENT)?.[0]?.value, 'kubeVersion'));
   }
   const wanted = ranges.get(files);
   if (wanted === undefined) return;

@@ -96,7 +96,7 @@ export class Manifest extends ApiObject {
   ) {
     const { apiVersion, kind, metadata: own } = body;
     super(scope, id, { apiVersion, kind, metadata: { name: own.name, namespace: own.namespace } });
-    const { host, step } = ChartState.of(this);
+    const { treeApp, step } = ChartState.of(this);
     const unit = enclosingUnit(this);
     // The platform's own objects omit the namespace only if they are cluster-scoped.
     const takesNamespace = this.chart.namespace && unit?.foreign !== false && !isBuiltInClusterScoped(apiOf(body));
@@ -104,7 +104,7 @@ export class Manifest extends ApiObject {
     const metadata = new WatchedMetadata({ name: own.name, namespace, apiObject: this });
     metadata.changed = namespace !== own.namespace;
     for (const [key, value] of Object.entries(this.chart.labels)) metadata.addLabel(key, own.labels?.[key] ?? value);
-    if (unit && !host) metadata.addLabel(UNIT_LABEL, unit.name);
+    if (unit && !treeApp) metadata.addLabel(UNIT_LABEL, unit.name);
     this.metadata = metadata;
     this.edits = { metadata, patches: [], predecessors: new Set() };
     this.final = final;

@@ -22,7 +22,7 @@ const HAS_VALIDATION = defineAttachment<boolean>('has-validation');
  */
 export function reportInStockApp(scope: Construct, holdWarnings = true): void {
   const state = ChartState.of(scope);
-  if (state.host) return;
+  if (state.treeApp) return;
   if (!state.isCluster) checkWhenWritten(state);
   if (state.step) return;
   if (!holdWarnings || state.diagnostics.some(isError)) flushDiagnostics(scope);

@@ -7,7 +7,6 @@ import { buildWithServices, builtBy, mayBeRebuilt } from '../kernel/builds';
 import { ChartState, ORDER } from '../kernel/chart-state';
 import { type Environment, environmentOf, propsSourceOf, reporterFor, setEnvironment } from '../kernel/environment';
 import { Release } from '../kernel/helm/release';
-import { hostOf } from '../kernel/host';
 import type { SecretRecord } from '../kernel/inventory';
 import { NAMESPACES_UNIT } from '../kernel/namespaces';
 import { addCheck } from '../kernel/phases';
@@ -15,6 +14,7 @@ import { ENDPOINTS } from '../kernel/records';
 import { mergeSecretRecords, REQUIRED_SECRETS } from '../kernel/secrets/registries';
 import { offerServices } from '../kernel/services';
 import { reportInStockApp } from '../kernel/stock-chart';
+import { treeAppOf } from '../kernel/tree-app';
 import { Unit } from '../kernel/unit';
 import { type AddonProps, type AddonRules, checkAddonProps } from './addon-rules';
 import { NETWORK_POLICIES_UNIT } from './network/names';
@@ -76,7 +76,7 @@ export abstract class Addon<ReleaseName extends string = string, UrlName extends
         ...above,
         report,
         system: rules.system,
-        common: { ...above.common, ...definedOf(props.common), ...hostOf(this)?.common },
+        common: { ...above.common, ...definedOf(props.common), ...treeAppOf(this)?.common },
         givenServices: { ...above.givenServices, ...definedOf(props.services) },
         allowLiteralSecrets: props.allowLiteralSecrets ?? above.allowLiteralSecrets,
         units: props.units,

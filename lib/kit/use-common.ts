@@ -10,7 +10,7 @@ import type { Entry } from '../kernel/model';
 import { addFinalizer, addTransform } from '../kernel/phases';
 import { perNode, resolvePlacement } from '../kernel/placement';
 import { reportInStockApp } from '../kernel/stock-chart';
-import { imageMoves } from './helm/foreign-charts';
+import { imageMoves } from './helm/image-moves';
 
 export interface UseCommonOptions {
   /**

@@ -1,7 +1,6 @@
 import type { Construct } from 'constructs';
 import { isJsonObject } from '../base/json';
 import { ORDER } from '../kernel/chart-state';
-import { hostOf } from '../kernel/host';
 import { mirroredImage } from '../kernel/images';
 import { describeObject, type KubernetesObject } from '../kernel/kubernetes';
 import type { Entry, UnitInfo } from '../kernel/model';
@@ -9,6 +8,7 @@ import { ensureNamespace } from '../kernel/namespaces';
 import { addTransform } from '../kernel/phases';
 import { recordSecret } from '../kernel/secrets/divert';
 import { LITERAL_SECRETS, literalSecretsOf, secretsOf } from '../kernel/secrets/registries';
+import { treeAppOf } from '../kernel/tree-app';
 import { Unit } from '../kernel/unit';
 import { Addon } from '../kit/addon';
 import type { AddonRules } from '../kit/addon-rules';
@@ -74,7 +74,7 @@ class PatchRun {
     entries: readonly Entry[],
     private readonly unit: UnitInfo,
   ) {
-    this.hasSecretsFolder = hostOf(scope) !== undefined;
+    this.hasSecretsFolder = treeAppOf(scope) !== undefined;
     this.inTree = entries.map((entry) => new PatchedEntry(entry));
     const secrets = this.hasSecretsFolder ? [...literalSecretsOf(scope).values()] : [];
     this.literal = secrets.map((object) => new PatchedEntry({ object, unit }));

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { UNHEARD } from '../base/diagnostics';
+import { SILENT } from '../base/diagnostics';
 import type { ClusterTree } from '../engines/cluster-tree';
 import type { SecretRecord } from '../kernel/inventory';
 import { readSecretFolder, type SecretFile, secretId, secretsFolderOf } from '../kernel/secrets/folder';
@@ -9,5 +9,5 @@ export function plainFileOf({ files, inventory }: ClusterTree, record: SecretRec
   const { root } = files.tree;
   if (root === undefined) return undefined;
   const folder = join(secretsFolderOf(root), record.member ?? inventory.cluster);
-  return readSecretFolder(folder, UNHEARD).get(secretId(record));
+  return readSecretFolder(folder, SILENT).get(secretId(record));
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { Fleet } from '../../lib';
-import { UNHEARD } from '../../lib/base/diagnostics';
+import { SILENT } from '../../lib/base/diagnostics';
 import { limitOf, planRollout } from '../../lib/bundles/rollout';
 import { synthApp } from '../../lib/testing';
 import { A_AND_B, CHART, savedObjects, synthBundle, synthFolder, treeWith, warningsOf } from '../support/bundles';
@@ -13,7 +13,7 @@ const clustersOf = (count: number) =>
     const name = `c${String(at + 1).padStart(4, '0')}`;
     return { id: name, name, labels: { low: String(at < 60), high: String(at >= 40), half: String(at < 50) } };
   });
-const plan = (count: number, strategy: object) => planRollout('shop', strategy, clustersOf(count).reverse(), UNHEARD);
+const plan = (count: number, strategy: object) => planRollout('shop', strategy, clustersOf(count).reverse(), SILENT);
 const by = (label: string) => ({ clusterSelector: { matchLabels: { [label]: 'true' } } });
 
 test.each([

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { parse } from 'yaml';
-import { UNHEARD } from '../../lib/base/diagnostics';
+import { SILENT } from '../../lib/base/diagnostics';
 import { mergeOptions, ResolvedOptions } from '../../lib/bundles/merge-options';
 import { A_AND_B, CHART, clusterObject, releaseOf, synthBundle, synthFolder, warningsOf } from '../support/bundles';
 import { refusal } from '../support/output';
 
 const ALL = { clusterSelector: {} };
 const resolved = (root: any, ...others: any[]) =>
-  new ResolvedOptions([{ options: root, report: UNHEARD }, ...others.map((options) => ({ options, report: UNHEARD }))])
+  new ResolvedOptions([{ options: root, report: SILENT }, ...others.map((options) => ({ options, report: SILENT }))])
     .options;
 const withHelm = (helm: object, files: object = {}, objects = A_AND_B) =>
   synthFolder({ 'shop/fleet.yaml': { helm: { ...CHART, ...helm } }, ...files }, objects);

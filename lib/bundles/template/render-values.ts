@@ -5,7 +5,7 @@ import {
   type JsonValue,
   parseYaml,
   type Reporter,
-  UNHEARD,
+  SILENT,
   valueAt,
 } from '../../addon';
 import { toData } from './data';
@@ -52,7 +52,7 @@ export function renderText(text: string, context: JsonObject, report: Reporter):
 function evaluate(text: string, context: JsonObject): JsonValue | TemplateError {
   try {
     const output = runTemplate(parseTemplate(text), toData(context));
-    const documents = parseYaml(output, '', UNHEARD, { yaml11Booleans: true, duplicateKeys: 'allowed' });
+    const documents = parseYaml(output, '', SILENT, { yaml11Booleans: true, duplicateKeys: 'allowed' });
     return documents ? (documents[0]?.value ?? null) : new TemplateError(NOT_YAML, QUOTE_FIX);
   } catch (error) {
     if (error instanceof TemplateError) return error;

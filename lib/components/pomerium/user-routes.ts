@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, parseYaml, type Reporter, UNHEARD } from '../../addon';
+import { isJsonObject, type JsonObject, parseYaml, type Reporter, SILENT } from '../../addon';
 import type { PomeriumConfig } from './props';
 
 /** Route fields at which Pomerium refuses to start, with what takes the place of each. */
@@ -10,7 +10,7 @@ const REMOVED: Readonly<Record<string, string>> = {
 /** The user's routes, from either field; `undefined` for a `policy` that is no YAML list of maps. */
 export function userRoutes({ routes = [], policy = '' }: PomeriumConfig): readonly JsonObject[] | undefined {
   if (routes.length > 0) return routes as readonly JsonObject[];
-  const documents = parseYaml(policy, 'policy', UNHEARD);
+  const documents = parseYaml(policy, 'policy', SILENT);
   const list = documents?.[0]?.value ?? [];
   return documents && documents.length <= 1 && Array.isArray(list) && list.every(isJsonObject) ? list : undefined;
 }

@@ -1,9 +1,9 @@
 import { GitRepository, OciRepository } from '../../../imports/source.toolkit.fluxcd.io';
 import { toYaml, toYamlDocuments } from '../../base/yaml/writer';
-import type { TreeSource } from '../../kernel/host';
 import type { SecretRecord } from '../../kernel/inventory';
 import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../../kernel/kubernetes';
 import type { ClusterModel } from '../../kernel/model';
+import type { TreeSource } from '../../kernel/tree-app';
 import type { DeliverySettings, RemoteSource } from '../delivery';
 import { namespacesNamed } from '../namespaces';
 import { networkFiles, networkUnits } from './bootstrap-network';

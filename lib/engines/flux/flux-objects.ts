@@ -1,11 +1,11 @@
 import { Kustomization } from '../../../imports/kustomize.toolkit.fluxcd.io';
 import { deepMerge, type JsonObject, type JsonValue, stringAt } from '../../base/json';
 import { toYaml } from '../../base/yaml/writer';
-import { pathInSource, type TreeSource } from '../../kernel/host';
 import { FLUX_NAMESPACE, type KubernetesObject, NEVER_PRUNE, objectOf } from '../../kernel/kubernetes';
 import type { UnitModel } from '../../kernel/model';
 import { annotated, choiceFor, rulesOf } from '../../kernel/protection/marks';
 import { SECRETS_UNIT } from '../../kernel/secrets/secrets';
+import { pathInSource, type TreeSource } from '../../kernel/tree-app';
 import { parseObjects } from '../parse-objects';
 
 /** The Secret in Flux's namespace that holds the cluster's age key. */

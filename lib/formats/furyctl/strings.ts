@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type FieldPath, type Reporter, UNHEARD } from '../../base/diagnostics';
+import { type FieldPath, type Reporter, SILENT } from '../../base/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, stringAt } from '../../base/json';
 import { conceal, isToken, originsIn } from '../../base/secret-text';
 import { parseYaml } from '../../base/yaml/reader';
@@ -46,7 +46,7 @@ function resolveString(text: string, path: FieldPath, context: DynamicContext, r
   const report = root.at(...path);
   const standIn = context.withoutSecrets ? UNSET_SECRET : undefined;
   const secret = PROPS_SCHEMAS.isSecret(PROPS_SCHEMAS.named('ClusterChartProps'), path);
-  const spelt = expand(text, (reference) => lookUp(reference, context, UNHEARD));
+  const spelt = expand(text, (reference) => lookUp(reference, context, SILENT));
   const file = spelt === undefined ? undefined : anchored(spelt, field, context.folder);
   if (file !== undefined) return file;
   if (secret) return expand(text, (reference) => lookUp(reference, context, report, standIn)) ?? text;
@@ -83,7 +83,7 @@ export function isFreeForm(path: FieldPath): boolean {
 /** A patch to a Secret that comes whole from a file. Its data never reaches the tree. */
 function isSecretPatch(field: string, spelt: string, written: string): boolean {
   if (!PATCH_FIELD.test(field) || partsOf(written.trim()).filter(Boolean).length > 1) return false;
-  const documents = parseYaml(spelt, field, UNHEARD);
+  const documents = parseYaml(spelt, field, SILENT);
   return documents?.every(({ value }) => stringAt(value, 'kind') === 'Secret') ?? false;
 }
 

@@ -1,4 +1,4 @@
-import { type Locator, type Reporter, UNHEARD } from '../../base/diagnostics';
+import { type Locator, type Reporter, SILENT } from '../../base/diagnostics';
 import type { RolloutTarget } from '../../bundles/rollout';
 import { nameConfig } from '../../kernel/environment';
 import { selects } from '../../kernel/selectors';
@@ -41,7 +41,7 @@ export function clustersOf(
     if (owner) at.error(`is also ${nameConfig(owner)}, and a tree has one folder per name`, 'rename one');
     owners.set(id, at);
     const { templateValues, paused } = value.spec ?? {};
-    const rancherCluster = configOf(value, writesObjects ? report : UNHEARD);
+    const rancherCluster = configOf(value, writesObjects ? report : SILENT);
     clusters.set(id, { id, name, namespace, labels, annotations, templateValues, paused, locate, rancherCluster });
   }
   return [...clusters.values()].map((cluster) => {
@@ -60,7 +60,7 @@ export function clustersOf(
 function configOf({ metadata, spec = {} }: RancherCluster, report: Reporter): RancherClusterConfig {
   const fits = ([field, value]: [string, unknown]): boolean => {
     if (value === null || value === '') return false;
-    if (validateProps('RancherClusterConfig', { [field]: value }, UNHEARD)) return true;
+    if (validateProps('RancherClusterConfig', { [field]: value }, SILENT)) return true;
     report.at('spec', field).warn('is left out of the Cluster object that is written', 'keep applying your own');
     return false;
   };

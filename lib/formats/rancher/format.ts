@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Reporter, UNHEARD } from '../../base/diagnostics';
+import { Reporter, SILENT } from '../../base/diagnostics';
 import { listAt, stringAt } from '../../base/json';
 import { displayPath } from '../../base/user-files';
 import { readYamlFile, type YamlDocument } from '../../base/yaml/reader';
@@ -26,7 +26,7 @@ export const RANCHER_FORMAT: InputFormat = {
   folderOf(file) {
     if (!FLEET_FILES.includes(basename(file))) return undefined;
     // Kurator's users give their Fleet this name too.
-    const isObject = readYamlFile(file, UNHEARD)?.some(({ value }) => stringAt(value, 'kind'));
+    const isObject = readYamlFile(file, SILENT)?.some(({ value }) => stringAt(value, 'kind'));
     return isObject ? undefined : dirname(file);
   },
 
@@ -84,7 +84,7 @@ function isForOtherInputs(tree: Tree, sources: FormatSources): boolean {
 function looseObjects(tree: Tree, given: readonly string[], report: Reporter): YamlDocument[] {
   return discover(tree, '.').loose.flatMap((name) => {
     const file = join(tree.root, name);
-    const documents = readFileSync(file).includes('fleet.cattle.io/v1') ? readYamlFile(file, UNHEARD) : [];
+    const documents = readFileSync(file).includes('fleet.cattle.io/v1') ? readYamlFile(file, SILENT) : [];
     // A file that mentions Rancher Fleet's API but cannot be parsed is an error, not an unrelated file.
     if (!documents) readYamlFile(file, report);
     const items = (documents ?? []).map(itemsOf);

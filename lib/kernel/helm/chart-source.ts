@@ -4,11 +4,11 @@ import { GitRepository, HelmRepository } from '../../../imports/source.toolkit.f
 import { isDnsSubdomain } from '../../base/schema/formats';
 import { ChartState } from '../chart-state';
 import { environmentOf } from '../environment';
-import { pathInSource } from '../host';
 import { FLUX_NAMESPACE, type KubernetesObject, objectOf, type StringMap } from '../kubernetes';
 import { checkLocalChartVersion } from '../kubernetes-version';
 import { LOCAL_CHARTS } from '../records';
 import { clusterSoFar } from '../registry';
+import { pathInSource } from '../tree-app';
 import type { ChartSource, LocalChart } from './chart-facts';
 
 const SOURCE_INTERVAL = '1h';
@@ -48,13 +48,13 @@ export function fluxSourceOf(
 }
 
 function localChart(scope: Construct, { name, files, archive = '' }: LocalChart): HelmReleaseSpecChartSpec {
-  const { host, chart } = ChartState.of(scope);
+  const { treeApp, chart } = ChartState.of(scope);
   const namesake = clusterSoFar(scope)
     .all(LOCAL_CHARTS)
     .find((other) => other.name === name);
   const { report } = environmentOf(scope);
-  const source = host?.source ?? { kind: 'GitRepository', name: FLUX_NAMESPACE, path: '' };
-  if (!host) {
+  const source = treeApp?.source ?? { kind: 'GitRepository', name: FLUX_NAMESPACE, path: '' };
+  if (!treeApp) {
     report.error(`the local chart ${name} has to be copied into a tree`, 'use FleetApp, or publish the chart');
   } else if (source.kind !== 'GitRepository') {
     report.error(

@@ -2,9 +2,9 @@ import type { Construct } from 'constructs';
 import { mapAt, stringAt, valueAt } from '../../base/json';
 import { withValue } from '../../base/with-value';
 import { environmentOf } from '../environment';
-import { hostOf } from '../host';
 import { apiOf, HELM_RELEASE, type KubernetesObject } from '../kubernetes';
 import type { Entry } from '../model';
+import { treeAppOf } from '../tree-app';
 
 const EXACT = /^=?\s*v?\d+\.\d+\.\d+(-[\w.-]+)?(\+[\w.-]+)?$/;
 const TEMPLATE = ['spec', 'chart', 'spec'];
@@ -31,7 +31,7 @@ export function pinVersions(scope: Construct, entries: readonly Entry[]): readon
     const url = stringAt(source, 'spec', 'url') ?? '';
     const repository = (release?.repository ?? url).replace(/\/$/, '');
     const plainHttp = valueAt(source, 'spec', 'insecure') === true;
-    const lock = hostOf(scope)?.lock;
+    const lock = treeAppOf(scope)?.lock;
     const pin = lock?.pinOf({ repository, name, range, url, plainHttp });
     if (pin) return { ...entry, object: withVersion(pin.version), pin };
     entry.unit.report.warn(

@@ -4,7 +4,7 @@ import type { UnitTraits } from './unit-traits';
 /** If the cluster lists its `apis`, reports each API that one of our units needs and nothing provides. */
 export function checkDeclaredApis(units: readonly UnitTraits[], declared: readonly string[] | undefined): void {
   // A user's chart may bring any API, which only `flotilla verify` can tell.
-  if (!declared || units.some(({ opaque }) => opaque)) return;
+  if (!declared || units.some(({ hasUnknownChart }) => hasUnknownChart)) return;
   const served = [...declared, ...units.flatMap(({ provides, defines }) => [...provides, ...defines])];
   const groupOf = (api: string): string => api.split('/')[0] ?? '';
   const isServed = (api: string): boolean =>

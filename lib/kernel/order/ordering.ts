@@ -38,7 +38,7 @@ export function orderUnits(
   );
   link(
     (unit) => unit.providesStorage,
-    (unit) => unit.claimsStorage || unit.opaque,
+    (unit) => unit.claimsStorage || unit.hasUnknownChart,
   );
   for (const unit of units)
     for (const name of dependencies.get(unit.info.name)?.weak ?? []) prefer(unit, byName.get(name));
@@ -51,7 +51,8 @@ export function orderUnits(
   const synced = readersOfSyncedSecrets(units);
   link(
     (unit) => !unit.info.foreign && (unit.provides.size > 0 || unit.info.admits),
-    (unit, provider) => unit.opaque && !reaches(edges, provider, (other) => other.claimsStorage || synced.has(other)),
+    (unit, provider) =>
+      unit.hasUnknownChart && !reaches(edges, provider, (other) => other.claimsStorage || synced.has(other)),
   );
   return { order: sorted(units, edges), edges };
 }

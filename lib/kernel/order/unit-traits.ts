@@ -21,7 +21,7 @@ export interface UnitTraits {
   providesStorage: boolean;
   runsPods: boolean;
   /** It has a chart that may render anything. */
-  opaque: boolean;
+  hasUnknownChart: boolean;
 }
 
 export function traitsOf(info: UnitInfo, entries: readonly Entry[]): UnitTraits {
@@ -37,7 +37,7 @@ export function traitsOf(info: UnitInfo, entries: readonly Entry[]): UnitTraits 
     claimsStorage: info.claimsStorage ?? false,
     providesStorage: info.providesStorage ?? false,
     runsPods: false,
-    opaque: false,
+    hasUnknownChart: false,
   };
   for (const entry of entries) learn(traits, entry);
   return traits;
@@ -72,7 +72,7 @@ function learn(traits: UnitTraits, { object, release }: Entry): void {
       for (const needed of release?.needs ?? []) traits.needs.add(needed);
       const target = stringAt(object, 'spec', 'targetNamespace');
       if (target) traits.usesNamespaces.add(target);
-      traits.opaque ||= (traits.info.foreign ?? false) && release?.renders === undefined;
+      traits.hasUnknownChart ||= (traits.info.foreign ?? false) && release?.renders === undefined;
       break;
     }
   }

@@ -68,7 +68,7 @@ function isProtectedRelease({ object, isProtected }: ProtectedEntry): boolean {
 function isNeededBy({ traits, entries }: ProtectedUnit, other: ProtectedUnit, asked?: UnitDependencies): boolean {
   return (
     [...(asked?.named ?? []), ...(asked?.implied ?? [])].includes(other.traits.info.name) ||
-    (other.traits.providesStorage && (traits.claimsStorage || traits.opaque)) ||
+    (other.traits.providesStorage && (traits.claimsStorage || traits.hasUnknownChart)) ||
     entries.some((entry) => entry.holds !== undefined && serves(other, entry))
   );
 }

@@ -10,7 +10,7 @@ import { addLiteralSecret } from './secrets';
 
 /** Takes every plain Secret with data out of the tree, whoever made it, and lists it as required. */
 export function divertSecrets(chart: Construct, entries: readonly Entry[]): Entry[] {
-  const { host } = ChartState.of(chart);
+  const { treeApp } = ChartState.of(chart);
   return entries.filter(({ object, unit }) => {
     if (apiOf(object) !== '/Secret' || unit.commitSecrets || secretKeys(object).length === 0) return true;
     if (object.sops !== undefined) {
@@ -20,11 +20,11 @@ export function divertSecrets(chart: Construct, entries: readonly Entry[]): Entr
       );
       return false;
     }
-    if (!host && environmentOf(chart).allowLiteralSecrets) return true;
+    if (!treeApp && environmentOf(chart).allowLiteralSecrets) return true;
     const { id } = recordSecret(chart, object, `A Secret of unit ${unit.name}`);
     const { namespace = 'default' } = object.metadata;
     addLiteralSecret(chart, { ...object, metadata: { ...object.metadata, namespace } }, unit.report);
-    if (host) {
+    if (treeApp) {
       unit.report.advise(
         `Secret ${id} of unit ${unit.name} holds data, so it is written to the secrets folder and not to the tree`,
         'apply or seal it from there, or set commitSecrets to have it in git',

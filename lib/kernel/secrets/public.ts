@@ -3,15 +3,15 @@ import { credentialPaths } from '../../base/credentials';
 import { type FieldPath, formatPath, type Reporter } from '../../base/diagnostics';
 import { type JsonValue, valueAt } from '../../base/json';
 import { holdsConcealed } from '../../base/secret-text';
-import { hostOf } from '../host';
+import { treeAppOf } from '../tree-app';
 
 /** Whether the user has said that a value may be committed: by its key, its whole path, or the variable or file that gave it. */
 export function isDeclaredPublic(scope: Construct, data: JsonValue, path: FieldPath): boolean {
-  const host = hostOf(scope);
-  if (host?.publicNames.some((name) => name === path.at(-1) || name === formatPath(path))) return true;
+  const treeApp = treeAppOf(scope);
+  if (treeApp?.publicNames.some((name) => name === path.at(-1) || name === formatPath(path))) return true;
   const text = String(valueAt(data, ...path));
   // A scheme may stand before it, as in "Bearer X".
-  return host?.publicValues.has(text) === true || host?.publicValues.has(text.replace(/^\w+ /, '')) === true;
+  return treeApp?.publicValues.has(text) === true || treeApp?.publicValues.has(text.replace(/^\w+ /, '')) === true;
 }
 
 /** The credentials that are spelt out in free-form data. */

@@ -18,8 +18,11 @@ const SEALED_FILES = defineRegistry<SecretFile>('flotilla/sealed-files');
 /** Puts every sealed file of a cluster into its unit `secrets`, unopened. */
 export function addSealedSecrets(chart: Construct): void {
   const state = ChartState.of(chart);
-  if (!state.host) return;
-  for (const file of readSealedFolder(join(state.host.sealed, chart.node.id), environmentOf(chart).report).values()) {
+  if (!state.treeApp) return;
+  for (const file of readSealedFolder(
+    join(state.treeApp.sealed, chart.node.id),
+    environmentOf(chart).report,
+  ).values()) {
     const { metadata } = file.secret;
     SEALED_FILES.add(chart, file);
     // Kept, since a release that has left the tree may still run, and a generated password exists nowhere else.

@@ -130,14 +130,14 @@ export function requireSecret(scope: Construct, record: SecretRecord): void {
 
 /** Sends a Secret with data to the folder that git ignores. A stock chart has no such folder. */
 export function addLiteralSecret(scope: Construct, secret: KubernetesObject, report: Reporter): void {
-  const { host } = ChartState.of(scope);
+  const { treeApp } = ChartState.of(scope);
   const id = `${secret.metadata.namespace}/${secret.metadata.name}`;
   const known = literalSecretsOf(scope).get(id);
   LITERAL_SECRETS.add(scope, { id, secret });
   if (known) {
     if (JSON.stringify(known) !== JSON.stringify(secret)) report.error(`Secret ${id} is given two different values`);
   }
-  if (host) return;
+  if (treeApp) return;
   if (environmentOf(scope).allowLiteralSecrets) {
     addShared(scope, { name: SECRETS_UNIT, commitSecrets: true }, secret);
   } else if (!known) {

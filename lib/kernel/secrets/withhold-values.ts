@@ -17,10 +17,10 @@ import { holdsConcealed, reveal, withoutTokens } from '../../base/secret-text';
 import { withValue } from '../../base/with-value';
 import { toYaml } from '../../base/yaml/writer';
 import { environmentOf } from '../environment';
-import { hostOf } from '../host';
 import { VALUE_PLACEHOLDER } from '../inventory';
 import type { KubernetesObject } from '../kubernetes';
 import type { Entry } from '../model';
+import { treeAppOf } from '../tree-app';
 import { isDeclaredPublic } from './public';
 import { addLiteralSecret, requireSecret, secretObject } from './secrets';
 
@@ -69,7 +69,7 @@ export function withSecretValues(chart: Construct, { object, unit }: Entry): Kub
     secretObject(namespace, name, undefined, { [KEY]: toYaml(reveal(pick(values)) ?? {}) }),
     unit.report,
   );
-  if (hostOf(chart)) {
+  if (treeAppOf(chart)) {
     unit.report.advise(
       `the values ${fields} of release ${namespace}/${release} are secret, so they are written to the secrets folder, as Secret ${name}`,
       'apply or seal it from there, or name what is no secret with --public',
@@ -86,7 +86,7 @@ export function withSecretValues(chart: Construct, { object, unit }: Entry): Kub
 /** We know the secret keys of our own charts. In a user's chart, a literal is secret if the program looked it up as one. */
 function literalPaths(chart: Construct, values: JsonObject, isForeign = false): FieldPath[] {
   if (!isForeign) return credentialPaths(values).filter((path) => !isDeclaredPublic(chart, values, path));
-  const secrets = [...(hostOf(chart)?.lookedUpSecrets ?? [])];
+  const secrets = [...(treeAppOf(chart)?.lookedUpSecrets ?? [])];
   return (secrets.length > 0 ? leafPaths(values) : []).filter((path) => {
     const text = String(valueAt(values, ...path));
     return secrets.some((secret) => text === secret || (secret.length >= SHORTEST_PART && text.includes(secret)));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Reporter, UNHEARD } from '../../base/diagnostics';
+import { type Reporter, SILENT } from '../../base/diagnostics';
 import { GitIgnores } from '../../base/git-ignore';
 import { listAt, stringAt } from '../../base/json';
 import { displayPath } from '../../base/user-files';
@@ -48,7 +48,7 @@ export function reportLeftOut(folder: string, paths: readonly string[], cause: s
 function declaredDependencies(chart: string): string[] {
   return ['Chart.yaml', 'requirements.yaml']
     .map((name) => join(chart, name))
-    .flatMap((file) => (existsSync(file) && readYamlFile(file, UNHEARD, { duplicateKeys: 'allowed' })) || [])
+    .flatMap((file) => (existsSync(file) && readYamlFile(file, SILENT, { duplicateKeys: 'allowed' })) || [])
     .flatMap(({ value }) => listAt(value, 'dependencies').flatMap((one) => stringAt(one, 'name') ?? []));
 }
 

@@ -72,7 +72,7 @@ export function checkCutOff(
   exempt: readonly PodGroup[],
 ): void {
   const own = entries.filter(({ object, unit }) => unit.foreign && apiOf(object) === 'networking.k8s.io/NetworkPolicy');
-  const spokenFor = (pods: Pods): boolean =>
+  const isAllowed = (pods: Pods): boolean =>
     exempt.some((group) => mayCover(group, pods)) ||
     own.some(
       ({ object }) =>
@@ -83,7 +83,7 @@ export function checkCutOff(
 
   for (const { object, unit } of entries) {
     const pods = podsOf(object);
-    if (pods && closed.get(pods.namespace)?.has(unit.report) === false && !spokenFor(pods)) {
+    if (pods && closed.get(pods.namespace)?.has(unit.report) === false && !isAllowed(pods)) {
       unit.report.warn(
         `the network policies close namespace ${pods.namespace}, so the pods of ${describeObject(object)} get DNS and no other traffic`,
         'list them under common.networkPolicies.exempt, add a NetworkPolicy for them, or move them to another namespace',
@@ -94,7 +94,7 @@ export function checkCutOff(
     const texts = isIngress ? backendsOf(object) : stringsIn(object);
     const caller = isIngress ? controllerOf(object, map) : (pods ?? { namespace: object.metadata.namespace ?? '' });
     for (const target of targets.filter(({ address }) => texts.some((text) => mentions(text, address)))) {
-      if (spokenFor(target.party) || admits(map, target, caller)) continue;
+      if (isAllowed(target.workload) || admits(map, target, caller)) continue;
       unit.report.warn(
         `${describeObject(object)} names Service ${target.address}, which the network policies close to ${isIngress ? 'its controller' : 'it'}`,
         'list the calling pods and the Service under common.networkPolicies.clients',
@@ -108,8 +108,8 @@ function mayCover(group: PodGroup, pods: Pods): boolean {
 }
 
 /** An unknown caller is taken to be whichever client the user has listed. */
-function admits(map: TrafficMap, { party, listener }: Target, caller: Pods | undefined): boolean {
-  return map.callersOf(party, listener).some((peer) => {
+function admits(map: TrafficMap, { workload, listener }: Target, caller: Pods | undefined): boolean {
+  return map.callersOf(workload, listener).some((peer) => {
     if (typeof peer === 'string') return true;
     // Pods with unknown labels are assumed not to belong to a component.
     if ('name' in peer) return caller !== undefined && covers(peer, caller);
@@ -117,8 +117,8 @@ function admits(map: TrafficMap, { party, listener }: Target, caller: Pods | und
   });
 }
 
-function controllerOf(ingress: KubernetesObject, { parties }: TrafficMap): Pods | undefined {
-  const controllers = parties.filter(({ ingressClass }) => ingressClass !== undefined);
+function controllerOf(ingress: KubernetesObject, { workloads }: TrafficMap): Pods | undefined {
+  const controllers = workloads.filter(({ ingressClass }) => ingressClass !== undefined);
   const wanted = stringAt(ingress, 'spec', 'ingressClassName');
   return controllers.find(({ ingressClass }) => (wanted ?? ingressClass) === ingressClass);
 }

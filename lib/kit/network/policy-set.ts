@@ -12,7 +12,7 @@ import { servicesOf } from '../services';
 import { checkCutOff, checkPolicySettings } from './cut-off';
 import { CALLS, DEFAULT_DENY, DNS_POLICY, NETWORK_POLICIES_UNIT } from './names';
 import type { Traffic } from './traffic';
-import { type Party, TrafficMap } from './traffic-map';
+import { TrafficMap, type Workload } from './traffic-map';
 
 const API_SERVER_PORTS = [443, 6443];
 
@@ -28,7 +28,7 @@ const ACME_CHALLENGES = [{ ports: [{ port: 8089, protocol: 'TCP' }] }];
  */
 const STARTS_PODS = [HELM_RELEASE, 'apps/Deployment', 'batch/CronJob'];
 
-const PARTIES = defineRegistry<{ readonly party: Party; readonly report: Reporter }>('flotilla/traffic');
+const WORKLOADS = defineRegistry<{ readonly workload: Workload; readonly report: Reporter }>('flotilla/traffic');
 const SETTINGS = defineRegistry<NetworkPolicySettings>('flotilla/network-policy-settings');
 
 /** Adds a NetworkPolicy for each group of pods, and a default deny to each of their namespaces. */
@@ -43,12 +43,12 @@ export function addPolicies(scope: Construct, traffic: readonly Traffic[]): void
     if (BUILT_IN_NAMESPACES.includes(namespace)) continue;
     if (!declared.leavesNamespaceOpen) denyByDefault(scope, namespace);
     const apiServerPorts = settings?.apiServerPorts ?? API_SERVER_PORTS;
-    const party = { ...declared, apiServerPorts, monitored: servicesOf(scope).metrics !== undefined };
-    PARTIES.add(scope, { party, report });
+    const workload = { ...declared, apiServerPorts, monitored: servicesOf(scope).metrics !== undefined };
+    WORKLOADS.add(scope, { workload, report });
     addPolicy(scope, namespace, `flotilla-${name}`, labels, (cluster) => {
       const map = trafficMapOf(cluster);
-      const { ingress, egress } = map.rulesOf(party);
-      const isClosed = map.parties.some((one) => one.namespace === namespace && !one.leavesNamespaceOpen);
+      const { ingress, egress } = map.rulesOf(workload);
+      const isClosed = map.workloads.some((one) => one.namespace === namespace && !one.leavesNamespaceOpen);
       return { ingress, egress: isClosed ? egress : [...DNS, ...egress] };
     });
   }
@@ -61,16 +61,17 @@ function trafficMapOf(cluster: BuiltCluster): TrafficMap {
       .map((address) => address.split('.'))
       .map(([service = '', namespace = '']) => ({ caller, service: { service, namespace } })),
   );
-  const parties = cluster.all(PARTIES).map(({ party }) => party);
-  return new TrafficMap(parties, [...theirCalls, ...cluster.all(CALLS)]);
+  const workloads = cluster.all(WORKLOADS).map(({ workload }) => workload);
+  return new TrafficMap(workloads, [...theirCalls, ...cluster.all(CALLS)]);
 }
 
 function checkPolicies(entries: readonly Entry[], cluster: BuiltCluster): void {
   const owners = new Map<string, Set<Reporter>>();
   const names = new Set<string>();
-  for (const { party, report } of cluster.all(PARTIES)) {
-    const { name, namespace } = party;
-    if (!party.leavesNamespaceOpen) owners.set(namespace, (owners.get(namespace) ?? new Set<Reporter>()).add(report));
+  for (const { workload, report } of cluster.all(WORKLOADS)) {
+    const { name, namespace } = workload;
+    if (!workload.leavesNamespaceOpen)
+      owners.set(namespace, (owners.get(namespace) ?? new Set<Reporter>()).add(report));
     if (names.has(`${namespace}/${name}`)) {
       report.error(`the traffic of ${name} in namespace ${namespace} is declared twice`, 'rename one declaration');
     }

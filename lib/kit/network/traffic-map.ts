@@ -12,19 +12,19 @@ export interface ServiceName {
 export type Caller = PodGroup | { readonly ingressClass: string };
 
 /** A group of pods with its declared traffic, and what its module knows about the cluster. */
-export interface Party extends Traffic {
+export interface Workload extends Traffic {
   readonly apiServerPorts: readonly number[];
   readonly monitored: boolean;
 }
 
 export interface Target {
-  readonly party: Party;
+  readonly workload: Workload;
   readonly listener: Listener;
   /** `<name>.<namespace>`. */
   readonly address: string;
 }
 
-type Peer = Party | PodGroup | 'anywhere' | 'any-pod';
+type Peer = Workload | PodGroup | 'anywhere' | 'any-pod';
 
 export interface Call {
   readonly caller: Caller;
@@ -34,80 +34,82 @@ export interface Call {
 /** Who calls whom in one cluster. */
 export class TrafficMap {
   constructor(
-    readonly parties: readonly Party[],
+    readonly workloads: readonly Workload[],
     readonly calls: readonly Call[],
   ) {}
 
   get targets(): Target[] {
-    return this.parties.flatMap((party) =>
-      (party.listens ?? []).flatMap((listener) =>
-        (listener.services ?? []).map((name) => ({ party, listener, address: `${name}.${party.namespace}` })),
+    return this.workloads.flatMap((workload) =>
+      (workload.listens ?? []).flatMap((listener) =>
+        (listener.services ?? []).map((name) => ({ workload, listener, address: `${name}.${workload.namespace}` })),
       ),
     );
   }
 
   /** The rules of a workload's NetworkPolicy. */
-  rulesOf(party: Party): { ingress: JsonObject[]; egress: JsonObject[] } {
-    const among = party.clustered ? [selectorOf(party)] : undefined;
-    const ingress = (party.listens ?? []).flatMap((listener) => {
-      const peers = this.callersOf(party, listener);
+  rulesOf(workload: Workload): { ingress: JsonObject[]; egress: JsonObject[] } {
+    const among = workload.clustered ? [selectorOf(workload)] : undefined;
+    const ingress = (workload.listens ?? []).flatMap((listener) => {
+      const peers = this.callersOf(workload, listener);
       const from = peers.includes('anywhere') ? undefined : distinct(peers.map(selectorOf));
       return peers.length === 0 ? [] : [{ from, ports: [portOf(listener)] }];
     });
     const egress = [
       ...(among ? [{ to: among }] : []),
       // No address block: Cilium never matches one to a node, and we do not know the address.
-      ...(party.reaches === 'api-server' ? [{ ports: party.apiServerPorts.map((port) => portOf({ port })) }] : []),
-      ...(party.calls ?? []).flatMap((url) => this.rulesToReach(url, party)),
+      ...(workload.reaches === 'api-server'
+        ? [{ ports: workload.apiServerPorts.map((port) => portOf({ port })) }]
+        : []),
+      ...(workload.calls ?? []).flatMap((url) => this.rulesToReach(url, workload)),
     ];
     return {
       ingress: [...(among ? [{ from: among }] : []), ...ingress],
-      egress: party.reaches === 'anywhere' ? [{}] : distinct([...egress, ...this.grantedTo(party)]),
+      egress: workload.reaches === 'anywhere' ? [{}] : distinct([...egress, ...this.grantedTo(workload)]),
     };
   }
 
   /** Who may connect to a listener. */
-  callersOf(party: Party, listener: Listener): Peer[] {
+  callersOf(workload: Workload, listener: Listener): Peer[] {
     if (listener.from === 'anywhere') return ['anywhere'];
-    const addresses = (listener.services ?? []).map((name) => `${name}.${party.namespace}`);
-    const calls = (other: Party): boolean =>
+    const addresses = (listener.services ?? []).map((name) => `${name}.${workload.namespace}`);
+    const calls = (other: Workload): boolean =>
       (other.calls ?? []).some((url) => addresses.includes(serviceAt(url, other.namespace) ?? '')) ||
       stringsIn(other.config).some((text) => addresses.some((address) => mentions(text, address)));
     return [
-      ...(listener.from ?? []).flatMap((name) => this.podsNamed(name, party)),
-      ...this.parties.filter(calls).map(peerOf),
+      ...(listener.from ?? []).flatMap((name) => this.podsNamed(name, workload)),
+      ...this.workloads.filter(calls).map(peerOf),
       ...this.calls
         .filter(({ service }) => addresses.includes(`${service.service}.${service.namespace}`))
         .map(({ caller }) => ('ingressClass' in caller ? this.controllerOf(caller.ingressClass) : caller)),
     ];
   }
 
-  private podsNamed(wanted: string, { monitored }: Party): Peer[] {
-    const foreignMonitoring = monitored && !this.parties.some(({ name }) => name === 'prometheus');
+  private podsNamed(wanted: string, { monitored }: Workload): Peer[] {
+    const foreignMonitoring = monitored && !this.workloads.some(({ name }) => name === 'prometheus');
     if (foreignMonitoring && (wanted === 'prometheus' || wanted === 'grafana')) return ['any-pod'];
-    return this.parties.filter(({ name }) => name === wanted).map(peerOf);
+    return this.workloads.filter(({ name }) => name === wanted).map(peerOf);
   }
 
   /** A controller that is not ours may be on the host's network, or be a load balancer outside the cluster. */
   private controllerOf(ingressClass: string): Peer {
-    const controller = this.parties.find((party) => party.ingressClass === ingressClass);
+    const controller = this.workloads.find((workload) => workload.ingressClass === ingressClass);
     return controller ? peerOf(controller) : 'anywhere';
   }
 
   /** A client that the user lists may be one of our pods, whose egress is denied by default too. */
-  private grantedTo(party: Party): JsonObject[] {
+  private grantedTo(workload: Workload): JsonObject[] {
     return this.calls
-      .filter(({ caller }) => 'namespace' in caller && covers(caller, party))
+      .filter(({ caller }) => 'namespace' in caller && covers(caller, workload))
       .flatMap(({ service }) => this.rulesToService(`${service.service}.${service.namespace}`));
   }
 
   private rulesToService(address: string | undefined): JsonObject[] {
     return this.targets
       .filter((target) => target.address === address)
-      .map(({ party, listener }) => ({ to: [selectorOf(party)], ports: [portOf(listener)] }));
+      .map(({ workload, listener }) => ({ to: [selectorOf(workload)], ports: [portOf(listener)] }));
   }
 
-  private rulesToReach(url: string, caller: Party): JsonObject[] {
+  private rulesToReach(url: string, caller: Workload): JsonObject[] {
     const address = serviceAt(url, caller.namespace);
     const ours = this.rulesToService(address);
     if (ours.length > 0) return ours;
@@ -115,7 +117,7 @@ export class TrafficMap {
     // A policy sees the pod's port, not the Service's. A public name may lead to one of our controllers.
     const inCluster = [
       ...(address === undefined ? [] : [{ namespace: address.slice(address.indexOf('.') + 1) }]),
-      ...this.parties.filter(({ ingressClass, onHost }) => ingressClass !== undefined && !onHost),
+      ...this.workloads.filter(({ ingressClass, onHost }) => ingressClass !== undefined && !onHost),
     ];
     return [
       { ports: [portOf({ port: Number(port || (protocol === 'http:' ? 80 : 443)) })] },
@@ -142,8 +144,8 @@ function serviceAt(url: string, home: string): string | undefined {
   return third === 'svc' ? `${name}.${namespace}` : undefined;
 }
 
-function peerOf(party: Party): Peer {
-  return party.onHost ? 'anywhere' : party;
+function peerOf(workload: Workload): Peer {
+  return workload.onHost ? 'anywhere' : workload;
 }
 
 function selectorOf(peer: Peer): JsonObject {

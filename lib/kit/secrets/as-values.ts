@@ -1,9 +1,9 @@
 import type { Construct } from 'constructs';
 import { deepMerge, type JsonObject } from '../../base/json';
 import { toYaml } from '../../base/yaml/writer';
-import { hostOf } from '../../kernel/host';
 import { nest } from '../../kernel/images';
 import { type SecretFormat, type SecretUse, useSecret } from '../../kernel/secrets/secrets';
+import { treeAppOf } from '../../kernel/tree-app';
 
 const VALUES_KEY = 'values.yaml';
 
@@ -16,7 +16,7 @@ export function secretValues<Part extends string>(
   use: SecretUse<Part>,
   paths: Readonly<Record<NoInfer<Part>, string>>,
 ): JsonObject[] {
-  if (hostOf(scope)?.engine.can.setsSingleValues === false) {
+  if (treeAppOf(scope)?.engine.can.setsSingleValues === false) {
     const { name } = useSecret(scope, { ...use, format: asValuesFile(use.format, paths) });
     return [{ kind: 'Secret', name, valuesKey: VALUES_KEY }];
   }

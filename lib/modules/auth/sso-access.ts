@@ -8,9 +8,9 @@ import {
   markOpen,
   parseYaml,
   type Reporter,
+  SILENT,
   ssoRoutes,
   stringAt,
-  UNHEARD,
   valueAt,
 } from '../../addon';
 import { DEX_NAMESPACE } from '../../components/dex/chart';
@@ -35,7 +35,7 @@ export function checkSsoAccess(
           object.kind === kind && object.metadata.namespace === namespace && object.metadata.name === name,
       )?.object;
     const text = stringAt(find('ConfigMap', POMERIUM_SERVICE.namespace, ROUTES_CONFIG_MAP), 'data', ROUTES_FILE);
-    const file = parseYaml(text ?? '', ROUTES_FILE, UNHEARD)?.[0]?.value;
+    const file = parseYaml(text ?? '', ROUTES_FILE, SILENT)?.[0]?.value;
     const routes = [
       ...listAt(file, 'routes'),
       ...listAt(file, 'policy'),

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { UNHEARD } from '../../../lib/base/diagnostics';
+import { SILENT } from '../../../lib/base/diagnostics';
 import { readYamlFile } from '../../../lib/base/yaml/reader';
 import { DISPLAY_NAME_LABEL } from '../../../lib/bundles/targeting';
 import { clusterObject, configMap, treeWith } from '../../support/bundles';
@@ -10,7 +10,7 @@ export const corpusCases = () => readdirSync(dataPath('corpus/fleet')).filter((n
 export const corpusPath = (name: string, part = 'bundle') => dataPath('corpus/fleet', name, part);
 
 export const documentsIn = (file: string): any[] =>
-  readYamlFile(file, UNHEARD, { yaml11Booleans: true, duplicateKeys: 'allowed' })?.map(({ value }) => value) ?? [];
+  readYamlFile(file, SILENT, { yaml11Booleans: true, duplicateKeys: 'allowed' })?.map(({ value }) => value) ?? [];
 
 export function fleetYamlsIn(folder: string): { path: string; dir: string; fields: any }[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })

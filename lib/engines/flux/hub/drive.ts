@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { DrivenMember } from '../../../kernel/driven';
-import type { TreeSource } from '../../../kernel/host';
 import { describeObject, identityOf, type KubernetesObject } from '../../../kernel/kubernetes';
 import type { ClusterModel, Entry, UnitModel } from '../../../kernel/model';
+import type { TreeSource } from '../../../kernel/tree-app';
 import { hubInventory } from './hub-inventory';
 import { type Driven, memberUnits, unitOnHub } from './member-units';
 import { RemoteObjects } from './remote-objects';

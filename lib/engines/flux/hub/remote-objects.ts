@@ -2,10 +2,10 @@ import { deepMerge, isJsonObject, type JsonObject, listAt, stringAt, valueAt } f
 import { shorten } from '../../../base/names';
 import { type DrivenMember, secretRefOf } from '../../../kernel/driven';
 import { helmNamesOf } from '../../../kernel/helm/names';
-import { pathInSource, type TreeSource } from '../../../kernel/host';
 import { apiOf, FLUX_NAMESPACE, groupOf, HELM_RELEASE, type KubernetesObject } from '../../../kernel/kubernetes';
 import type { ClusterModel } from '../../../kernel/model';
 import { secretId } from '../../../kernel/secrets/folder';
+import { pathInSource, type TreeSource } from '../../../kernel/tree-app';
 
 /** Rewrites what Flux's controllers read of one member, so that it can live on the hub. */
 export class RemoteObjects {

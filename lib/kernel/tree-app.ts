@@ -19,7 +19,7 @@ export interface TreeSource {
 export type Explain = (field: string) => Origin[];
 
 /** The app that turns charts into a tree. It collects diagnostics and takes literal secrets, which a stock App cannot. */
-export interface ClusterHost {
+export interface TreeApp {
   readonly source: TreeSource;
   readonly engine: { readonly can: EngineCapabilities };
   /** The folder with a folder of sealed Secrets for each cluster. */
@@ -41,22 +41,22 @@ export interface ClusterHost {
   addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void;
 }
 
-const HOST = defineAttachment<ClusterHost>('host');
+const TREE_APP = defineAttachment<TreeApp>('tree-app');
 
-/** Makes `host` the host of every construct under a root. */
-export function registerHost(root: Construct, host: ClusterHost): void {
+/** Lets every construct under a root find its app. */
+export function registerTreeApp(root: Construct, treeApp: TreeApp): void {
   checkProtocol(root);
-  HOST.set(root, host);
+  TREE_APP.set(root, treeApp);
 }
 
-export function hostOf(scope: Construct): ClusterHost | undefined {
+export function treeAppOf(scope: Construct): TreeApp | undefined {
   checkProtocol(scope);
-  return HOST.get(scope.node.root);
+  return TREE_APP.get(scope.node.root);
 }
 
 /** What the app's GitOps engine can do; `undefined` outside a `FleetApp`. */
 export function engineCapabilities(scope: Construct): EngineCapabilities | undefined {
-  return hostOf(scope)?.engine.can;
+  return treeAppOf(scope)?.engine.can;
 }
 
 /** Where one of a cluster's folders is in the source, as Flux wants the path written. */
