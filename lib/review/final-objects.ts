@@ -20,11 +20,11 @@ export function finalObjects({ tree, objects }: RenderedCluster): FinalObject[] 
       .sort((a, b) => STEPS.indexOf(a.step) - STEPS.indexOf(b.step));
     const engine: Installed[] = unit.kustomization.standIn
       ? []
-      : [{ ...unit.kustomization, unit, site: '', step: 'manifest' }];
+      : [{ ...unit.kustomization, unit, destination: '', step: 'manifest' }];
     return [...engine, ...own].map((entry) => ({
       ...entry,
       object: masked(entry.object),
-      cluster: (entry.site && member) || tree.name,
+      cluster: (entry.destination && member) || tree.name,
     }));
   });
 }

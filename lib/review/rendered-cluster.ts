@@ -13,7 +13,7 @@ export interface Installed {
   /** The file of the object, or of its HelmRelease. */
   readonly file: string;
   /** The cluster that it lands on: empty for the tree's own, else the name of the kubeconfig that reaches it. */
-  readonly site: string;
+  readonly destination: string;
   readonly step: 'manifest' | 'crds' | 'template' | 'hook';
   readonly release?: RenderedRelease;
 }
@@ -30,7 +30,7 @@ export interface RenderedRelease {
   readonly namespace: string;
   /** The HelmRelease itself. */
   readonly entry: Installed;
-  readonly site: string;
+  readonly destination: string;
   /** Every release that is ready before this one starts. */
   readonly after: ReadonlySet<RenderedRelease>;
   readonly source: ChartSource;
@@ -75,11 +75,11 @@ export function oncePerOwner(): (user: Installed, subject: string) => boolean {
 }
 
 /** Whether a release without a render could be what makes a missing object: then nothing is claimed about it. */
-export function mayBeUnseen({ releases }: RenderedCluster, site: string, namespace?: string): boolean {
+export function mayBeUnseen({ releases }: RenderedCluster, destination: string, namespace?: string): boolean {
   return releases.some(
     (release) =>
       release.outcome.type !== 'rendered' &&
-      release.site === site &&
+      release.destination === destination &&
       (namespace === undefined || release.namespace === namespace),
   );
 }

@@ -103,12 +103,12 @@ export class Renderer {
     tree: ClusterTree,
   ): Promise<RenderedRelease> {
     const { object, unit, file } = entry;
-    const site = siteOf(object) || entry.site;
+    const destination = destinationOf(object) || entry.destination;
     const after = new Set(before.flatMap((other) => [other, ...other.after]));
     const source = chartSourceOf(object, tree);
     const { values, unseen } = valuesOf(object, tree, !this.options.forDisplay);
     const objects: Installed[] = [];
-    const facts = { ...namesOf(object), entry, site, after, source, values, unseen, objects };
+    const facts = { ...namesOf(object), entry, destination, after, source, values, unseen, objects };
     const stopped = (outcome: Outcome): RenderedRelease => ({ ...facts, outcome });
 
     const chart = await this.chartOf(source, tree, lockedDigest(object, unit, tree));
@@ -123,7 +123,7 @@ export class Renderer {
       namespace: facts.namespace,
       values,
       valuesFiles: listAt(object, 'spec', 'chart', 'spec', 'valuesFiles').map(String),
-      apiVersions: capabilities(present, site, chart),
+      apiVersions: capabilities(present, destination, chart),
       kubernetesVersion: this.kubernetesVersionOf(tree),
       skipSchemaValidation: valueAt(object, 'spec', 'install', 'disableSchemaValidation') === true,
     };
@@ -150,7 +150,7 @@ export class Renderer {
           : [...spared, ...patched.objects.filter(isHook)],
     };
     for (const step of ['crds', 'template', 'hook'] as const) {
-      objects.push(...steps[step].map((made) => ({ object: made, unit, file, site, step, release })));
+      objects.push(...steps[step].map((made) => ({ object: made, unit, file, destination, step, release })));
     }
     return release;
   }
@@ -187,8 +187,8 @@ export class Renderer {
 }
 
 function manifestsOf(unit: TreeUnit): Installed[] {
-  const site = siteOf(unit.kustomization.object);
-  return unit.objects.map(({ object, file }) => ({ object, file, unit, site, step: 'manifest' }));
+  const destination = destinationOf(unit.kustomization.object);
+  return unit.objects.map(({ object, file }) => ({ object, file, unit, destination, step: 'manifest' }));
 }
 
 function lockedDigest({ metadata }: KubernetesObject, unit: TreeUnit, { inventory }: ClusterTree): string | undefined {
@@ -196,7 +196,7 @@ function lockedDigest({ metadata }: KubernetesObject, unit: TreeUnit, { inventor
   return (named.find((one) => one.namespace === metadata.namespace) ?? named[0])?.digest;
 }
 
-function siteOf(object: KubernetesObject): string {
+function destinationOf(object: KubernetesObject): string {
   const name = stringAt(object, 'spec', 'kubeConfig', 'secretRef', 'name');
   if (name === undefined) return stringAt(object, 'spec', 'kubeConfig', 'configMapRef', 'name') ?? '';
   // One Secret may hold the kubeconfigs of several clusters.
@@ -220,9 +220,9 @@ function namesOf(object: KubernetesObject): { name: string; releaseName: string;
 }
 
 /** Only the APIs that the chart asks about, so that clusters which differ elsewhere share the render. */
-function capabilities(present: readonly Installed[], site: string, chart: LocalChart): string[] {
-  const apis = present.flatMap(({ object, site: where }) => {
-    if (where !== site || !isCrd(object)) return [];
+function capabilities(present: readonly Installed[], destination: string, chart: LocalChart): string[] {
+  const apis = present.flatMap(({ object, destination: where }) => {
+    if (where !== destination || !isCrd(object)) return [];
     const [group = '', kind] = definedApi(object).split('/');
     if (!chart.asksAbout(group)) return [];
     return servedVersions(object).flatMap((version) => [`${group}/${version}`, `${group}/${version}/${kind}`]);

@@ -5,11 +5,15 @@ import { coversApi, podSpecsOf } from './objects';
 import type { Installed, RenderedCluster } from './rendered-cluster';
 
 /** What operators and hooks make, which no render shows: as the inventory declares, and as well-known kinds imply. */
-export function objectsAtRunTime({ tree, objects }: RenderedCluster): Pick<Installed, 'object' | 'site'>[] {
-  const sites = [...new Set(objects.map(({ site }) => site))];
+export function objectsAtRunTime({ tree, objects }: RenderedCluster): Pick<Installed, 'object' | 'destination'>[] {
+  const sites = [...new Set(objects.map(({ destination }) => destination))];
   return [
-    ...tree.inventory.runtimeObjects.flatMap((made) => sites.map((site) => ({ site, object: standIn(made) }))),
-    ...objects.flatMap(({ object, site }) => impliedBy(object).map((made) => ({ site, object: standIn(made) }))),
+    ...tree.inventory.runtimeObjects.flatMap((made) =>
+      sites.map((destination) => ({ destination, object: standIn(made) })),
+    ),
+    ...objects.flatMap(({ object, destination }) =>
+      impliedBy(object).map((made) => ({ destination, object: standIn(made) })),
+    ),
   ];
 }
 

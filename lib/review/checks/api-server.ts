@@ -16,10 +16,12 @@ const ANY_RESOURCE: Schema = { type: 'object', 'x-kubernetes-preserve-unknown-fi
 /** What the cluster's API server would refuse, or warn of. */
 export function checkApiServer({ objects, kubernetesVersion }: RenderedCluster): Diagnostic[] {
   const crds = new Map(
-    objects.filter(({ object }) => isCrd(object)).map(({ object, site }) => [`${site} ${definedApi(object)}`, object]),
+    objects
+      .filter(({ object }) => isCrd(object))
+      .map(({ object, destination }) => [`${destination} ${definedApi(object)}`, object]),
   );
   return objects.flatMap((entry) =>
-    objectionsTo(entry.object, minorOf(kubernetesVersion), crds.get(`${entry.site} ${apiOf(entry.object)}`)).map(
+    objectionsTo(entry.object, minorOf(kubernetesVersion), crds.get(`${entry.destination} ${apiOf(entry.object)}`)).map(
       (objection) => finding(entry, objection.message, objection),
     ),
   );

@@ -9,8 +9,8 @@ const FIX = 'use clients or exempt under common.networkPolicies, or add a Networ
 /** On a cluster with our network policies: connections that they stop, and pods that they leave with DNS alone. */
 export function checkNetwork({ objects }: RenderedCluster): Diagnostic[] {
   const closed = objects.filter(({ object }) => object.metadata.name === DEFAULT_DENY);
-  return [...new Set(closed.map(({ site }) => site))].flatMap((site) =>
-    checkSite(objects.filter((entry) => entry.site === site)),
+  return [...new Set(closed.map(({ destination }) => destination))].flatMap((destination) =>
+    checkSite(objects.filter((entry) => entry.destination === destination)),
   );
 }
 

@@ -16,10 +16,10 @@ function checkKinds(cluster: RenderedCluster): Diagnostic[] {
   const crds = cluster.objects.filter(({ object }) => isCrd(object));
   const isFirst = oncePerOwner();
   return cluster.objects.flatMap((user) => {
-    const { object, site } = user;
+    const { object, destination } = user;
     if (isBuiltInGroup(groupOf(object)) || isKubernetesGroup(groupOf(object))) return [];
     const api = apiOf(object);
-    const definitions = crds.filter((crd) => crd.site === site && definedApi(crd.object) === api);
+    const definitions = crds.filter((crd) => crd.destination === destination && definedApi(crd.object) === api);
     const ready = definitions.find((crd) => isDefinedBefore(crd, user));
     if (ready) {
       const versions = servedVersions(ready.object);
@@ -38,7 +38,8 @@ function checkKinds(cluster: RenderedCluster): Diagnostic[] {
       const fix = unit === user.unit.name ? 'move it to a later unit' : `make unit ${user.unit.name} wait for ${unit}`;
       return [finding(user, `its kind, ${api}, is used before unit ${unit} provides it`, { fix })];
     }
-    if (mayBeUnseen(cluster, site) || cluster.tree.inventory.apis?.some((claim) => coversApi(claim, api))) return [];
+    if (mayBeUnseen(cluster, destination) || cluster.tree.inventory.apis?.some((claim) => coversApi(claim, api)))
+      return [];
     const fix = 'add what brings its CRD, unless the cluster has that already';
     return [finding(user, `nothing in the tree provides its kind, ${api}`, { severity: 'warning', fix })];
   });
@@ -61,11 +62,11 @@ function checkNamespaces(cluster: RenderedCluster): Diagnostic[] {
   const makers = new Map<string, Installed[]>();
   const add = (key: string, maker: Installed): unknown => makers.set(key, [...(makers.get(key) ?? []), maker]);
   for (const entry of cluster.objects) {
-    if (apiOf(entry.object) === '/Namespace') add(`${entry.site} ${entry.object.metadata.name}`, entry);
+    if (apiOf(entry.object) === '/Namespace') add(`${entry.destination} ${entry.object.metadata.name}`, entry);
   }
   for (const release of cluster.releases) {
     if (valueAt(release.entry.object, 'spec', 'install', 'createNamespace') !== true) continue;
-    add(`${release.site} ${release.namespace}`, { ...release.entry, release });
+    add(`${release.destination} ${release.namespace}`, { ...release.entry, release });
   }
   const given = [
     ...BUILT_IN_NAMESPACES,
@@ -78,13 +79,14 @@ function checkNamespaces(cluster: RenderedCluster): Diagnostic[] {
   return cluster.objects.flatMap((user) => {
     const { namespace } = user.object.metadata;
     if (namespace === undefined || given.includes(namespace)) return [];
-    const candidates = makers.get(`${user.site} ${namespace}`) ?? [];
+    const candidates = makers.get(`${user.destination} ${namespace}`) ?? [];
     if (candidates.some((maker) => isReadyBefore(maker, user) || (maker.release && maker.release === user.release)))
       return [];
     if (!isFirst(user, namespace)) return [];
     const [late] = candidates;
     if (late) return [finding(user, `its namespace is used before ${ownerOf(late)} makes it`)];
-    if (mayBeUnseen(cluster, user.site) || atRunTime.some(({ metadata }) => metadata.name === namespace)) return [];
+    if (mayBeUnseen(cluster, user.destination) || atRunTime.some(({ metadata }) => metadata.name === namespace))
+      return [];
     const fix = 'add the Namespace, unless the cluster has it already';
     return [finding(user, 'nothing in the tree makes its namespace', { severity: 'warning', fix })];
   });

@@ -8,7 +8,7 @@ export function checkOwners({ objects, releases }: RenderedCluster): Diagnostic[
   const found: Diagnostic[] = [];
   const owners = new Map<string, Installed>();
   for (const entry of objects) {
-    const key = `${entry.site} ${identityOf(entry.object)}`;
+    const key = `${entry.destination} ${identityOf(entry.object)}`;
     const first = owners.get(key) ?? entry;
     owners.set(key, first);
     // A chart may repeat a hook for several events, and its subcharts may repeat a CRD.
@@ -22,7 +22,7 @@ export function checkOwners({ objects, releases }: RenderedCluster): Diagnostic[
   for (const release of releases) {
     const { object } = release.entry;
     const storage = helmNamesOf(object).storageNamespace;
-    const key = `${release.site} ${storage}/${release.releaseName}`;
+    const key = `${release.destination} ${storage}/${release.releaseName}`;
     const first = stored.get(key) ?? release;
     stored.set(key, first);
     if (identityOf(first.entry.object) === identityOf(object)) continue;

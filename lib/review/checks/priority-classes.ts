@@ -16,14 +16,14 @@ export function checkPriorityClasses(cluster: RenderedCluster): Diagnostic[] {
   return cluster.objects.flatMap((user) =>
     classesNamedBy(user.object).flatMap(({ name, path }) => {
       if (given.includes(name) || !isFirst(user, name)) return [];
-      const near = classes.filter(({ site }) => site === user.site);
+      const near = classes.filter(({ destination }) => destination === user.destination);
       const maker = near.find(({ object }) => object.metadata.name === name);
       const field = formatPath(path);
       if (maker?.unit.after.has(user.unit.name)) {
         const message = `PriorityClass ${name} is in unit ${maker.unit.name}, which waits for this one`;
         return [finding(user, message, { field, fix: 'move the PriorityClass to an earlier unit' })];
       }
-      if (maker || mayBeUnseen(cluster, user.site)) return [];
+      if (maker || mayBeUnseen(cluster, user.destination)) return [];
       const fix =
         didYouMean(name, [...given, ...near.map(({ object }) => object.metadata.name)]) ??
         'add the PriorityClass, unless the cluster has it already';

@@ -8,7 +8,7 @@ import { secretReferencesOf } from '../secret-references';
 
 interface AvailableSecret {
   /** Absent for a required one, which the user puts wherever it is needed. */
-  readonly site?: string;
+  readonly destination?: string;
   readonly namespace?: string;
   readonly name: string;
   /** Empty when they are not known. */
@@ -21,20 +21,22 @@ export function checkSecrets(cluster: RenderedCluster): Diagnostic[] {
     ...cluster.tree.inventory.secrets,
     ...[...cluster.objects, ...objectsAtRunTime(cluster)]
       .filter(({ object }) => apiOf(object) === '/Secret')
-      .map(({ object, site }) => ({ site, ...object.metadata, keys: secretKeys(object) })),
+      .map(({ object, destination }) => ({ destination, ...object.metadata, keys: secretKeys(object) })),
   ];
   const isFirst = oncePerOwner();
   return cluster.objects.flatMap((user) =>
     secretReferencesOf(user.object).flatMap(({ namespace, name, key, path, isGuess }) => {
       const near = available.filter(
-        (secret) => (secret.site ?? user.site) === user.site && (namespace ?? secret.namespace) === secret.namespace,
+        (secret) =>
+          (secret.destination ?? user.destination) === user.destination &&
+          (namespace ?? secret.namespace) === secret.namespace,
       );
       const matches = near.filter((secret) => secret.name === name);
       const address = [namespace, name].filter(Boolean).join('/');
       const field = formatPath(path);
       const severity = isGuess ? 'warning' : 'error';
       if (matches.length === 0) {
-        if (mayBeUnseen(cluster, user.site, namespace) || !isFirst(user, address)) return [];
+        if (mayBeUnseen(cluster, user.destination, namespace) || !isFirst(user, address)) return [];
         const fix =
           didYouMean(
             name,

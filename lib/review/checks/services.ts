@@ -17,8 +17,10 @@ export function checkServices(cluster: RenderedCluster): Diagnostic[] {
 
   const check = (user: Installed, { namespace, name, port, path }: ServiceReference): Diagnostic[] => {
     // A HelmRelease's values speak of the cluster that its chart goes to.
-    const site = cluster.releases.find(({ entry }) => entry === user)?.site ?? user.site;
-    const near = services.filter((each) => each.site === site && each.object.metadata.namespace === namespace);
+    const destination = cluster.releases.find(({ entry }) => entry === user)?.destination ?? user.destination;
+    const near = services.filter(
+      (each) => each.destination === destination && each.object.metadata.namespace === namespace,
+    );
     const service = near.find(({ object }) => object.metadata.name === name)?.object;
     const field = formatPath(path);
     const address = `${namespace}/${name}`;
@@ -27,8 +29,10 @@ export function checkServices(cluster: RenderedCluster): Diagnostic[] {
       const fix = `use one of: ${portsOf(service).join(', ')}`;
       return [finding(user, `Service ${address} has no port ${port}`, { field, fix })];
     }
-    if (ON_EVERY_CLUSTER.includes(address) || mayBeUnseen(cluster, site, namespace)) return [];
-    if (!cluster.objects.some((each) => each.site === site && each.object.metadata.namespace === namespace)) {
+    if (ON_EVERY_CLUSTER.includes(address) || mayBeUnseen(cluster, destination, namespace)) return [];
+    if (
+      !cluster.objects.some((each) => each.destination === destination && each.object.metadata.namespace === namespace)
+    ) {
       const message = `Service ${address} is outside the tree, so it must be on the cluster already`;
       return [finding(user, message, { severity: 'warning', field })];
     }
