@@ -100,7 +100,7 @@ export { imageMoves } from '../kit/helm/image-moves';
 export { shieldFromTpl } from '../kit/helm/text';
 export { guardValuesFile } from '../kit/helm/values-file';
 export { type Alert, addMonitors, type Scrape } from '../kit/monitors';
-export { allowTraffic } from '../kit/network/policies';
+export { allowCall, allowTraffic, guardTraffic } from '../kit/network/policies';
 export { component, instance, type Listener, named, openOn, scrapedOn, type Traffic } from '../kit/network/traffic';
 export type { PackageProps } from '../kit/package-props';
 export { guardPodNetwork, POD_RANGE_CHANGE } from '../kit/pod-network';

@@ -1,4 +1,5 @@
 // Made by "npm run generate": the types that this entry point's classes and functions use.
+export type { Caller } from '../kit/network/traffic-map';
 export type { ChartPin } from '../kernel/lock';
 export type { ChartRange } from '../kernel/lock';
 export type { Check } from '../kernel/phases';
@@ -39,6 +40,7 @@ export type { SecretRecord } from '../kernel/inventory';
 export type { SecretUse } from '../kernel/secrets/secrets';
 export type { ServiceClient } from '../kernel/common-props';
 export type { ServiceMap } from '../kernel/services';
+export type { ServiceName } from '../kit/network/traffic-map';
 export type { Severity } from '../base/diagnostics';
 export type { TextFormat } from '../base/schema/formats';
 export type { TracesService } from '../kit/services';

@@ -39,12 +39,13 @@ export interface CommonProps extends PlacementOverrides {
    */
   readonly dataProtection?: DataProtection;
   /**
-   * Adds NetworkPolicies that deny all traffic in the modules' namespaces, except what their components need.
-   * @default false
+   * Adds NetworkPolicies that deny all traffic in the modules' namespaces, except what their components need. `false`
+   * gives no policy at all.
+   * @default - only OpenSearch and Flagger's load tester, which have no login, are closed to other pods
    */
   readonly networkPoliciesEnabled?: boolean;
   /**
-   * What the network policies allow beyond that. It is read only when they are enabled.
+   * What the network policies allow beyond that. Unless they are enabled, only `clients` is read.
    * @default - nothing
    */
   readonly networkPolicies?: NetworkPolicySettings;

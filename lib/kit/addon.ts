@@ -99,7 +99,7 @@ export abstract class Addon<ReleaseName extends string = string, UrlName extends
 
   private keepUnits(wanted: readonly string[], report: Reporter): void {
     const units = this.node.findAll().filter(Unit.isUnit);
-    const shared = environmentOf(this).common.networkPoliciesEnabled ? [NETWORK_POLICIES_UNIT] : [];
+    const shared = environmentOf(this).common.networkPoliciesEnabled === false ? [] : [NETWORK_POLICIES_UNIT];
     const names = [NAMESPACES_UNIT, ...shared, ...units.map((unit) => unit.unitName)];
     for (const name of wanted.filter((one) => !names.includes(one))) {
       report.error(`there is no unit "${name}"; the units are ${names.join(', ')}`, didYouMean(name, names));

@@ -125,16 +125,21 @@ withCharts.test('Rook takes the named disks alone, and no uninstall deletes its 
   expect(ceph.map(({ metadata }) => metadata.annotations['helm.sh/resource-policy'])).toEqual(Array(4).fill('keep'));
 });
 
-withCharts.test.each([
-  [{}, false, []],
-  [{ useAllDevices: true }, true, ['ceph-block']],
-])('with the disks %j, whether Rook takes all is %s, and the default classes are %j', async (storage, all, classes) => {
-  const rendered = await render(synthCluster({ plugins: { distributedStorage: { storage: { storage } } } }));
-  expect(rendered.find('CephCluster', 'rook-ceph').spec.storage.useAllDevices).toBe(all);
-  const defaults = rendered.objects.filter(
-    ({ metadata }) => metadata.annotations?.['storageclass.kubernetes.io/is-default-class'] === 'true',
+withCharts.describe('Rook', () => {
+  test.each([
+    [{}, false, []],
+    [{ useAllDevices: true }, true, ['ceph-block']],
+  ])(
+    'with the disks %j, whether Rook takes all is %s, and the default classes are %j',
+    async (storage, all, classes) => {
+      const rendered = await render(synthCluster({ plugins: { distributedStorage: { storage: { storage } } } }));
+      expect(rendered.find('CephCluster', 'rook-ceph').spec.storage.useAllDevices).toBe(all);
+      const defaults = rendered.objects.filter(
+        ({ metadata }) => metadata.annotations?.['storageclass.kubernetes.io/is-default-class'] === 'true',
+      );
+      expect(defaults.map(({ metadata }) => metadata.name)).toEqual(classes);
+    },
   );
-  expect(defaults.map(({ metadata }) => metadata.name)).toEqual(classes);
 });
 
 withCharts.test("verify names the reference's three examples that the charts ignore", async () => {

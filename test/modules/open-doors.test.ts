@@ -236,3 +236,60 @@ describe("the metric plugin's sidecar", () => {
     expect(access(a)[SIDECAR]).toBe('open');
   });
 });
+
+describe('what has no login and can destroy', () => {
+  const props = (common = {}) =>
+    ({
+      common,
+      modules: { ingress: ingress(), logging: { type: 'opensearch', opensearch: { type: 'single' } } },
+      plugins: { flagger: { trafficRoutingProvider: 'istio', publicTestloader: true } },
+    }) as const;
+  const callers = (cluster) =>
+    Object.fromEntries(
+      cluster
+        .all('NetworkPolicy')
+        .map(({ metadata, spec }) => [
+          metadata.name,
+          spec.ingress?.flatMap(({ from = ['anywhere'] }) =>
+            from.map((peer) => Object.values(peer.podSelector?.matchLabels ?? { peer })[0]),
+          ),
+        ]),
+    );
+
+  test('is closed to other pods by default, and its way out is not', () => {
+    const cluster = synthCluster(props());
+    expect(callers(cluster)).toEqual({
+      'flotilla-flagger-loadtester': ['flagger', 'flagger-prometheus'],
+      'flotilla-opensearch': ['opensearch', 'opensearch-dashboards', 'fluentd', 'opensearch-retention'],
+      'flotilla-opensearch-dashboards': ['index-patterns-cronjob', 'opensearch-dashboards-login'],
+    });
+    for (const { spec } of cluster.all('NetworkPolicy')) expect(spec).toMatchObject({ policyTypes: ['Ingress'] });
+  });
+
+  test('is opened to the clients that the user names, or to all by a written false', () => {
+    const clients = [{ namespace: 'shop', labels: { app: 'search' }, services: ['opensearch-cluster-master.logging'] }];
+    expect(callers(synthCluster(props({ networkPolicies: { clients } })))['flotilla-opensearch']).toContain('search');
+    expect(synthCluster(props({ networkPoliciesEnabled: false })).all('NetworkPolicy')).toEqual([]);
+  });
+
+  test("with network policies the load tester is closed, and the mesh's namespace is not", () => {
+    const policies = synthCluster(props({ networkPoliciesEnabled: true })).all('NetworkPolicy');
+    const names = policies
+      .filter(({ metadata }) => metadata.namespace === 'istio-system')
+      .map((one) => one.metadata.name);
+    expect(names).toEqual(['flotilla-flagger-loadtester']);
+  });
+
+  test('Loki has no API that deletes logs', () => {
+    const values = synthCluster({ modules: { logging: { type: 'loki' } } }).values('loki-distributed');
+    expect(values).toMatchObject({ loki: { limits_config: { deletion_mode: 'disabled' } } });
+  });
+
+  test("Whisker behind the user's own nginx is not opened to every pod", () => {
+    const byoic = { enabled: true, ingressClass: 'edge', controller: 'nginx' };
+    const [policy] = synth({ haproxy: undefined, byoic }, { networking: { type: 'calico' } }).unit(
+      'whisker-access',
+    ).objects;
+    expect(policy.spec).toMatchObject({ ingress: [{ source: { selector: expect.stringContaining('nginx') } }] });
+  });
+});

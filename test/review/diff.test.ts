@@ -220,7 +220,6 @@ describe('the gate', () => {
   });
 
   test.each<[string, Build, Build]>([
-    ['a UI gets a login', ui(true), ui(false)],
     ['a retention gets longer', db({ retention: '30m' }, DATA), db({ retention: '1y' }, DATA)],
     ['a retention is lifted', db({ retention: '30d' }, DATA), db({ retention: '0s' }, DATA)],
     ['a chart is upgraded', versioned('db', '12.0.0'), versioned('db', '16.0.0')],

@@ -12,6 +12,7 @@ import {
   PRIVILEGED_LABELS,
   Release,
   type ReleaseOverrides,
+  servicesOf,
   Unit,
   WebEndpoint,
 } from '../../addon';
@@ -83,8 +84,9 @@ export class Calico extends Construct {
       policyKey: 'whisker',
     });
     if (!host) return;
+    const hasLogin = servicesOf(this).auth?.type !== 'none' && !override?.disableAuth;
     const access = new Unit(this, 'whisker-access', { after: ['calico'], holdsData: false }).add(
-      whiskerAccess(callerNamespace),
+      whiskerAccess(callerNamespace, hasLogin),
     );
     if (callerNamespace === namespace) access.add(loginProxyAccess());
   }
@@ -117,12 +119,19 @@ export class Calico extends Construct {
   }
 }
 
+/** Only the user's own ingress-nginx asks for a login from a namespace that we do not know. */
+const ANY_NGINX = { namespaceSelector: 'all()', selector: "app.kubernetes.io/name contains 'nginx'" };
+
 /**
  * The operator closes Whisker to all traffic in the tier `calico-system`, which no Kubernetes NetworkPolicy can open.
  * This is the stored form of the policy, since `projectcalico.org/v3` is served only some time after the release is ready.
  */
-function whiskerAccess(callerNamespace: string | undefined): KubernetesObject {
-  const source = callerNamespace && { namespaceSelector: `projectcalico.org/name == '${callerNamespace}'` };
+function whiskerAccess(callerNamespace: string | undefined, hasLogin: boolean): KubernetesObject {
+  const source = callerNamespace
+    ? { namespaceSelector: `projectcalico.org/name == '${callerNamespace}'` }
+    : hasLogin
+      ? ANY_NGINX
+      : undefined;
   return tierPolicy('whisker-access', {
     selector: "k8s-app == 'whisker'",
     types: ['Ingress'],

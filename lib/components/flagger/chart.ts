@@ -50,7 +50,7 @@ export const LOAD_TESTER_FACTS = recorded(LOAD_TESTER_CHART, {
 /** Canaries name the metrics servers, webhooks and load targets that these call. `values` are the user's. */
 export function flaggerTraffic(
   namespace: string,
-  { prometheus, loadTester, values }: { prometheus: boolean; loadTester: boolean; values?: JsonObject },
+  { prometheus, values }: { prometheus: boolean; values?: JsonObject },
 ): Traffic[] {
   const part = (name: string, label: string, port: number, from: string[]): Traffic => ({
     name,
@@ -63,6 +63,17 @@ export function flaggerTraffic(
   return [
     { ...part('flagger', 'flagger', 8080, ['prometheus', server]), config: values },
     ...(prometheus ? [part(server, server, 9090, ['flagger', server])] : []),
-    ...(loadTester ? [part(LOAD_TESTER, 'loadtester', 8080, ['flagger', server])] : []),
   ];
+}
+
+/** It runs any command that it is sent. The namespace may be a mesh's, which we must not close. */
+export function loadTesterTraffic(namespace: string): Traffic {
+  return {
+    name: LOAD_TESTER,
+    namespace,
+    labels: named('loadtester'),
+    listens: [{ port: 8080, services: [LOAD_TESTER] }],
+    reaches: 'anywhere',
+    leavesNamespaceOpen: true,
+  };
 }

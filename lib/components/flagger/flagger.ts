@@ -1,8 +1,11 @@
 import { Construct } from 'constructs';
 import {
+  allowCall,
   allowTraffic,
   environmentOf,
+  guardTraffic,
   LINUX_NODES,
+  named,
   patching,
   podPatch,
   Release,
@@ -20,6 +23,7 @@ import {
   LOAD_TESTER,
   LOAD_TESTER_CHART,
   LOAD_TESTER_FACTS,
+  loadTesterTraffic,
 } from './chart';
 
 export interface FlaggerOptions {
@@ -60,10 +64,13 @@ export class Flagger extends Construct {
     });
     // Its namespace has a default deny only when it shares that of the ingress module's nginx.
     if (servicesOf(this).ingress?.controllerNamespaces?.nginx === namespace) {
-      const parts = { prometheus: withPrometheus, loadTester: loadTester !== undefined, values: overrides?.values };
-      allowTraffic(this, () => flaggerTraffic(namespace, parts));
+      allowTraffic(this, () => flaggerTraffic(namespace, { prometheus: withPrometheus, values: overrides?.values }));
     }
     if (!loadTester) return;
+    guardTraffic(this, () => [loadTesterTraffic(namespace)]);
+    for (const name of ['flagger', 'flagger-prometheus']) {
+      allowCall(this, { namespace, labels: named(name) }, { namespace, service: LOAD_TESTER });
+    }
     new Release(new Unit(this, LOAD_TESTER, { after }), 'testloader', {
       ...LOAD_TESTER_FACTS,
       releaseName: LOAD_TESTER,

@@ -38,6 +38,7 @@ const COLLECTOR_IMAGES = [
   image('quay.io/thanos/thanos', 'prometheusOperator.thanosImage'),
   image('quay.io/prometheus/prometheus', 'prometheus.prometheusSpec.image'),
   image('quay.io/prometheus/node-exporter', 'prometheus-node-exporter.image'),
+  image('quay.io/brancz/kube-rbac-proxy', 'prometheus-node-exporter.kubeRBACProxy.image'),
   image('registry.k8s.io/kube-state-metrics/kube-state-metrics', 'kube-state-metrics.image'),
 ];
 
@@ -62,12 +63,12 @@ const GRAFANA_ALIAS: Alias = {
 };
 
 const PROGRAMS = ['prometheus-operator', 'kube-state-metrics', 'node-exporter', PROMETHEUS];
-const ROLES = ['prometheus-operator', 'kube-state-metrics', PROMETHEUS];
 
 /** The record is of the whole stack. */
 const AGENT_OBJECTS: ChartFacts['renders'] = {
-  ClusterRole: ROLES,
-  ClusterRoleBinding: ROLES,
+  ClusterRole: PROGRAMS,
+  ClusterRoleBinding: PROGRAMS,
+  ConfigMap: ['node-exporter-rbac-config'],
   DaemonSet: ['node-exporter'],
   Deployment: ['prometheus-operator', 'kube-state-metrics'],
   MutatingWebhookConfiguration: [`${STACK}-admission`],

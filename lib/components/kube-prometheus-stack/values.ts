@@ -14,6 +14,8 @@ const PROMETHEUS_RESOURCES: Resources = {
   limits: { cpu: '2000m', memory: '6Gi' },
 };
 
+const RBAC_PROXY_RESOURCES = { requests: { cpu: '10m', memory: '20Mi' } };
+
 export interface CollectorOptions {
   /** The value of the label `k8s_cluster` on all that leaves Prometheus. */
   readonly cluster?: string;
@@ -52,9 +54,15 @@ export function collectorValues(options: CollectorOptions): JsonObject {
     'prometheus-node-exporter': {
       fullnameOverride: 'node-exporter',
       tolerations: TOLERATE_ALL,
-      // The adapter finds a node's usage by this label.
+      // It is on the node's network, where it would answer anyone. The chart's ports are ones that other agents use.
+      kubeRBACProxy: { enabled: true, port: 19100, proxyEndpointsPort: 19101, resources: RBAC_PROXY_RESOURCES },
       prometheus: {
         monitor: {
+          scheme: 'https',
+          bearerTokenFile: '/var/run/secrets/kubernetes.io/serviceaccount/token',
+          // The proxy makes its own certificate at each start.
+          tlsConfig: { insecureSkipVerify: true },
+          // The adapter finds a node's usage by this label.
           relabelings: [{ action: 'replace', sourceLabels: ['__meta_kubernetes_pod_node_name'], targetLabel: 'node' }],
         },
       },

@@ -52,6 +52,8 @@ export function lokiValues(options: LokiOptions, storageClass: string | undefine
         // Loki refuses it until the TSDB period begins, and the tree must not depend on today's date.
         allow_structured_metadata: options.structuredMetadata ?? periods.length === 1,
         retention_period: retentionTime,
+        // Retention would also open the API with which any pod could delete logs.
+        deletion_mode: 'disabled',
       },
       compactor: { retention_enabled: deletesLogs(retentionTime), delete_request_store: 's3' },
       // Mimir and Tempo gossip on the same port, and a reused pod address would join their rings to this one.

@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
 import {
-  allowTraffic,
   CLAIMS_ARE_FIXED,
   environmentOf,
+  guardTraffic,
   type IngressOverride,
   type JsonObject,
   Release,
@@ -85,7 +85,7 @@ export class OpenSearch extends Construct {
     });
     // A unit that can be pruned, so that nothing goes on deleting from an OpenSearch that was left behind.
     new Unit(this, 'opensearch-upkeep', { dependsOn: [OPENSEARCH] }).add(...upkeepJobs(this, props.upkeep));
-    allowTraffic(this, openSearchTraffic);
+    guardTraffic(this, openSearchTraffic);
     new WebEndpoint(this, DASHBOARDS, {
       namespace,
       service: DASHBOARDS,

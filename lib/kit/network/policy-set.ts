@@ -10,7 +10,7 @@ import { type BuiltCluster, defineRegistry } from '../../kernel/registry';
 import { addShared } from '../../kernel/shared-units';
 import { servicesOf } from '../services';
 import { checkCutOff, checkPolicySettings } from './cut-off';
-import { CALLS, DEFAULT_DENY, DNS_POLICY, NETWORK_POLICIES_UNIT } from './names';
+import { CALLS, DEFAULT_DENY, DNS_POLICY, NETWORK_POLICIES_UNIT, UNENFORCED } from './names';
 import type { Traffic } from './traffic';
 import { TrafficMap, type Workload } from './traffic-map';
 
@@ -28,6 +28,11 @@ const ACME_CHALLENGES = [{ ports: [{ port: 8089, protocol: 'TCP' }] }];
  */
 const STARTS_PODS = [HELM_RELEASE, 'apps/Deployment', 'batch/CronJob'];
 
+interface Rules {
+  readonly ingress?: readonly JsonObject[];
+  readonly egress?: readonly JsonObject[];
+}
+
 const WORKLOADS = defineRegistry<{ readonly workload: Workload; readonly report: Reporter }>('flotilla/traffic');
 const SETTINGS = defineRegistry<NetworkPolicySettings>('flotilla/network-policy-settings');
 
@@ -42,8 +47,7 @@ export function addPolicies(scope: Construct, traffic: readonly Traffic[]): void
     // Pods that we do not know run there, and the cluster cannot do without some of them.
     if (BUILT_IN_NAMESPACES.includes(namespace)) continue;
     if (!declared.leavesNamespaceOpen) denyByDefault(scope, namespace);
-    const apiServerPorts = settings?.apiServerPorts ?? API_SERVER_PORTS;
-    const workload = { ...declared, apiServerPorts, monitored: servicesOf(scope).metrics !== undefined };
+    const workload = workloadOf(scope, declared);
     WORKLOADS.add(scope, { workload, report });
     addPolicy(scope, namespace, `flotilla-${name}`, labels, (cluster) => {
       const map = trafficMapOf(cluster);
@@ -54,6 +58,23 @@ export function addPolicies(scope: Construct, traffic: readonly Traffic[]): void
   }
 }
 
+/** Adds a NetworkPolicy that admits only the declared callers to each group of pods that listens. */
+export function addGuards(scope: Construct, traffic: readonly Traffic[]): void {
+  const { networkPolicies: settings } = environmentOf(scope).common;
+  if (settings) SETTINGS.add(scope, settings);
+  for (const declared of traffic.filter(({ listens }) => listens)) {
+    const { name, namespace, labels } = declared;
+    const workload = workloadOf(scope, declared);
+    const rules = (cluster: BuiltCluster): Rules => ({ ingress: trafficMapOf(cluster).rulesOf(workload).ingress });
+    addPolicy(scope, namespace, `flotilla-${name}`, labels, rules, ['Ingress']);
+  }
+}
+
+function workloadOf(scope: Construct, traffic: Traffic): Workload {
+  const { apiServerPorts = API_SERVER_PORTS } = environmentOf(scope).common.networkPolicies ?? {};
+  return { ...traffic, apiServerPorts, monitored: servicesOf(scope).metrics !== undefined };
+}
+
 function trafficMapOf(cluster: BuiltCluster): TrafficMap {
   const clients = [...new Set(cluster.all(SETTINGS))].flatMap((settings) => settings.clients ?? []);
   const theirCalls = clients.flatMap(({ services, ...caller }) =>
@@ -61,7 +82,10 @@ function trafficMapOf(cluster: BuiltCluster): TrafficMap {
       .map((address) => address.split('.'))
       .map(([service = '', namespace = '']) => ({ caller, service: { service, namespace } })),
   );
-  const workloads = cluster.all(WORKLOADS).map(({ workload }) => workload);
+  const workloads = [
+    ...cluster.all(WORKLOADS).map(({ workload }) => workload),
+    ...cluster.all(UNENFORCED).flatMap((traffic) => traffic().map((one) => workloadOf(cluster.chart, one))),
+  ];
   return new TrafficMap(workloads, [...theirCalls, ...cluster.all(CALLS)]);
 }
 
@@ -102,14 +126,15 @@ function addPolicy(
   namespace: string,
   name: string,
   matchLabels: StringMap | undefined,
-  rules: (cluster: BuiltCluster) => { ingress?: readonly JsonObject[]; egress?: readonly JsonObject[] },
+  rules: (cluster: BuiltCluster) => Rules,
+  policyTypes = ['Ingress', 'Egress'],
 ): void {
   const { units } = environmentOf(scope);
   if (units && !units.includes(NETWORK_POLICIES_UNIT)) return;
-  const spec = { podSelector: { matchLabels }, policyTypes: ['Ingress', 'Egress'] };
+  const spec = { podSelector: { matchLabels }, policyTypes };
   addShared(
     scope,
-    { name: NETWORK_POLICIES_UNIT, admits: STARTS_PODS },
+    { name: NETWORK_POLICIES_UNIT, admits: policyTypes.includes('Egress') ? STARTS_PODS : undefined },
     { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', metadata: { name, namespace }, spec },
     (cluster) => {
       const { ingress, egress } = rules(cluster);

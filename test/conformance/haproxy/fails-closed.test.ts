@@ -198,6 +198,31 @@ function behindTheController() {
     await expectRefused(...WHILE_STARTING);
   });
 
+  test("an upgrade from the controller's own basic auth opens nothing, and keeps the password", async () => {
+    const now: any = JSON.parse(JSON.stringify(cluster.find('Ingress', 'prometheus')));
+    const old = JSON.parse(JSON.stringify(now));
+    Object.assign(old.metadata.annotations, {
+      'haproxy.org/auth-type': 'basic-auth',
+      'haproxy.org/auth-secret': USERS,
+    });
+    old.spec.rules[0].http.paths[0].backend.service = {
+      name: 'kube-prometheus-stack-prometheus',
+      port: { number: 9090 },
+    };
+    const passesPasswordOn = async () => {
+      const { seen } = await node.get(PROMETHEUS, as('mended'));
+      return seen && 'authorization' in seen.headers;
+    };
+    await node.apply(old);
+    await node.until('the old Ingress', passesPasswordOn);
+    await sleep(3000);
+    // The way to the old Ingress is not under test.
+    answers = {};
+    await node.apply(now);
+    await node.until('the new Ingress', async () => (await passesPasswordOn()) === false);
+    await expectRefused(...WHILE_STARTING);
+  });
+
   test('an ACME challenge is answered over plain HTTP, with no password', async () => {
     const metadata = { name: 'solver', namespace: 'monitoring' };
     const path = '/.well-known/acme-challenge/token';

@@ -146,13 +146,25 @@ spec:
             value: infra
     prometheus-node-exporter:
       fullnameOverride: node-exporter
+      kubeRBACProxy:
+        enabled: true
+        port: 19100
+        proxyEndpointsPort: 19101
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "20Mi"
       prometheus:
         monitor:
+          bearerTokenFile: "/var/run/secrets/kubernetes.io/serviceaccount/token"
           relabelings:
             - action: replace
               sourceLabels:
                 - "__meta_kubernetes_pod_node_name"
               targetLabel: node
+          scheme: https
+          tlsConfig:
+            insecureSkipVerify: true
       tolerations:
         - operator: Exists
     prometheusOperator:

@@ -141,6 +141,7 @@ spec:
         cluster_label: loki-distributed
       limits_config:
         allow_structured_metadata: true
+        deletion_mode: disabled
         retention_period: "720h"
       schemaConfig:
         configs:
