@@ -11,6 +11,8 @@ const API = 'fleet.cattle.io/v1alpha1';
 const KINDS = `Bundle BundleDeployment BundleNamespaceMapping Cluster ClusterGroup ClusterRegistration Content GitRepo
   GitRepoRestriction HelmOp ImageScan Policy Schedule`.split(/\s+/);
 const [SYSTEM, WORKSPACE, OWN] = ['cattle-fleet-system', 'fleet-default', 'cluster-prod'];
+/** The controller demands them even with no election. */
+const ELECTION = { CATTLE_ELECTION_LEASE_DURATION: '30s', CATTLE_ELECTION_RENEW_DEADLINE: '25s', CATTLE_ELECTION_RETRY_PERIOD: '10s' };
 
 const deployments = ({ api }: Cluster) => api.list(API, 'BundleDeployment');
 const messages = ({ status }: any): string => status?.conditions?.map(({ message }: any) => message ?? '').join(' ');
@@ -53,7 +55,7 @@ export const REAL_RANCHER_FLEET: RealEngine = {
       '0',
     ]);
     for (const program of ['fleetcontroller', 'fleetagent']) {
-      await cluster.launch(program, { 'leader-elect': false }, { NAMESPACE: SYSTEM, ...Object.fromEntries(off) });
+      await cluster.launch(program, { 'leader-elect': false }, { NAMESPACE: SYSTEM, ...ELECTION, ...Object.fromEntries(off) });
     }
   },
   async deliver(project, cluster, revision) {
