@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { showProgress } from '../delivery/progress';
 import type { ReviewOptions } from '../review/each-cluster';
-import { repeatable } from './options';
+import { withClusterOptions } from './options';
 
 /** What the command line gives a command that renders a tree. */
 export interface ReviewFlags extends Omit<ReviewOptions, 'clusters'> {
@@ -18,9 +18,9 @@ export function withChartOptions(command: Command): Command {
 
 /** Adds the argument and the flags of a command that renders a tree. */
 export function withReviewOptions(command: Command): Command {
-  return withChartOptions(command)
+  return withClusterOptions(withChartOptions(command))
     .argument('[dist]', "the tree, or one cluster's folder of it", 'dist')
-    .option('--cluster <name>', 'only this cluster (repeatable)', repeatable)
+    .option('--base <ref>', 'only the clusters whose files have changed since this branch left the git ref')
     .option('--kubernetes-version <version>', 'use this version in place of the one that each cluster declares');
 }
 

@@ -37,7 +37,7 @@ async function write(dist: string, options: ReviewOptions, out: string): Promise
       folder.write(cluster, new Map([...units].map(([unit, text]) => [`${unit}.yaml`, text]))),
     );
     if (diagnostics.length > 0) return diagnostics;
-    if (!options.clusters) folder.removeOthers();
+    if ((options.clusters ?? options.selector ?? options.base) === undefined) folder.removeOthers();
     folder.commit();
     return [];
   } finally {

@@ -3,10 +3,11 @@ import { type Diagnostic, isError, Reporter } from '../base/diagnostics';
 import { refuseMalformedUsers } from '../secrets/seal-checks';
 import type { Workspace } from '../secrets/workspace';
 import { conclude, type Exit } from './exit';
-import { repeatable } from './options';
+import { withClusterOptions } from './options';
 
 interface Options {
   readonly cluster?: readonly string[];
+  readonly selector?: string;
   readonly sealed?: string;
   readonly format?: 'text' | 'json';
   readonly force?: boolean;
@@ -18,17 +19,15 @@ type Work = (workspace: Workspace, options: Options, report: Reporter) => string
 export function secretsCommand(program: Command, exit: Exit): void {
   const secrets = program.command('secrets').description('list, generate and seal the Secrets that a tree needs');
   const add = (name: string, description: string, work: Work): Command =>
-    secrets
-      .command(name)
+    withClusterOptions(secrets.command(name))
       .description(description)
       .argument('[dist]', 'the tree', 'dist')
-      .option('--cluster <name>', 'only this cluster (repeatable)', repeatable)
       .option('--sealed <folder>', 'the folder of sealed Secrets (default: sealed, beside the tree)')
       .action(async (dist: string, options: Options) => {
         const { readWorkspace } = require('../secrets/workspace') as typeof import('../secrets/workspace');
         const diagnostics: Diagnostic[] = [];
         const report = new Reporter((diagnostic) => diagnostics.push(diagnostic));
-        const workspace = readWorkspace({ dist, sealed: options.sealed, clusters: options.cluster }, report);
+        const workspace = readWorkspace({ ...options, dist, clusters: options.cluster }, report);
         // A file that cannot be read may be the very Secret that would be made anew.
         if (!diagnostics.some(isError)) console.log(await work(workspace, options, report));
         exit(conclude(diagnostics));

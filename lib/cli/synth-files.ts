@@ -57,7 +57,7 @@ export async function synthFiles(
     );
   }
   for (const { name, props: own, locate } of inputs) {
-    app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);
+    app.addCluster(name, (scope) => new ClusterChart(scope, name, own), { labels: own.labels ?? {}, locate });
   }
   const diagnostics = work(app);
   // A module's error about a value that could not be read only repeats the read error.

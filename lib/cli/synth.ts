@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { FleetAppProps } from '../delivery/fleet-app-props';
 import type { Exit } from './exit';
-import { repeatable } from './options';
+import { withClusterOptions } from './options';
 
 interface SynthOptions extends Omit<FleetAppProps, 'outdir' | 'clusters'> {
   readonly out?: string;
@@ -10,16 +10,15 @@ interface SynthOptions extends Omit<FleetAppProps, 'outdir' | 'clusters'> {
 }
 
 export function synthCommand(program: Command, exit: Exit): void {
-  program
-    .command('synth')
+  withClusterOptions(program.command('synth'), 'leave the others as they are, and build only')
     .description('write a tree per cluster, from files or, with no path, from the app of cdk8s.yaml')
     .argument('[path...]', 'furyctl, Kurator and Rancher Fleet files, or folders to search for them')
     .option('--out <folder>', 'the output folder (default: dist)')
-    .option('--cluster <name>', 'build only this cluster and leave the others as they are (repeatable)', repeatable)
     .addOption(
       new Option('--delivery <engine>', 'the GitOps engine (default: flux)').choices(['flux', 'rancher-fleet']),
     )
     .option('--check', 'write nothing, and fail if the tree is stale')
+    .option('--base <ref>', 'with --check: pass a wave, which leaves the other clusters as they were at the git ref')
     .option('--strict', 'make warnings errors')
     .option('--git-path <path>', 'where the output folder is in the repository (default: where git has it)')
     .option('--git-url <url>', "the repository's URL, when flux bootstrap has not made a source for it")
@@ -37,6 +36,7 @@ export function synthCommand(program: Command, exit: Exit): void {
     .option('--allow-remote', 'fetch the {http://} and {https://} references of a furyctl.yaml')
     .action(async (paths: string[], { out, cluster, allowRemote, ...flags }: SynthOptions, command: Command) => {
       if (allowRemote && paths.length === 0) command.error('error: --allow-remote is for a furyctl.yaml, so name one');
+      if (flags.base !== undefined && !flags.check) command.error('error: --base is for --check');
       const props = { ...flags, outdir: out, clusters: cluster };
       if (paths.length > 0) {
         const { synthFiles } = require('./synth-files') as typeof import('./synth-files');

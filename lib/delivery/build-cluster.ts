@@ -3,6 +3,7 @@ import type { Construct } from 'constructs';
 import { ConfigError, type Diagnostic, isError } from '../base/diagnostics';
 import { ChartState } from '../kernel/chart-state';
 import { environmentOf, pathOf } from '../kernel/environment';
+import type { StringMap } from '../kernel/kubernetes';
 import type { ClusterModel } from '../kernel/model';
 import { resolveCluster } from '../kernel/resolve-cluster';
 import { addSealedSecrets } from '../kernel/secrets/sealed';
@@ -14,6 +15,8 @@ export interface PendingCluster {
   /** Calls `use` with the construct that holds the cluster's chart, which need not outlive the call. */
   readonly within: <T>(use: (holder: Construct) => T) => T;
   readonly explain?: Explain;
+  /** Absent if only its chart knows them. */
+  readonly labels?: StringMap;
 }
 
 export interface BuiltCluster {
@@ -46,6 +49,10 @@ export function buildCluster({ name, within }: PendingCluster): BuiltCluster {
       return { diagnostics: error.diagnostics.map((one) => ({ cluster: name, ...one })) };
     throw error;
   }
+}
+
+export function labelsOf({ labels, within }: PendingCluster): StringMap | undefined {
+  return labels ?? within((holder) => topCharts(holder).map((chart) => environmentOf(chart).labels)[0]);
 }
 
 export function topCharts(scope: Construct): Chart[] {

@@ -80,6 +80,17 @@ export interface FleetAppProps extends FleetSettings {
    */
   readonly clusters?: readonly string[];
   /**
+   * Builds only the clusters whose labels match, as in `env=prod,region!=eu`. The folders of the others are left as they are.
+   * @default - all
+   */
+  readonly selector?: string;
+  /**
+   * With `check`, a git ref. If some clusters' folders have changed since this branch left it, only those must be up to date.
+   * @default - every cluster must be
+   * @minLength 1
+   */
+  readonly base?: string;
+  /**
    * Writes nothing, and fails if the tree on disk is not what would be written.
    * @default false
    */

@@ -2,31 +2,31 @@ import { writeFileSync } from 'node:fs';
 import { App, type AppProps } from 'cdk8s';
 import { Construct } from 'constructs';
 import {
+  ConfigError,
   type Diagnostic,
   formatDiagnostics,
   formatPath,
   isError,
-  type Locator,
   Reporter,
   SILENT,
 } from '../base/diagnostics';
 import { definedOf } from '../base/json';
 import { formatOrigins } from '../base/origin';
 import { FORMATS, isDnsLabel } from '../base/schema/formats';
-import { didYouMean } from '../base/suggest';
 import { toYaml } from '../base/yaml/writer';
 import type { DeliverySettings, Sinks } from '../engines/delivery';
 import type { Engine } from '../engines/engine';
 import { engineOf } from '../engines/engines';
+import { type ClusterChoice, chooseClusters } from '../kernel/cluster-choice';
 import type { CommonProps } from '../kernel/common-props';
 import { setPropsSource } from '../kernel/environment';
 import { Lock } from '../kernel/lock';
 import { sealedFolder } from '../kernel/secrets/sealed-folder';
-import { type Explain, registerTreeApp, type TreeSource } from '../kernel/tree-app';
+import { type KnownCluster, registerTreeApp, type TreeSource } from '../kernel/tree-app';
 import { validateProps } from '../kernel/validation';
 import { APP_FLEET_SETTINGS, type FleetSettings } from '../kurator/settings';
 import { fleetRecordsOf } from '../rancher/records';
-import { type PendingCluster, topCharts } from './build-cluster';
+import { labelsOf, type PendingCluster, topCharts } from './build-cluster';
 import { FLAGS_VARIABLE, type Flags, type FleetAppProps } from './fleet-app-props';
 import { secretFiles } from './secret-files';
 import { stopProgram } from './stop-program';
@@ -99,10 +99,11 @@ export class FleetApp extends App {
   /** Has `build` make a cluster's chart in the given scope when its turn comes, so that one at a time is in memory. */
   addCluster(name: string, build: (scope: Construct) => void): void;
   /** @internal */
-  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void;
-  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void {
+  addCluster(name: string, build: (scope: Construct) => void, known?: KnownCluster): void;
+  addCluster(name: string, build: (scope: Construct) => void, { labels, locate, explain }: KnownCluster = {}): void {
     this.deferred.push({
       name,
+      labels,
       explain,
       within: (use) => {
         const report = SILENT.locatedBy(locate ?? ((path) => ({ field: formatPath(path) })));
@@ -157,8 +158,8 @@ export class FleetApp extends App {
   deliver({ tree, secrets, onCluster }: Sinks): Diagnostic[] {
     const { settings, props, report } = this;
     const delivery = this.engine.write({ settings, props, report, ...fleetRecordsOf(this) });
-    const all = this.allClusters(this.props.clusters);
-    const wanted = [...all.keys()].filter((name) => this.props.clusters?.includes(name) ?? true);
+    const all = this.allClusters();
+    const wanted = this.choose(all, props);
     let failed = this.diagnostics.some(isError);
     let done = 0;
     const unusedCharts = new UnusedCharts();
@@ -183,7 +184,8 @@ export class FleetApp extends App {
   }
 
   private answer({ cluster, field }: NonNullable<Flags['explain']>): Diagnostic[] {
-    const found = this.allClusters([cluster]).get(cluster);
+    const all = this.allClusters();
+    const found = all.get(this.choose(all, { clusters: [cluster] })[0] ?? '');
     if (found) {
       const origins = found.explain?.(field);
       if (!origins) this.report.error(`cluster ${cluster} is not made by a Fleet, so it has no layers`);
@@ -192,7 +194,18 @@ export class FleetApp extends App {
     return this.diagnostics;
   }
 
-  private allClusters(wanted: readonly string[] | undefined): Map<string, PendingCluster> {
+  private choose(all: ReadonlyMap<string, PendingCluster>, choice: ClusterChoice): string[] {
+    try {
+      return chooseClusters([...all.keys()], choice, (name) => labelsOf(all.get(name) as PendingCluster));
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      // What was refused earlier may well have held the clusters that are missing.
+      if (!this.diagnostics.some(isError)) this.diagnostics.push(...error.diagnostics);
+      return [];
+    }
+  }
+
+  private allClusters(): Map<string, PendingCluster> {
     const charts = topCharts(this).map(
       (chart): PendingCluster => ({ name: chart.node.id, within: (use) => use(chart) }),
     );
@@ -203,11 +216,6 @@ export class FleetApp extends App {
         this.report.error(`the cluster name ${name} must be ${FORMATS['dns-label'].expected}`);
       else if (all.has(cluster.name)) this.report.error(`two clusters are named ${name}`, 'rename one');
       else all.set(cluster.name, cluster);
-    }
-    // The invalid input may have defined the missing clusters, so they are not reported too.
-    if (this.diagnostics.some(isError)) return all;
-    for (const name of wanted?.filter((one) => !all.has(one)) ?? []) {
-      this.report.error(`there is no cluster ${JSON.stringify(name)}`, didYouMean(name, all.keys()));
     }
     if (all.size === 0 && !this.diagnostics.some(isError))
       this.report.error('there is no cluster to write', 'add a ClusterChart or a Fleet to the app');

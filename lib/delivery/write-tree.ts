@@ -5,11 +5,10 @@ import type { FolderSink, Sinks } from '../engines/delivery';
 import { engineOf } from '../engines/engines';
 import { secretsFolderOf } from '../kernel/secrets/folder';
 import type { FleetAppProps } from './fleet-app-props';
+import { checkFreshness } from './freshness';
 import { OutputFolder } from './output-folder';
 import { showProgress } from './progress';
 import { checkRemovals } from './removals';
-
-const STALE_SHOWN = 5;
 
 class OutputError extends Error {}
 
@@ -20,7 +19,8 @@ export function writeTree(
   deliver: (sinks: Sinks) => Diagnostic[],
 ): Diagnostic[] {
   const engine = engineOf(props.delivery);
-  if (props.clusters && !engine.can.separatesClusters) {
+  const isPartial = (props.clusters ?? props.selector) !== undefined;
+  if (isPartial && !engine.can.separatesClusters) {
     const message = `single clusters cannot be written for ${engine.title}, where all clusters share each bundle`;
     return [{ severity: 'error', message, fix: 'write them all, and pace the change with a rolloutStrategy' }];
   }
@@ -52,9 +52,10 @@ export function writeTree(
       },
     });
     if (diagnostics.some(isError)) return diagnostics;
-    for (const folder of opened) if (!props.clusters) onDisk(folder.root, () => folder.removeOthers());
+    for (const folder of opened) if (!isPartial) onDisk(folder.root, () => folder.removeOthers());
     const stale = opened.flatMap((folder) => folder.stale);
-    if (props.check) return [...diagnostics, ...staleError(outdir, stale)];
+    if (props.check)
+      return [...diagnostics, ...checkFreshness(outdir, stale, engine.can.separatesClusters ? props.base : undefined)];
     diagnostics.push(...checkRemovals({ outdir, paths: stale, clusters, sealed, strict: props.strict ?? false }));
     if (diagnostics.some(isError)) return diagnostics;
     for (const folder of opened.toReversed()) onDisk(folder.root, () => folder.commit());
@@ -71,11 +72,4 @@ export function writeTree(
 /** Whether this is a folder that cdk8s made for `--stdout` or for a test. */
 function isTemporary(outdir: string): boolean {
   return dirname(resolve(outdir)) === resolve(tmpdir()) && /^cdk8s[-.]/.test(basename(outdir));
-}
-
-function staleError(outdir: string, paths: readonly string[]): Diagnostic[] {
-  if (paths.length === 0) return [];
-  const more = paths.length > STALE_SHOWN ? ` and ${paths.length - STALE_SHOWN} more` : '';
-  const message = `${outdir} is stale: ${paths.slice(0, STALE_SHOWN).join(', ')}${more}`;
-  return [{ severity: 'error', message, fix: 'run flotilla synth, and commit the result' }];
 }

@@ -86,7 +86,8 @@ export class Fleet<Classes extends AddonClass = never> extends Construct {
     flush();
     for (const cluster of this.clusters) {
       const build = (parent: Construct): void => this.buildCluster(parent, cluster);
-      if (treeApp) treeApp.addCluster(cluster.name, build, undefined, (field) => this.explain(cluster.name, field));
+      const explain = (field: string): Origin[] => this.explain(cluster.name, field);
+      if (treeApp) treeApp.addCluster(cluster.name, build, { labels: cluster.labels ?? {}, explain });
       else build(this);
     }
   }

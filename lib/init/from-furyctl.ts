@@ -36,7 +36,7 @@ export async function fromFuryctl(
   );
   if (!found.some(isError)) {
     for (const { input } of clusters) {
-      app.addCluster(input.name, (scope) => new ClusterChart(scope, input.name, input.props), input.locate);
+      app.addCluster(input.name, (scope) => new ClusterChart(scope, input.name, input.props), { locate: input.locate });
     }
     found.push(...app.deliver({ tree: { write() {} }, secrets: { write() {} } }));
   }

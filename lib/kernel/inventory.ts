@@ -12,6 +12,7 @@ export type Inventory = {
   readonly labels?: StringMap;
   /** The clusters that this one drives. What they install is listed here too. */
   readonly members?: readonly string[];
+  readonly memberLabels?: Readonly<Record<string, StringMap | undefined>>;
   /** Declared, or taken from the KFD version. */
   readonly kubernetesVersion?: string;
   /** APIs that the cluster has without us, as `group` or `group/Kind`. */

@@ -4,6 +4,7 @@ import type { Origin } from '../base/origin';
 import { defineAttachment } from './attachment';
 import type { EngineCapabilities } from './capabilities';
 import type { CommonProps } from './common-props';
+import type { StringMap } from './kubernetes';
 import type { Lock } from './lock';
 import { checkProtocol } from './protocol';
 
@@ -37,8 +38,15 @@ export interface TreeApp {
   readonly lookedUpSecrets: Set<string>;
   /** For what is wrong outside any one cluster. */
   readonly report: Reporter;
-  /** Registers a cluster to be built later, so that only one is in memory at a time. */
-  addCluster(name: string, build: (scope: Construct) => void, locate?: Locator, explain?: Explain): void;
+  /** Has a cluster built when its turn comes, so that one at a time is in memory. */
+  addCluster(name: string, build: (scope: Construct) => void, known?: KnownCluster): void;
+}
+
+/** What is known of a cluster before it is built. */
+export interface KnownCluster {
+  readonly labels?: StringMap;
+  readonly locate?: Locator;
+  readonly explain?: Explain;
 }
 
 const TREE_APP = defineAttachment<TreeApp>('tree-app');

@@ -1,17 +1,21 @@
 import { availableParallelism } from 'node:os';
+import { basename, join, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { ConfigError, type Diagnostic } from '../base/diagnostics';
-import { didYouMean } from '../base/suggest';
+import { ConfigError, type Diagnostic, SILENT } from '../base/diagnostics';
+import { changedFiles } from '../base/git';
+import { engineOf } from '../engines/engines';
 import { ParsedTexts } from '../engines/tree-files';
+import { type ClusterChoice, chooseInTree } from '../kernel/cluster-choice';
 import type { Inventory } from '../kernel/inventory';
 import type { RenderedCluster } from './rendered-cluster';
 import { type Renderer, type RendererOptions, withRenderer } from './renderer';
 import { clusterDirectories, readClusterTree, readInventory } from './tree';
 
-export interface ReviewOptions extends Partial<RendererOptions> {
-  /** Only these clusters. One that a hub drives is read from the hub's tree. */
-  readonly clusters?: readonly string[];
-  /** Receives the number of releases rendered so far, and the total. */
+/** A cluster that a hub drives is read from the hub's tree. */
+export interface ReviewOptions extends Partial<RendererOptions>, ClusterChoice {
+  /** Only the clusters whose files have changed since this branch left the git ref. */
+  readonly base?: string;
+  /** Hears how many releases are rendered, and how many there are. */
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -31,7 +35,7 @@ export function eachCluster<T>(
   options: ReviewOptions,
   use: (cluster: RenderedCluster, renderer: Renderer, turn: Promise<unknown>) => T | Promise<T>,
 ): Promise<Reviewed<T>> {
-  const chosen = chosenClusters(root, options.clusters);
+  const chosen = chosenClusters(root, options);
   const total = chosen.reduce((sum, { inventory }) => sum + inventory.releases.length, 0);
   const parsed = new ParsedTexts();
   let done = 0;
@@ -67,23 +71,33 @@ function orBroken<T>(read: () => T): T | ConfigError {
   }
 }
 
-/** The folders that hold the wanted clusters; with none wanted, all. */
-export function chosenClusters(
-  root: string,
-  wanted: readonly string[] = [],
-): { readonly directory: string; readonly inventory: Inventory }[] {
-  const all = clusterDirectories(root).map((directory) => ({ directory, inventory: readInventory(directory) }));
-  const namesIn = ({ cluster, members = [] }: Inventory): string[] => [cluster, ...members];
-  const names = all.flatMap(({ inventory }) => namesIn(inventory));
-  const unknown = wanted.filter((name) => !names.includes(name));
-  if (unknown.length > 0) {
-    throw new ConfigError(
-      unknown.map((name) => ({
-        severity: 'error',
-        message: `the tree has no cluster "${name}"`,
-        fix: didYouMean(name, names),
-      })),
-    );
-  }
-  return all.filter(({ inventory }) => wanted.length === 0 || namesIn(inventory).some((name) => wanted.includes(name)));
+/** The folders that hold the chosen clusters. */
+export function chosenClusters(root: string, options: ReviewOptions): { readonly directory: string; readonly inventory: Inventory }[] {
+  const directories = clusterDirectories(root);
+  const changed = options.base === undefined ? directories : changedDirectories(root, directories, options.base);
+  const isNarrowed = options.clusters !== undefined || options.selector !== undefined;
+  const all = (isNarrowed ? directories : changed).map((directory) => ({
+    directory,
+    inventory: readInventory(directory),
+  }));
+  const names = chooseInTree(
+    all.map(({ inventory }) => inventory),
+    options,
+  );
+  return all.filter(
+    ({ directory, inventory: { cluster, members = [] } }) =>
+      changed.includes(directory) && [cluster, ...members].some((name) => names.has(name)),
+  );
+}
+
+/** Where clusters share files, a change to one of those counts for all. */
+function changedDirectories(root: string, directories: readonly string[], base: string): readonly string[] {
+  const [first = root] = directories;
+  const { clustersFolder, can } = engineOf(readInventory(first).delivery);
+  const tree = join(first, `${clustersFolder}name`.replace(/[^/]+/g, '..'));
+  const files = changedFiles(tree, base, SILENT);
+  const own = files.filter((path) => path.startsWith(clustersFolder));
+  if (!can.separatesClusters && own.length < files.length) return directories;
+  const names = new Set(own.map((path) => path.slice(clustersFolder.length).split('/')[0]));
+  return directories.filter((directory) => names.has(basename(resolve(directory))));
 }

@@ -29,7 +29,7 @@ export interface MirrorContent {
 
 /** What a mirror must hold for a tree: each image and chart once, sorted. Without `render`, the images are the inventory's. */
 export async function mirrorContent(root: string, options: ReviewOptions, render: boolean): Promise<MirrorContent> {
-  const inventories = chosenClusters(root, options.clusters).map(({ inventory }) => inventory);
+  const inventories = chosenClusters(root, options).map(({ inventory }) => inventory);
   const { results, broken } = render
     ? await eachCluster(root, options, (cluster) => {
         const uses = imagesOf(cluster);

@@ -1,19 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Reporter } from '../base/diagnostics';
-import { didYouMean } from '../base/suggest';
 import { displayPath } from '../base/user-files';
+import { type ClusterChoice, chooseInTree } from '../kernel/cluster-choice';
 import type { SecretRecord } from '../kernel/inventory';
 import { readSealedFolder, readSecretFolder, type SecretFile, secretsFolderOf } from '../kernel/secrets/folder';
 import { sealedFolder } from '../kernel/secrets/sealed-folder';
 import { clusterDirectories, readInventory } from '../review/tree';
 
-export interface WorkspaceOptions {
+export interface WorkspaceOptions extends ClusterChoice {
   /** The tree, whose inventories say what is needed. */
   readonly dist: string;
   readonly sealed?: string;
-  /** @default - all */
-  readonly clusters?: readonly string[];
 }
 
 /** What one cluster needs, and what there is for it on this machine. */
@@ -36,19 +34,20 @@ export interface Workspace {
 }
 
 /** Reads a tree's inventories, the ignored folder of Secrets in the clear, and the committed folder of sealed ones. */
-export function readWorkspace({ dist, sealed, clusters: wanted }: WorkspaceOptions, report: Reporter): Workspace {
+export function readWorkspace({ dist, sealed, ...choice }: WorkspaceOptions, report: Reporter): Workspace {
   if (existsSync(join(dist, 'inventory.json'))) {
     report.error(`${dist} is one cluster's folder`, 'name the whole tree, and choose the cluster with --cluster');
   }
   const plainRoot = displayPath(secretsFolderOf(dist));
   const sealedRoot = sealedFolder(sealed, dist, report);
   const inventories = clusterDirectories(dist).map(readInventory);
+  const chosen = chooseInTree(inventories, choice);
   const clusters = inventories.flatMap(({ cluster, members = [], secrets }) =>
     [cluster, ...members].map(
       (name): ClusterSecrets => ({
         name,
         openedBy: cluster,
-        chosen: wanted?.includes(name) ?? true,
+        chosen: chosen.has(name),
         required: secrets.filter(({ member = cluster }) => member === name),
         plainFolder: join(plainRoot, name),
         sealedFolder: join(sealedRoot, name),
@@ -57,9 +56,5 @@ export function readWorkspace({ dist, sealed, clusters: wanted }: WorkspaceOptio
       }),
     ),
   );
-  const names = clusters.map(({ name }) => name);
-  for (const name of wanted?.filter((one) => !names.includes(one)) ?? []) {
-    report.error(`${dist} has no cluster ${JSON.stringify(name)}`, didYouMean(name, names));
-  }
   return { sealedRoot, clusters };
 }

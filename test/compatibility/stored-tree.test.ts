@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import { ClusterChart, type TracingModuleProps } from '../../lib';
 import { buildOf } from '../support/commits';
-import { UNMARKED, UNMARKED_TREE } from './unmarked';
 import { filesIn, folderWith } from '../support/folders';
 import { flotilla, synthTo } from '../support/output';
+import { UNMARKED, UNMARKED_TREE } from './unmarked';
 
 /** What the stored trees were made from. */
 const STORED: TracingModuleProps = { type: 'tempo', tempo: { retentionTime: '7d' }, minio: { storageSize: '10Gi' } };

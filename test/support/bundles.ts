@@ -58,7 +58,7 @@ export async function synthFolder(
     for (const diagnostic of read) app.report.forward(diagnostic);
     fleetRecordsOf(app).rollouts.push(...plans);
     for (const { name, props: own, locate } of inputs) {
-      app.addCluster(name, (scope) => new ClusterChart(scope, name, own), locate);
+      app.addCluster(name, (scope) => new ClusterChart(scope, name, own), { locate });
     }
   }, props);
   const files = Object.fromEntries([...(all[0]?.files ?? [])].map(([path, text]) => [path, text.toString()]));

@@ -39,7 +39,7 @@ export async function synthFile(path: string, options: InputOptions = {}) {
   const { name, props, locate } = input;
   return synthOne(name, (app) => {
     for (const diagnostic of read) app.report.forward(diagnostic);
-    app.addCluster(name, (scope) => new ClusterChart(scope, name, props), locate);
+    app.addCluster(name, (scope) => new ClusterChart(scope, name, props), { locate });
   });
 }
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { GitRepository, OciRepository } from '../../../imports/source.toolkit.fluxcd.io';
 import { toYaml, toYamlDocuments } from '../../base/yaml/writer';
 import type { SecretRecord } from '../../kernel/inventory';
@@ -8,6 +9,7 @@ import type { DeliverySettings, RemoteSource } from '../delivery';
 import { namespacesNamed } from '../namespaces';
 import { networkFiles, networkUnits } from './bootstrap-network';
 import { rootKustomization, SOPS_KEY_SECRET } from './flux-objects';
+import { literalPattern, settingsFiles } from './flux-settings';
 
 /** What the user applies once, by path in `bootstrap/`. */
 export function bootstrapFiles(cluster: ClusterModel, { source, remote }: DeliverySettings): Map<string, string> {
@@ -19,7 +21,9 @@ export function bootstrapFiles(cluster: ClusterModel, { source, remote }: Delive
   // Never empty, so that the same commands fit every cluster.
   const flux = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: FLUX_NAMESPACE } };
   files.set('namespaces.yaml', toYamlDocuments([flux, ...namespaces]));
-  if (remote) files.set('source.yaml', toYaml(sourceObject(source, remote)));
+  if (remote) files.set('source.yaml', toYaml(sourceObject(cluster.name, source, remote)));
+  for (const [name, text] of settingsFiles(cluster, remote ? undefined : source))
+    files.set(`flux-settings/${name}`, text);
   for (const [name, text] of networkFiles(cluster)) files.set(`network/${name}`, text);
   return files;
 }
@@ -45,8 +49,21 @@ export function bootstrapSecrets(cluster: ClusterModel, { source, remote }: Deli
   return [...keys, { namespace: FLUX_NAMESPACE, name: remote.secretName, ...login, description, ...common }];
 }
 
-function sourceObject({ kind, name }: TreeSource, { url, ref, secretName }: RemoteSource): KubernetesObject {
+/** It holds the cluster's folder alone, since Flux unpacks the whole source for each unit. */
+function sourceObject(cluster: string, source: TreeSource, { url, ref, secretName }: RemoteSource): KubernetesObject {
+  const folder = posix.join(source.path, cluster, '/');
   const secretRef = secretName === undefined ? undefined : { name: secretName };
-  const props = { metadata: { name, namespace: FLUX_NAMESPACE }, spec: { url, interval: '1m', ref, secretRef } };
-  return kind === 'OCIRepository' ? objectOf(OciRepository, props) : objectOf(GitRepository, props);
+  const metadata = { name: source.name, namespace: FLUX_NAMESPACE };
+  const spec = {
+    url,
+    interval: '1m',
+    ref,
+    secretRef,
+    ignore: `/*
+!/${literalPattern(folder)}
+`,
+  };
+  if (source.kind === 'OCIRepository') return objectOf(OciRepository, { metadata, spec });
+  // Flux matches it as a prefix, so without the slash edge-1 would bring edge-10 along.
+  return objectOf(GitRepository, { metadata, spec: { ...spec, sparseCheckout: [folder] } });
 }

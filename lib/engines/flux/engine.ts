@@ -17,7 +17,7 @@ export const FLUX: Engine = {
   advice: {
     clusterRemoved: {
       consequence: 'Flux fails on the missing folder, and everything is left running with no more updates.',
-      step: "Retire the cluster or, after a rename, apply the new folder's bootstrap/root.yaml to it.",
+      step: "Retire the cluster or, after a rename, apply the new folder's bootstrap/ to it.",
     },
     handOver: 'Before you merge, run flux uninstall, which leaves what Flux installed.',
   },

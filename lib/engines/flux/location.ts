@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { stringAt } from '../../base/json';
 import type { TreeLocation } from '../engine';
 
@@ -14,10 +15,13 @@ export const FLUX_LOCATION: TreeLocation = {
     const [cluster, folder] = file.split('/');
     const pathOf = (root: string, below: string): string => ['.', root, cluster, below].filter(Boolean).join('/');
     if (folder === 'charts') return text;
+    if (file.endsWith('/bootstrap/source.yaml')) {
+      return text.replaceAll(posix.join(from, `${cluster}/`), posix.join(to, `${cluster}/`));
+    }
     return ['flux', 'units/', 'charts/'].reduce(
       (result, below) => result.replaceAll(pathOf(from, below), pathOf(to, below)),
       text,
     );
   },
-  entryPoint: "each cluster's bootstrap/root.yaml",
+  entryPoint: "each cluster's bootstrap/ folder",
 };

@@ -82,6 +82,11 @@ export class Driver {
     this.synth(world);
     const diff = await this.diff();
     await this.push();
+    // As a user would, where diff says "to make sure".
+    for (const { fate, removal, subject } of diff.changes) {
+      const isRelease = subject.startsWith('HelmRelease');
+      if (fate === 'maybe-deleted' && removal && isRelease) await this.cluster.shell(removal, this.project.folder);
+    }
     await this.compare(before, diff, world, failing);
     return diff;
   }

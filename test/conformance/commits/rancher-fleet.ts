@@ -1,3 +1,4 @@
+import { gunzipSync } from 'node:zlib';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { secretObject } from '../../../lib/kernel/secrets/secrets';
@@ -12,10 +13,23 @@ const KINDS = `Bundle BundleDeployment BundleNamespaceMapping Cluster ClusterGro
   GitRepoRestriction HelmOp ImageScan Policy Schedule`.split(/\s+/);
 const [SYSTEM, WORKSPACE, OWN] = ['cattle-fleet-system', 'fleet-default', 'cluster-prod'];
 /** The controller demands them even with no election. */
-const ELECTION = { CATTLE_ELECTION_LEASE_DURATION: '30s', CATTLE_ELECTION_RENEW_DEADLINE: '25s', CATTLE_ELECTION_RETRY_PERIOD: '10s' };
+const ELECTION = {
+  CATTLE_ELECTION_LEASE_DURATION: '30s',
+  CATTLE_ELECTION_RENEW_DEADLINE: '25s',
+  CATTLE_ELECTION_RETRY_PERIOD: '10s',
+};
 
 const deployments = ({ api }: Cluster) => api.list(API, 'BundleDeployment');
 const messages = ({ status }: any): string => status?.conditions?.map(({ message }: any) => message ?? '').join(' ');
+
+/** The annotations that the agent has given the last revision of each Helm release. */
+async function helmReleases({ api }: Cluster): Promise<Record<string, string>[]> {
+  const revisions = (await api.list('v1', 'Secret'))
+    .filter(({ metadata }) => metadata.labels?.owner === 'helm')
+    .map(({ data }) => JSON.parse(String(gunzipSync(Buffer.from(atob(data.release), 'base64')))))
+    .sort((a, b) => a.version - b.version);
+  return [...new Map(revisions.map(({ name, chart }) => [name, chart.metadata.annotations])).values()];
+}
 
 /** Fleet's controller and agent on one API server. `fleet apply` stands for the job that a GitRepo starts. */
 export const REAL_RANCHER_FLEET: RealEngine = {
@@ -55,7 +69,11 @@ export const REAL_RANCHER_FLEET: RealEngine = {
       '0',
     ]);
     for (const program of ['fleetcontroller', 'fleetagent']) {
-      await cluster.launch(program, { 'leader-elect': false }, { NAMESPACE: SYSTEM, ...ELECTION, ...Object.fromEntries(off) });
+      await cluster.launch(
+        program,
+        { 'leader-elect': false },
+        { NAMESPACE: SYSTEM, ...ELECTION, ...Object.fromEntries(off) },
+      );
     }
   },
   async deliver(project, cluster, revision) {
@@ -70,14 +88,15 @@ export const REAL_RANCHER_FLEET: RealEngine = {
         status?.appliedDeploymentID !== spec.deploymentID ||
         spec.deploymentID !== spec.stagedDeploymentID;
       // The agent uninstalls a release after its BundleDeployment has gone.
-      const releases = (await cluster.api.list('v1', 'Secret')).filter(
-        ({ metadata }) => metadata.labels?.owner === 'helm',
+      const orphans = (await helmReleases(cluster)).filter(
+        (notes) =>
+          notes['fleet.cattle.io/keep-resources'] !== 'true' &&
+          !all.some(({ metadata }) => metadata.name === notes['fleet.cattle.io/bundle-id']),
       );
-      const current = all.map(({ spec }) => spec.options.helm.releaseName);
       return [
         ...wanted.filter((name) => !names.includes(name)).map((name) => `no BundleDeployment ${name}`),
         ...all.filter(isBehind).map((one) => `${one.metadata.name}: ${messages(one)}`),
-        ...releases.map(({ metadata }) => metadata.labels.name).filter((name) => !current.includes(name)),
+        ...orphans.map((notes) => `the release of ${notes['fleet.cattle.io/bundle-id']}`),
       ];
     };
   },

@@ -41,8 +41,8 @@ export class Cluster {
     return run('sh', ['-ec', commands], { cwd, env: this.environment });
   }
 
-  /** What `flux install` does. Only the pauses between attempts are shorter than its defaults. */
-  async installFlux(): Promise<void> {
+  /** What `flux install` does. Only the pauses between attempts are shorter than its defaults. `settings` are more flags for the two appliers. */
+  async installFlux(settings: Record<string, string> = {}): Promise<void> {
     const apis = [
       ...SOURCES.map((kind) => `source.toolkit.fluxcd.io/${kind}`),
       'kustomize.toolkit.fluxcd.io/Kustomization',
@@ -57,7 +57,7 @@ export class Cluster {
     };
     const flags = { 'metrics-addr': 0, 'health-addr': 0, 'requeue-dependency': '5s', 'max-retry-delay': '15s' };
     for (const name of CONTROLLERS) {
-      const own = name === 'source-controller' ? storage : {};
+      const own = name === 'source-controller' ? storage : settings;
       await this.launch(name, { ...flags, ...own }, { RUNTIME_NAMESPACE: 'flux-system' });
     }
   }

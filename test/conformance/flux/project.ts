@@ -90,7 +90,7 @@ export function withRealFlux(
   steps: (project: Project, step: (name: string, body: () => Promise<void>) => void) => void,
 ): void {
   const charts = builds.flatMap((build) => synthApp(build).flatMap(chartsOf));
-  const programs = [...CONTROLLERS, ...API_SERVER, 'kubectl', 'git', 'sops', 'age-keygen'];
+  const programs = [...CONTROLLERS, ...API_SERVER, 'kubectl', 'git', 'helm', 'kustomize', 'sops', 'age-keygen'];
   needs({ programs, data: true, charts }).describe(name, () => {
     const project = new Project();
     let broken = false;

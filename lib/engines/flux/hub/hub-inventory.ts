@@ -14,6 +14,7 @@ export function hubInventory(hub: ClusterModel, driven: readonly Driven[], units
   return {
     ...hub.inventory,
     members: driven.map(({ member }) => member.name),
+    memberLabels: Object.fromEntries(members.map(({ cluster, labels }) => [cluster, labels])),
     apis: all.some(({ apis }) => apis) ? distinct(all.flatMap(({ apis = [] }) => apis)) : undefined,
     imageMirrors: all.every(({ imageMirrors }) => imageMirrors)
       ? distinct(all.flatMap(({ imageMirrors = [] }) => imageMirrors))
