@@ -132,6 +132,16 @@ test('so may quoted text in lists and brackets, and the lines after it keep thei
   expect(document!.lineOf(['b'])).toBe(10);
 });
 
+test('a bracket may close under its key, and one that never closes is named', () => {
+  expect(read('a:\n  b: [\n  x,\n\ty\n  ]\n  c: {\n}\nd: 1\n').documents![0]!.value).toEqual({
+    a: { b: ['x', 'y'], c: {} },
+    d: 1,
+  });
+  for (const text of ['a: [x\nb: 1\nc: 2\n', 'a: "x\n---\nb: 1\n', `a: "x\n${'b: 1\n'.repeat(50_000)}`]) {
+    expect(read(text).printed).toContain('is missing');
+  }
+});
+
 // The expected values are those of gopkg.in/yaml.v3, which furyctl uses, and of sigs.k8s.io/yaml.
 test.each([
   ['{a: 0, <<: {a: 1}}', 0, 1, true],

@@ -1,4 +1,3 @@
-import type { LineCounter } from 'yaml';
 import {
   ConfigError,
   type Diagnostic,
@@ -27,7 +26,7 @@ export class YamlDocument {
     value: JsonValue,
     file: string,
     private readonly place: Place,
-    private readonly lines: LineCounter,
+    private readonly lineAt: (offset: number) => number,
   ) {
     this.value = value;
     this.file = file;
@@ -35,7 +34,7 @@ export class YamlDocument {
 
   /** The line of the field at a path, through aliases and merge keys; of its nearest parent when it is absent. */
   lineOf(path: FieldPath): number {
-    return this.lines.linePos(this.walk(path).at(-1)?.offset ?? 0).line;
+    return this.lineAt(this.walk(path).at(-1)?.offset ?? 0);
   }
 
   /** How a number, boolean or null was spelled: `1.30` where the value is 1.3. */
@@ -54,7 +53,7 @@ export class YamlDocument {
   /** The part at a path, as a document of its own. */
   below(path: FieldPath): YamlDocument {
     const place = this.walk(path).at(-1) ?? this.place;
-    return new YamlDocument(valueAt(this.value, ...path) ?? null, this.file, place, this.lines);
+    return new YamlDocument(valueAt(this.value, ...path) ?? null, this.file, place, this.lineAt);
   }
 
   private walk(path: FieldPath): Place[] {
@@ -80,25 +79,39 @@ export function parseYaml(
   options: YamlOptions = {},
 ): YamlDocument[] | undefined {
   // Loaded here, since a program that reads no file should not wait for a parser.
-  const { LineCounter } = require('yaml') as typeof import('yaml');
   const { parseSyntax } = require('./syntax') as typeof import('./syntax');
   const { ValueBuilder } = require('./values') as typeof import('./values');
-  const lines = new LineCounter();
   const problems: YamlProblem[] = [];
   if (Buffer.byteLength(text) > YAML_LIMITS.bytes) {
     const message = `is larger than ${YAML_LIMITS.bytes / 2 ** 20} MiB`;
     report.forward({ severity: 'error', source: file, message, fix: 'split it into several files' });
     return undefined;
   }
-  const builder = new ValueBuilder(options, problems);
-  const documents = parseSyntax(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), lines, problems)
-    .map((document) => builder.document(document.contents))
+  const syntax = parseSyntax(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), problems);
+  const lineAt = lineFinder(syntax.text);
+  const documents = new ValueBuilder(syntax, options, problems)
+    .documents()
     .filter(({ value }) => value !== null)
-    .map(({ value, place }) => new YamlDocument(value, file, place, lines));
+    .map(({ value, place }) => new YamlDocument(value, file, place, lineAt));
   for (const { offset, path, ...problem } of problems) {
-    report.forward({ ...problem, source: `${file}:${lines.linePos(offset).line}`, field: path && formatPath(path) });
+    report.forward({ ...problem, source: `${file}:${lineAt(offset)}`, field: path && formatPath(path) });
   }
   return problems.some(isError) ? undefined : documents;
+}
+
+/** Gives the line of an offset. The lines are counted when the first is asked for, which for most texts is never. */
+function lineFinder(text: string): (offset: number) => number {
+  let ends: number[] | undefined;
+  return (offset) => {
+    ends ??= Array.from(text.matchAll(/\n|$/g), ({ index }) => index);
+    let [low, high] = [0, ends.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle] ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
+  };
 }
 
 /** As `parseYaml`, for a file. One that cannot be opened is reported at the field of `report`, which named it. */

@@ -1,58 +1,102 @@
-import { Composer, type CST, type Document, type ErrorCode, type LineCounter, Parser, type YAMLError } from 'yaml';
-import { lexemesOf } from './lexemes';
+import { type Event, parseEvents, YAMLException } from 'js-yaml';
 import { YAML_LIMITS } from './limits';
 import { TOO_DEEP, type YamlProblem } from './values';
+
+type Cause = readonly [pattern: RegExp, cause: string, fix: string];
 
 const QUOTE = 'put the value in quotes';
 const ALIGN = 'line it up with its neighbours, and put a value that holds ": " in quotes';
 
-// The library's own messages quote the text, which may be a secret.
-const CAUSES: Partial<Record<ErrorCode, readonly [cause: string, fix: string]>> = {
-  BAD_DQ_ESCAPE: ['a backslash in double quotes starts no known escape', 'use single quotes, or double the backslash'],
-  BAD_INDENT: ['the indentation is wrong, or a bracket is not closed', 'line it up, or close the bracket'],
-  BAD_SCALAR_START: ['an unquoted value starts with a reserved character', QUOTE],
-  BLOCK_AS_IMPLICIT_KEY: ['a map starts in the middle of a value', ALIGN],
-  BLOCK_IN_FLOW: ['an indented block stands inside brackets', 'close the bracket'],
-  MISSING_CHAR: ['a quote, bracket, colon, comma or space is missing', 'add it, or correct the indentation'],
-  MULTILINE_IMPLICIT_KEY: ['a key runs over several lines', 'add the missing ": ", or correct the indentation'],
-  TAB_AS_INDENT: ['a tab is used for indentation', 'indent with spaces'],
-};
-
-const UNEXPECTED = ['something unexpected stands here', `correct the indentation, or ${QUOTE}`];
-
-/** What the faulty line itself shows, which says more than the parser's code. */
-const LINE_CAUSES: readonly (readonly [pattern: RegExp, cause: string, fix: string])[] = [
+/** What the faulty line itself shows, which says more than the parser does. */
+const LINE_CAUSES: readonly Cause[] = [
   [/^```/, "Markdown's code fence was pasted with it", 'remove the lines of backticks'],
   [/^(<{7}|={7}|>{7})/, "git's conflict markers are still in it", 'resolve the conflict'],
   [/[:-] +\{(?:\w+:\/\/|\{)/, 'a value that starts with "{" is read as a map', QUOTE],
   [/\u00a0/, 'a no-break space stands where YAML needs a space', 'type an ordinary space'],
+  [/^ *\t/, 'a tab is used for indentation', 'indent with spaces'],
+  [/[:-] +[@`%,]/, 'an unquoted value starts with a reserved character', QUOTE],
 ];
 
-/** Syntax trees whose scalars are all text, or nothing when the text is not well-formed. */
-export function parseSyntax(text: string, lines: LineCounter, problems: YamlProblem[]): Document.Parsed[] {
-  const parser = new Parser(lines.addNewLine);
-  const tokens: CST.Token[] = [];
-  lines.addNewLine(0);
-  for (const lexeme of lexemesOf(text)) {
-    for (const token of parser.next(lexeme)) tokens.push(token);
-    // Besides the collections, the stack holds the document and a scalar.
-    if (parser.stack.length > YAML_LIMITS.nesting + 2) {
-      problems.push({ severity: 'error', offset: parser.offset, message: TOO_DEEP });
-      return [];
-    }
-  }
-  tokens.push(...parser.end());
-  const composer = new Composer({ schema: 'failsafe', uniqueKeys: false, merge: false, resolveKnownTags: false });
-  const documents = [...composer.compose(tokens, true)];
-  // Later errors in a document are mostly caused by the first.
-  const errors = documents.flatMap((document) => document.errors.slice(0, 1));
-  problems.push(...errors.map((error) => describe(error, text)));
-  return errors.length > 0 ? [] : documents;
+/** By the parser's reason, which is never shown, since it may quote a secret. */
+const CAUSES: readonly Cause[] = [
+  [
+    /escape|hexadecimal|code point/,
+    'a backslash in double quotes starts no known escape',
+    'use single quotes, or double the backslash',
+  ],
+  [/^deficient/, 'too many lines inside quotes or brackets are not indented', 'indent them'],
+  [/^bad indentation/, 'the indentation is wrong, or a map starts in the middle of a value', ALIGN],
+  [
+    /^unexpected end|comma|whitespace/,
+    'a quote, bracket, colon, comma or space is missing',
+    'add it, or correct the indentation',
+  ],
+  [
+    /multiline key|after a mapping key/,
+    'a key has no colon, or runs over several lines',
+    'add the missing ": ", or correct the indentation',
+  ],
+  [/printable|JSON character/, 'it holds a control character', 'remove it, or write it as an escape in double quotes'],
+  [/\btag\b/, 'a value that starts with "!" is read as a tag', QUOTE],
+];
+
+const UNEXPECTED: Cause = [/./, 'something unexpected stands here', `correct the indentation, or ${QUOTE}`];
+
+/** How much text may be parsed again for lines that `indentFrom` mends. */
+const MOST_REPARSED = 256 * 2 ** 20;
+
+export interface Syntax {
+  /** What the events' offsets refer to. It has the same lines as the text that was given. */
+  readonly text: string;
+  /** None if the text is not well-formed. */
+  readonly events: readonly Event[];
 }
 
-function describe({ code, pos: [offset] }: YAMLError, text: string): YamlProblem {
-  const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1).split('\n', 1)[0] ?? '';
-  const [, ...seen] = LINE_CAUSES.find(([pattern]) => pattern.test(line)) ?? [];
-  const [cause, fix] = seen.length > 0 ? seen : (CAUSES[code] ?? UNEXPECTED);
+/** Parses a text into events, whose scalars are all text. */
+export function parseSyntax(given: string, problems: YamlProblem[]): Syntax {
+  for (let text = given, reparsed = 0; ; reparsed += text.length) {
+    try {
+      // Besides the collections, the parser counts the document and a scalar.
+      return { text, events: parseEvents(text, { maxDepth: YAML_LIMITS.nesting + 2 }) };
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      const end = text.trimEnd().length;
+      const offset = Math.min(error.mark?.position ?? 0, end);
+      const isShallow = error.reason === 'deficient indentation';
+      const isOpen = isShallow && (offset === end || /^\n(---|\.\.\.)\s/.test(text.slice(offset - 1, offset + 4)));
+      if (!isShallow || isOpen || reparsed > MOST_REPARSED) {
+        problems.push(describe(isOpen ? 'unexpected end' : error.reason, text, offset));
+        return { text, events: [] };
+      }
+      text = indentFrom(text, text.lastIndexOf('\n', offset) + 1);
+    }
+  }
+}
+
+/**
+ * Go's parsers let quoted text and brackets continue at any indentation, and published CRDs rely on that. Spaces mean
+ * nothing there, so this indents each line up to the first on which they may close.
+ */
+function indentFrom(text: string, offset: number): string {
+  const rest = text.slice(offset);
+  const end = rest.search(/['"\]}]|\n(?:---|\.\.\.)\s|$/);
+  return (
+    text.slice(0, offset) + `\n${rest.slice(0, end)}`.replaceAll('\n', `\n${' '.repeat(40)}`).slice(1) + rest.slice(end)
+  );
+}
+
+function describe(reason: string, text: string, offset: number): YamlProblem {
+  if (reason.startsWith('nesting')) return { severity: 'error', offset, message: TOO_DEEP };
+  const start = text.lastIndexOf('\n', offset - 1) + 1;
+  // A line that lacks its colon is noticed on the next one.
+  for (const from of [start, text.lastIndexOf('\n', start - 2) + 1]) {
+    const line = text.slice(from).split('\n', 1)[0] ?? '';
+    const shown = LINE_CAUSES.find(([pattern]) => pattern.test(line));
+    if (shown) return problemAt(from, shown);
+  }
+  return problemAt(offset, CAUSES.find(([pattern]) => pattern.test(reason)) ?? UNEXPECTED);
+}
+
+function problemAt(offset: number, [, cause, fix]: Cause): YamlProblem {
   return { severity: 'error', offset, message: `is not valid YAML: ${cause}`, fix };
 }

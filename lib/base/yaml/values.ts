@@ -1,11 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
+import {
+  COLLECTION_STYLE,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  type MappingEvent,
+  SCALAR_STYLE,
+  type ScalarEvent,
+} from 'js-yaml';
 import { namesCredential } from '../credentials';
 import type { FieldPath, Severity } from '../diagnostics';
 import { isJsonObject, type JsonValue, setKey } from '../json';
 import { isToken, rewriteText } from '../secret-text';
 import { YAML_LIMITS } from './limits';
 import { slipIn, typeScalar } from './scalars';
+import type { Syntax } from './syntax';
 
 export interface YamlOptions {
   /**
@@ -45,45 +54,104 @@ export interface YamlProblem {
 }
 
 export const TOO_DEEP = `is nested more than ${YAML_LIMITS.nesting} levels deep`;
-const STANDARD_TAG = 'tag:yaml.org,2002:';
+const STANDARD_TAG = /^(?:!!(\w+)|!<tag:yaml\.org,2002:(\w+)>|!)$/;
 
-/** Turns the syntax trees of one text into plain data and positions. */
+/** Turns the parser's events of one text into plain data and positions. */
 export class ValueBuilder {
   private anchors = new Map<string, Placed & { size: number; height: number }>();
   private readonly path: (string | number)[] = [];
+  private cursor = 0;
   private size = 0;
   private deepest = 0;
   private aliased = 0;
   private asKubectl = false;
 
   constructor(
+    private readonly syntax: Syntax,
     private readonly options: YamlOptions,
     private readonly problems: YamlProblem[],
   ) {}
 
-  document(root: ParsedNode | null): Placed {
+  documents(): Placed[] {
     const { yaml11Booleans = false } = this.options;
-    this.asKubectl =
-      typeof yaml11Booleans === 'boolean' ? yaml11Booleans : yaml11Booleans(isMap(root) ? root.get('kind') : undefined);
-    this.anchors = new Map();
-    return this.build(root, root?.range[0] ?? 0);
+    const documents: Placed[] = [];
+    // Each is a DOCUMENT event, one node and a POP.
+    for (; this.cursor++ < this.syntax.events.length; this.cursor++) {
+      this.asKubectl = typeof yaml11Booleans === 'boolean' ? yaml11Booleans : yaml11Booleans(this.kindAhead());
+      this.anchors = new Map();
+      documents.push(this.build(this.offsetAhead(0)));
+    }
+    return documents;
   }
 
-  private build(node: ParsedNode | null, offset: number): Placed {
-    if (node === null) return { value: null, place: { offset } };
-    if (isAlias(node)) return this.alias(node.source, offset);
+  private ahead(index = this.cursor): Event {
+    return this.syntax.events[index] ?? { type: EVENT_ID.POP };
+  }
+
+  /** Where the next node starts. An empty one has no place of its own. */
+  private offsetAhead(otherwise: number): number {
+    const event = this.ahead();
+    const offset =
+      'start' in event
+        ? event.start
+        : 'valueStart' in event
+          ? event.valueStart
+          : 'anchorStart' in event
+            ? event.anchorStart
+            : -1;
+    return offset < 0 ? otherwise : offset;
+  }
+
+  /** The index behind the node that starts at an index. */
+  private behind(start: number): number {
+    let index = start;
+    for (let depth = 0; index === start || depth > 0; index++) {
+      const { type } = this.ahead(index);
+      depth += type === EVENT_ID.POP ? -1 : type === EVENT_ID.MAPPING || type === EVENT_ID.SEQUENCE ? 1 : 0;
+    }
+    return index;
+  }
+
+  private textAt(index: number): string | undefined {
+    const event = this.ahead(index);
+    return event.type === EVENT_ID.SCALAR ? getScalarValue(this.syntax.text, event) : undefined;
+  }
+
+  private kindAhead(): string | undefined {
+    if (this.ahead().type !== EVENT_ID.MAPPING) return undefined;
+    for (let key = this.cursor + 1; this.ahead(key).type !== EVENT_ID.POP; key = this.behind(this.behind(key))) {
+      if (this.textAt(key) === 'kind') return this.textAt(key + 1);
+    }
+    return undefined;
+  }
+
+  /** Whether the collection has another item. If not, it is left. */
+  private continues(): boolean {
+    if (this.ahead().type !== EVENT_ID.POP) return true;
+    this.cursor++;
+    return false;
+  }
+
+  private build(offset: number): Placed {
+    const node = this.ahead(this.cursor++);
+    if (!('anchorStart' in node)) return { value: null, place: { offset } };
+    const { text } = this.syntax;
+    const anchor = node.anchorStart < 0 ? undefined : text.slice(node.anchorStart, node.anchorEnd);
+    if (node.type === EVENT_ID.ALIAS) return this.alias(anchor ?? '', offset);
     const { size, deepest } = this;
     this.size += 1;
     this.deepest = this.path.length;
-    if (node.tag && node.tag !== '!' && !node.tag.startsWith(STANDARD_TAG)) {
-      this.report(offset, 'starts with "!", which YAML reads as a tag', 'put the value in quotes');
-    }
+    const tag = node.tagStart < 0 ? undefined : STANDARD_TAG.exec(text.slice(node.tagStart, node.tagEnd));
+    if (tag === null) this.report(offset, 'starts with "!", which YAML reads as a tag', 'put the value in quotes');
     let built: Placed;
-    if (isScalar(node)) built = this.scalar(node, offset);
-    else if (this.path.length >= YAML_LIMITS.nesting) built = this.refuse(offset, TOO_DEEP);
-    else built = isMap(node) ? this.map(node, offset) : this.list(node, offset);
-    if (node.anchor) {
-      this.anchors.set(node.anchor, { ...built, size: this.size - size, height: this.deepest - this.path.length });
+    if (node.type === EVENT_ID.SCALAR)
+      built = this.scalar(node, tag === undefined ? tag : (tag?.[1] ?? tag?.[2] ?? 'str'), offset);
+    else if (this.path.length >= YAML_LIMITS.nesting) {
+      this.cursor = this.behind(this.cursor - 1);
+      built = this.refuse(offset, TOO_DEEP);
+    } else built = node.type === EVENT_ID.MAPPING ? this.map(node, offset) : this.list(offset);
+    if (anchor !== undefined) {
+      this.anchors.set(anchor, { ...built, size: this.size - size, height: this.deepest - this.path.length });
     }
     this.deepest = Math.max(deepest, this.deepest);
     return built;
@@ -107,12 +175,12 @@ export class ValueBuilder {
     return { value: anchor.value, place: { ...anchor.place, offset } };
   }
 
-  private scalar(node: Scalar.Parsed, offset: number): Placed {
-    const text = node.source;
+  private scalar(node: ScalarEvent, tag: string | undefined, offset: number): Placed {
+    const text = getScalarValue(this.syntax.text, node);
     this.size += Math.floor(text.length / 100);
-    const tag = node.tag?.replace(STANDARD_TAG, '');
     if (tag === 'binary') return { value: Buffer.from(text, 'base64').toString(), place: { offset } };
-    const isTyped = tag === undefined ? node.type === 'PLAIN' : ['int', 'float', 'bool', 'null'].includes(tag);
+    const isTyped =
+      tag === undefined ? node.style === SCALAR_STYLE.PLAIN : ['int', 'float', 'bool', 'null'].includes(tag);
     if (isTyped && isToken(text))
       return { value: rewriteText(text, (real) => typeScalar(real, this.asKubectl)), place: { offset } };
     const value = isTyped ? typeScalar(text, this.asKubectl) : text;
@@ -123,19 +191,29 @@ export class ValueBuilder {
     return { value, place: { offset, text } };
   }
 
-  private list(node: YAMLSeq.Parsed, offset: number): Placed {
-    const items = node.items.map((item, index) => this.child(index, item, item.range[0]));
-    return { value: items.map(({ value }) => value), place: { offset, children: items.map(({ place }) => place) } };
+  private list(offset: number): Placed {
+    const value: JsonValue[] = [];
+    const children: Place[] = [];
+    while (this.continues()) {
+      const item = this.child(value.length, this.offsetAhead(offset));
+      value.push(item.value);
+      children.push(item.place);
+    }
+    return { value, place: { offset, children } };
   }
 
-  private map(node: YAMLMap.Parsed, offset: number): Placed {
+  private map(node: MappingEvent, offset: number): Placed {
     const value: Record<string, JsonValue> = {};
     const children = new Map<string, Place>();
     const own = new Set<string>();
-    for (const pair of node.items) {
-      const keyOffset = pair.key?.range[0] ?? offset;
-      if (isScalar(pair.key) && pair.key.type === 'PLAIN' && pair.key.source === '<<') {
-        for (const [key, merged] of this.mergedKeys(this.build(pair.value, keyOffset))) {
+    let previous = '';
+    while (this.continues()) {
+      const keyOffset = this.offsetAhead(offset);
+      const first = this.ahead();
+      const plainKey = first.type === EVENT_ID.SCALAR && first.style === SCALAR_STYLE.PLAIN ? first : undefined;
+      if (plainKey && this.syntax.text.startsWith('<<', keyOffset) && this.textAt(this.cursor) === '<<') {
+        this.cursor++;
+        for (const [key, merged] of this.mergedKeys(this.build(keyOffset))) {
           const isContested = children.has(key) && !isDeepStrictEqual(value[key], merged.value);
           if (isContested) this.reportContested(key, keyOffset);
           if (children.has(key) && !this.asKubectl) continue;
@@ -144,8 +222,8 @@ export class ValueBuilder {
         }
         continue;
       }
-      const previous = node.flow && [...children.keys()].at(-1);
-      if (previous && pair.value === null && namesCredential(previous)) {
+      if (plainKey && node.style === COLLECTION_STYLE.FLOW && this.lacksColon(plainKey) && namesCredential(previous)) {
+        this.cursor += 2;
         // This key is not shown: it is the rest of a password.
         const message = 'is cut short by a comma, which inside braces starts the next field';
         this.problems.push({
@@ -157,12 +235,14 @@ export class ValueBuilder {
         });
         continue;
       }
-      const written = this.build(pair.key, keyOffset).value;
+      const written = this.build(keyOffset).value;
       if (typeof written === 'object' && written !== null) {
         this.report(keyOffset, 'has a map or a list as a key', 'put a value that starts with "{{" in quotes');
+        this.cursor = this.behind(this.cursor);
         continue;
       }
       const key = String(written);
+      previous = key;
       const { duplicateKeys = 'error' } = this.options;
       if (own.has(key) && duplicateKeys !== 'allowed') {
         const path = [...this.path, key];
@@ -174,12 +254,16 @@ export class ValueBuilder {
           fix: 'keep one',
         });
       }
-      const child = this.child(key, pair.value, keyOffset);
+      const child = this.child(key, keyOffset);
       setKey(value, key, child.value);
       children.set(key, child.place);
       own.add(key);
     }
     return { value, place: { offset, children: [...children.values()], keys: [...children.keys()] } };
+  }
+
+  private lacksColon({ valueEnd }: ScalarEvent): boolean {
+    return !this.syntax.text.slice(valueEnd).trimStart().startsWith(':');
   }
 
   /** What a merge key brings. Of several maps, the first that has a key gives it. */
@@ -210,9 +294,9 @@ export class ValueBuilder {
     });
   }
 
-  private child(step: string | number, node: ParsedNode | null, offset: number): Placed {
+  private child(step: string | number, offset: number): Placed {
     this.path.push(step);
-    const built = this.build(node, offset);
+    const built = this.build(offset);
     this.path.pop();
     return built;
   }
