@@ -12,27 +12,33 @@ export function figuresTable(rows, sizes) {
   ].join('\n');
 }
 
-/** Each target that the measured sizes can decide, for each of our two ways in. */
-export function targetsTable(rows, bare) {
+/** Each target, with the two figures whose ratio it is. */
+export function targetsTable(rows, { review, inputs, flux }) {
   const at = (name, size) => rows.find((one) => one.name.startsWith(name))?.runs[size];
   const peers = rows.filter(({ role }) => role === 'peer').map(({ runs }) => runs[100]?.cpu);
+  const ours = (size) => at('Flotilla, TypeScript', size);
+  const pullRequest = review.pullRequest?.reduce((sum, step) => sum + step);
   const targets = [
-    ['100 clusters, against the fastest peer', 0.2, (runs) => runs[100]?.cpu / Math.min(...peers)],
-    ['100 clusters, against kustomize', 0.1, (runs) => runs[100]?.cpu / at('kustomize', 100)?.cpu],
-    ['1,000 clusters, against 100', 10, (runs) => runs[1000]?.cpu / runs[100]?.cpu],
-    ['1,000 clusters, in MiB', 250, (runs) => runs[1000]?.mebibytes],
-    ["One cluster, against `require('cdk8s')`", 4, (runs) => runs[1]?.cpu / bare.cpu],
-    ['`diff` of 1,000 clusters, against their synth', 1, (runs) => at('flotilla diff', 1000)?.cpu / runs[1000]?.cpu],
+    ['Commit to Ready under Flux, with 1,000 clusters against 1', 3, flux[1000], flux[1]],
+    ['`verify` of one cluster, against `helm template`', 1.5, review.one, review.peer],
+    ['`verify` of 100 clusters, against the same', 0.15, review.hundred, review.peer * 100],
+    ['The same with a warm cache', 0.01, review.warm, review.peer * 100],
+    ['A pull request to one of 1,000 clusters, against a synth', 3, pullRequest, review.synth],
+    ['Synth of 100 clusters, against the fastest peer', 0.33, ours(100)?.cpu, Math.min(...peers)],
+    ['Synth of one cluster, against stock cdk8s', 1.1, ours(1)?.cpu, at('stock', 1)?.cpu],
+    ['500 Helm plugin releases, against 50', 10, inputs.many?.cpu, inputs.few?.cpu],
+    ['Peak MiB for each MiB of a values file', 60, inputs.large?.mebibytes - inputs.small?.mebibytes, 9],
+    ['Peak MiB for 1,000 clusters', 250, Math.max(ours(1000)?.mebibytes, at('Flotilla, furyctl', 1000)?.mebibytes), 1],
   ];
-  const ours = rows.filter(({ role }) => role === 'ours');
-  const verdict = (value, limit) =>
-    value > 0 ? `${Number(value.toPrecision(3))}${value <= limit ? '' : ' (missed)'}` : 'not measured';
+  const round = (value) => Number(value.toPrecision(3));
+  const verdict = (limit, a, b) =>
+    a / b > 0
+      ? [`${round(a / b)}${a / b <= limit ? '' : ', missed'}`, `${round(a)} / ${round(b)}`]
+      : ['not measured', ''];
   return [
-    row(['Target', 'At most', ...ours.map(({ name }) => name)]),
-    row(Array(ours.length + 2).fill('---')),
-    ...targets.map(([name, limit, value]) =>
-      row([name, limit, ...ours.map(({ runs }) => verdict(value(runs), limit))]),
-    ),
+    row(['Target', 'At most', 'Measured', 'From']),
+    row(Array(4).fill('---')),
+    ...targets.map(([name, limit, a, b]) => row([name, limit, ...verdict(limit, a, b)])),
   ].join('\n');
 }
 

@@ -5,8 +5,9 @@ export function variant(index, extraDays = 0) {
   return { name: `edge-${index}`, retention: `${7 + (index % 40) + extraDays}d`, pool: `pool-${index % 7}` };
 }
 
-export function variants(count, extraDays = 0) {
-  return Array.from({ length: count }, (_, index) => variant(index, extraDays));
+export function variants(count, extraDays = 0, only = undefined) {
+  const days = (index) => (only === undefined || only === variant(index).name ? extraDays : 0);
+  return Array.from({ length: count }, (_, index) => variant(index, days(index)));
 }
 
 /** A cluster's props, which are also the `spec.distribution` of its furyctl.yaml. */

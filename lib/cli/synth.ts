@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { FleetAppProps } from '../delivery/fleet-app-props';
 import type { Exit } from './exit';
-import { withClusterOptions } from './options';
+import { repeatable, withClusterOptions } from './options';
 
 interface SynthOptions extends Omit<FleetAppProps, 'outdir' | 'clusters'> {
   readonly out?: string;

@@ -117,8 +117,12 @@ ${inFolder}    steps:
           restore-keys: flotilla-
       - run: npm ci
       - run: npx jest --ci
-      - run: npx flotilla synth --check
-      - run: npx flotilla verify --cache ~/.cache/flotilla
+      # Only what has changed is verified, and a wave of a rollout passes. A first push has no commit before it.
+      - env:
+          BEFORE: \${{ github.event.pull_request.base.sha || github.event.before }}
+        run: if git cat-file -e "$BEFORE^{commit}"; then echo "BASE=$BEFORE" >>"$GITHUB_ENV"; fi
+      - run: npx flotilla synth --check \${BASE:+--base "$BASE"}
+      - run: npx flotilla verify --cache ~/.cache/flotilla \${BASE:+--base "$BASE"}
       # A change that destroys data fails here until the description has the line "Allow-Destroy: <cluster>/<unit>".
       - if: github.event_name == 'pull_request'
         env:

@@ -72,7 +72,10 @@ function orBroken<T>(read: () => T): T | ConfigError {
 }
 
 /** The folders that hold the chosen clusters. */
-export function chosenClusters(root: string, options: ReviewOptions): { readonly directory: string; readonly inventory: Inventory }[] {
+export function chosenClusters(
+  root: string,
+  options: ReviewOptions,
+): { readonly directory: string; readonly inventory: Inventory }[] {
   const directories = clusterDirectories(root);
   const changed = options.base === undefined ? directories : changedDirectories(root, directories, options.base);
   const isNarrowed = options.clusters !== undefined || options.selector !== undefined;

@@ -18,6 +18,7 @@ describe('a new repository', () => {
     // To render, diff would pull charts.
     return shell(cwd, run.replace('diff --strict', 'diff --no-render'), {
       DESCRIPTION,
+      BASE: 'origin/main',
       GITHUB_BASE_REF: 'main',
       GITHUB_STEP_SUMMARY: join(folder, 'summary.md'),
     });
@@ -89,6 +90,13 @@ describe('a new repository', () => {
     edit("'30d'", "'45d'");
     expect(step('jest').stderr).toMatch(/1 failed, 1 passed/);
     expect(step('synth')).toMatchObject({ status: 1, stderr: expect.stringContaining('dist is stale') });
+  });
+
+  test('one wave of a change passes the check', () => {
+    edit('monitoring: {', "tracing: { type: 'tempo' }, monitoring: {");
+    succeeded(shell(cwd, 'flotilla synth --cluster dev'));
+    expect(step('synth')).toMatchObject({ status: 0, stderr: expect.stringContaining('a later wave: prod') });
+    edit("tracing: { type: 'tempo' }, ", '');
   });
 
   test("a change that destroys data passes only when the pull request's description allows it", () => {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { JsonObject } from '../../base/json';
 import { toYaml } from '../../base/yaml/writer';
-import type { TreeSource } from '../../kernel/tree-app';
 import type { ClusterModel } from '../../kernel/model';
+import type { TreeSource } from '../../kernel/tree-app';
 import { FILE_LIST } from '../../kernel/tree-files';
 
 /** In steps, so that one more unit seldom restarts the controllers. */

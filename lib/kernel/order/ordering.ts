@@ -40,8 +40,16 @@ export function orderUnits(
     (unit) => unit.providesStorage,
     (unit) => unit.claimsStorage || unit.hasUnknownChart,
   );
-  for (const unit of units)
-    for (const name of dependencies.get(unit.info.name)?.weak ?? []) prefer(unit, byName.get(name));
+  for (const unit of units) {
+    const weak = (dependencies.get(unit.info.name)?.weak ?? []).flatMap((name) => byName.get(name) ?? []);
+    const implied = new Set<UnitTraits>();
+    // Plugins wait for all before them. From the last one back, most edges follow from one that is there.
+    for (const earlier of weak.toReversed()) {
+      if (implied.has(earlier)) continue;
+      prefer(unit, earlier);
+      if (edges.get(unit)?.has(earlier)) for (const other of ancestry(edges, earlier)) implied.add(other);
+    }
+  }
   link(
     (unit) => unit.info.admits,
     (unit, admitter) => !unit.info.network && isAdmittedBy(unit, admitter),
@@ -121,12 +129,15 @@ function isAdmittedBy(unit: UnitTraits, { info: { admits = [] } }: UnitTraits): 
 
 /** Whether a unit, or any that it waits for, passes a test. */
 function reaches(edges: Edges, from: UnitTraits, test: (unit: UnitTraits) => boolean): boolean {
-  const seen = new Set([from]);
-  for (const unit of seen) {
-    if (test(unit)) return true;
-    for (const earlier of edges.get(unit) ?? []) seen.add(earlier);
-  }
+  for (const unit of ancestry(edges, from)) if (test(unit)) return true;
   return false;
+}
+
+/** A unit, and all that it waits for. */
+function ancestry(edges: Edges, from: UnitTraits): Set<UnitTraits> {
+  const seen = new Set([from]);
+  for (const unit of seen) for (const earlier of edges.get(unit) ?? []) seen.add(earlier);
+  return seen;
 }
 
 function findCycle(units: readonly UnitTraits[], edges: Edges): UnitTraits[] | undefined {

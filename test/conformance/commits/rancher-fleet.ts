@@ -1,6 +1,6 @@
-import { gunzipSync } from 'node:zlib';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { secretObject } from '../../../lib/kernel/secrets/secrets';
 import { CLUSTER_LABEL } from '../../../lib/rancher/names';
 import { fleetObject } from '../../support/bundles';

@@ -19,14 +19,23 @@ export function testRandomCommits(engine: RealEngine): void {
 export function testKnownChanges(engine: RealEngine): void {
   withDriver(engine, 'what holds data stays, and all else that leaves is deleted', async (driver) => {
     const { api } = driver.cluster;
-    const units: World['units'] = { a: {}, b: {}, z: {}, y: { dependsOn: 'z' }, light: { stateless: true }, gone: {} };
+    const units: World['units'] = {
+      a: {},
+      b: {},
+      c: {},
+      z: {},
+      y: { dependsOn: 'z' },
+      light: { stateless: true },
+      gone: {},
+    };
     const items: World['items'] = {
       claim: { type: 'claim', unit: 'a' },
       database: { type: 'database', unit: 'a' },
       binding: { type: 'binding', unit: 'a' },
       space: { type: 'namespace', unit: 'a' },
       stays: { type: 'settings', unit: 'a' },
-      moving: { type: 'release', unit: 'a', persistence: true },
+      beside: { type: 'settings', unit: 'c' },
+      moving: { type: 'release', unit: 'c', persistence: true },
       shrinking: { type: 'release', unit: 'b', persistence: true },
       returning: { type: 'release', unit: 'light', persistence: true },
       settings: { type: 'settings', unit: 'y' },
@@ -36,10 +45,11 @@ export function testKnownChanges(engine: RealEngine): void {
       leftover: { type: 'release', unit: 'gone' },
     };
     await driver.commit({ units, items });
-    const { stays, moving, shrinking, returning, settings, other, first } = items as Record<string, any>;
+    const { stays, beside, moving, shrinking, returning, settings, other, first } = items as Record<string, any>;
     const { gone: _, ...remaining } = units;
     const next = {
       stays,
+      beside,
       other,
       first,
       moving: { ...moving, unit: 'b' },
