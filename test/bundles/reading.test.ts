@@ -216,7 +216,13 @@ describe('a fleet.yaml', () => {
     expect(warnings).toMatch(/:6: takeOwnership: unknown field.*\n.*"helm.takeOwnership"/);
     expect(warnings).toMatch(/:7: targetNamespace: unknown field.*\n.*"namespace"/);
     const out = folderWith();
-    const { status, stderr } = await flotilla('synth', treeWith({ 'fleet.yaml': text }), '--out', out, '--strict');
+    const { status, stderr } = await flotilla(
+      'synth',
+      treeWith({ 'fleet.yaml': text.replace('  wait', '  version: 1.0.0\n  wait') }),
+      '--out',
+      out,
+      '--strict',
+    );
     expect([status, stderr.match(/^error: /gm)?.length, filesIn(out)]).toEqual([1, 4, {}]);
   });
 
