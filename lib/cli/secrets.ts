@@ -22,7 +22,7 @@ export function secretsCommand(program: Command, exit: Exit): void {
     withClusterOptions(secrets.command(name))
       .description(description)
       .argument('[dist]', 'the tree', 'dist')
-      .option('--sealed <folder>', 'the folder of sealed Secrets (default: sealed, beside the tree)')
+      .option('--sealed <folder>', 'the folder of sealed Secrets, beside the tree (default: sealed)')
       .action(async (dist: string, options: Options) => {
         const { readWorkspace } = require('../secrets/workspace') as typeof import('../secrets/workspace');
         const diagnostics: Diagnostic[] = [];
