@@ -1,8 +1,9 @@
 import { Testing } from 'cdk8s';
+import { ClusterChart } from '../../lib';
 import { Reporter } from '../../lib/base/diagnostics';
 import { type SecretFormat, type SecretUse, useSecret } from '../../lib/kernel/secrets/secrets';
 import { Unit } from '../../lib/kernel/unit';
-import { synthCluster, synthConstruct } from '../../lib/testing';
+import { synthApp, synthConstruct } from '../../lib/testing';
 
 const format: SecretFormat<'user' | 'password'> = {
   description: 'A login',
@@ -82,6 +83,9 @@ test('a credential is hashed once, however many clusters and UIs have it', () =>
     ingress: { baseDomain: 'example.com', ingressClass: 'nginx', controllers: { nginx: 'nginx' } },
     auth: { type: 'basicAuth', credentials: { username: 'ann', password: 'hashed-once' } },
   } as const;
-  for (let count = 0; count < 3; count++) synthCluster({ services, modules: { monitoring: { type: 'prometheus' } } });
+  synthApp((app) => {
+    for (const name of ['a', 'b', 'c'])
+      new ClusterChart(app, name, { services, modules: { monitoring: { type: 'prometheus' } } });
+  });
   expect(hashSync).toHaveBeenCalledTimes(1);
 });
