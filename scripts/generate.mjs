@@ -1,4 +1,5 @@
 // Remakes every generated file. With --check it names the stale ones and writes nothing.
+import { propsChecks } from './props-checks.mjs';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -14,7 +15,7 @@ import { isFresh, remember } from './step-cache.mjs';
  * A step has a `name`, lists its `inputs()`, and its `run()` gives `{ files, alsoRead? }`: text by path, and further
  * inputs found on the way. Files that `owns()` lists and `run()` does not give are left over, and are removed.
  */
-const STEPS = [kubernetesSchemas, crdImports, propsSchema, editorSchemas, apiFiles];
+const STEPS = [kubernetesSchemas, crdImports, propsSchema, propsChecks, editorSchemas, apiFiles];
 
 const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
 process.chdir(join(import.meta.dirname, '..'));

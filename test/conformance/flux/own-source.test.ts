@@ -24,7 +24,7 @@ function fleet({ own = '1', other = '1', waiting = 0, secret = 'absent', chart =
     for (let index = 0; index < waiting; index++) {
       const { spec, ...server } = OBJECTS.server(`waiting-${index}`);
       spec.template.spec.containers[0].envFrom = secret ? [{ secretRef: { name: secret } }] : [];
-      new Unit(cluster, `a-waiting-${index}`).add({ ...server, spec });
+      new Unit(cluster, `a-waiting-${index}`).add({ ...server, spec: { ...spec, replicas: 1 } });
     }
   };
 }

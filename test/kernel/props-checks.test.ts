@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { SILENT } from '../../lib/base/diagnostics';
+import { FORMATS } from '../../lib/base/schema/formats';
+import { SchemaValidator } from '../../lib/base/schema/validator';
+import { withValue } from '../../lib/base/with-value';
+import { propsChecks } from '../../lib/kernel/props-checks';
+import { PROPS_SCHEMAS } from '../../lib/kernel/validation';
+import { walk } from '../../lib/review/objects';
+import { INFRA, ISSUER, ingress, sso } from '../support/edge';
+
+test('the checks that are compiled at build time give the verdict of the validator', () => {
+  const good = JSON.parse(
+    JSON.stringify({
+      kubernetesVersion: '1.34',
+      common: INFRA,
+      modules: {
+        networking: { type: 'cilium', cilium: { podCidr: '10.20.0.0/16', maskSize: 24 } },
+        ingress: ingress({ certManager: { clusterIssuer: ISSUER } }),
+        auth: sso(),
+        logging: { type: 'loki', loki: { tsdbStartDate: '2024-11-20' } },
+      },
+    }),
+  );
+  const paths: (string | number)[][] = [];
+  walk(good, (_, path) => paths.push([...path], [...path, 'unknown']));
+  const checks = propsChecks(Object.fromEntries(Object.entries(FORMATS).map(([name, { test }]) => [name, test])));
+  const validator = new SchemaValidator(PROPS_SCHEMAS);
+  const verdicts = new Set<boolean>();
+  const values = fc.constantFrom(undefined, null, '', 'a b', 'none', -1, 1.5, true, [], {}, ['a'], { name: 'a' });
+  fc.assert(
+    fc.property(fc.constantFrom(...paths), values, (path, value) => {
+      const props = JSON.parse(JSON.stringify(withValue(good, path, value)));
+      const verdict = validator.validate(PROPS_SCHEMAS.named('ClusterChartProps'), props, SILENT);
+      expect(checks.ClusterChartProps!(props)).toBe(verdict);
+      verdicts.add(verdict);
+    }),
+    { seed: 20, numRuns: 1000 },
+  );
+  expect(verdicts.size).toBe(2);
+});
