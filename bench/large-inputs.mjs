@@ -4,9 +4,19 @@ import { join } from 'node:path';
 import { FLOTILLA } from './contenders.mjs';
 import { measure, median } from './measure.mjs';
 
+const OFF = { type: 'none' };
+const MODULES = {
+  ingress: { baseDomain: 'example.com', nginx: OFF },
+  logging: OFF,
+  policy: OFF,
+  dr: OFF,
+  monitoring: OFF,
+  tracing: OFF,
+};
+
 function synth(folder, name, releases) {
   const helm = { repositories: [{ name: 'acme', url: 'https://charts.example.com' }], releases };
-  const spec = { distributionVersion: 'v1.35.1', distribution: { modules: {} }, plugins: { helm } };
+  const spec = { distributionVersion: 'v1.35.1', distribution: { modules: MODULES }, plugins: { helm } };
   const file = { apiVersion: 'kfd.sighup.io/v1alpha2', kind: 'KFDDistribution', metadata: { name }, spec };
   writeFileSync(join(folder, `${name}.yaml`), JSON.stringify(file));
   const run = (round) => measure([...FLOTILLA, 'synth', `${name}.yaml`, '--out', `${name}-${round}`], folder);

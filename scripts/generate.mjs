@@ -1,5 +1,5 @@
 // Remakes every generated file. With --check it names the stale ones and writes nothing.
-import { propsChecks } from './props-checks.mjs';
+
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -8,6 +8,7 @@ import { crdImports } from './crd-imports.mjs';
 import { editorSchemas } from './editor-schemas.mjs';
 import { filesUnder, textOf } from './files.mjs';
 import { kubernetesSchemas } from './kubernetes-schemas.mjs';
+import { propsChecks } from './props-checks.mjs';
 import { propsSchema } from './props-schema.mjs';
 import { isFresh, remember } from './step-cache.mjs';
 

@@ -1,9 +1,9 @@
-import { FORMATS } from '../base/schema/formats';
-import { propsChecks } from './props-checks';
 import type { Reporter } from '../base/diagnostics';
+import { FORMATS } from '../base/schema/formats';
 import { type Schema, SchemaSet } from '../base/schema/schema';
 import type { SchemaValidator } from '../base/schema/validator';
 import generated from '../props.schema.json';
+import { propsChecks } from './props-checks';
 
 /** The schemas of the interfaces tagged as validated, and of the types they refer to. */
 export const PROPS_SCHEMAS = new SchemaSet(generated.definitions as unknown as Record<string, Schema>);

@@ -17,6 +17,7 @@ export class LocalChart {
   /** The text of every file that holds a template. */
   readonly templates: string;
   private readonly capabilityTests: string;
+  private readonly asked = new Map<string, boolean>();
 
   constructor(readonly path: string) {
     const entries = statSync(path).isDirectory() ? folderEntries(path, '') : archiveEntries(readFileSync(path), '');
@@ -36,7 +37,9 @@ export class LocalChart {
 
   /** Whether a template that looks at the cluster's APIs names this group. */
   asksAbout(group: string): boolean {
-    return this.capabilityTests.includes(group);
+    const asks = this.asked.get(group) ?? this.capabilityTests.includes(group);
+    this.asked.set(group, asks);
+    return asks;
   }
 }
 

@@ -1,9 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { LRUCache } from 'lru-cache';
 
 /** Raise it when the shape of anything stored changes. */
 const FORMAT = 2;
+
+const TEXT_IN_MEMORY = 48 * 2 ** 20;
 
 export function digest(content: string | Buffer): string {
   return createHash('sha256').update(content).digest('hex');
@@ -13,6 +16,8 @@ export function digest(content: string | Buffer): string {
 export class ContentCache {
   private readonly directory: string;
   private readonly underWay = new Map<string, Promise<unknown>>();
+  /** Similar clusters then share the very objects, and so what the checks remember of those. */
+  private readonly recent = new LRUCache<string, { readonly value: unknown }>({ maxSize: TEXT_IN_MEMORY });
 
   constructor(directory: string) {
     this.directory = resolve(directory);
@@ -22,12 +27,18 @@ export class ContentCache {
   /** A JSON value. A failure is not stored. */
   value<T>(key: readonly unknown[], produce: () => Promise<T> | T): Promise<T> {
     return this.once(key, async (path) => {
-      if (existsSync(path)) return JSON.parse(readFileSync(path, 'utf8')) as T;
-      const result = await produce();
-      const draft = `${path}.${randomUUID()}`;
-      writeFileSync(draft, JSON.stringify(result));
-      renameSync(draft, path);
-      return result;
+      const known = this.recent.get(path);
+      if (known) return known.value as T;
+      const stored = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+      const value = stored === undefined ? await produce() : (JSON.parse(stored) as T);
+      const text = stored ?? JSON.stringify(value);
+      if (stored === undefined) {
+        const draft = `${path}.${randomUUID()}`;
+        writeFileSync(draft, text);
+        renameSync(draft, path);
+      }
+      this.recent.set(path, { value }, { size: text.length });
+      return value;
     });
   }
 

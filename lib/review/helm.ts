@@ -7,7 +7,7 @@ import { parseObjects } from '../engines/parse-objects';
 import type { KubernetesObject } from '../kernel/kubernetes';
 import { builtInApis, chartFor } from './capabilities';
 import type { LocalChart } from './chart-files';
-import type { ContentCache } from './content-cache';
+import { type ContentCache, digest } from './content-cache';
 import { orRefusal, ProgramError, run } from './programs';
 import { withoutRandomData } from './random-data';
 
@@ -43,6 +43,7 @@ const TIME_ZONES = ['Etc/GMT+12', 'Etc/GMT-14'];
 
 /** Runs `helm template`, once for each distinct request. */
 export class Helm {
+  private readonly served = new Map<string | undefined, string>();
   private version: Promise<string> | undefined;
 
   constructor(private readonly cache: ContentCache) {}
@@ -67,7 +68,13 @@ export class Helm {
   /** The cache key of anything that is computed from a request alone. */
   async keyOf(request: RenderRequest): Promise<unknown[]> {
     this.version ??= run('helm', ['version', '--short']);
-    return [await this.version, builtInApis(request.kubernetesVersion), { ...request, chart: request.chart.digest }];
+    return [await this.version, this.servedBy(request.kubernetesVersion), { ...request, chart: request.chart.digest }];
+  }
+
+  private servedBy(version: string | undefined): string {
+    const served = this.served.get(version) ?? digest(builtInApis(version).join());
+    this.served.set(version, served);
+    return served;
   }
 
   private async run(request: RenderRequest, attempt: number): Promise<string> {

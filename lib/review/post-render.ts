@@ -7,12 +7,17 @@ import { isCrd, type KubernetesObject } from '../kernel/kubernetes';
 import type { ContentCache } from './content-cache';
 import { run } from './programs';
 import { applyOurRenderer, isOurRenderer } from './protection-patches';
+import { remembering } from './remember';
 
 export interface PostRendered {
   readonly objects: readonly KubernetesObject[];
   /** The patches that changed nothing, by their place in `postRenderers`. */
   readonly idle: readonly { readonly renderer: number; readonly patch: number }[];
 }
+
+const withOurs = remembering((objects: readonly KubernetesObject[], renderers: string) =>
+  (JSON.parse(renderers) as JsonValue[]).reduce(applyOurRenderer, objects),
+);
 
 /** Applies a HelmRelease's post-renderers with kustomize, a patch at a time, so that each one's effect is seen. */
 export async function postRender(
@@ -21,7 +26,7 @@ export async function postRender(
   cache: ContentCache,
 ): Promise<PostRendered> {
   const result = await applyUsers(rendered, given, cache);
-  return { ...result, objects: given.filter(isOurRenderer).reduce(applyOurRenderer, result.objects) };
+  return { ...result, objects: withOurs(result.objects, JSON.stringify(given.filter(isOurRenderer))) };
 }
 
 async function applyUsers(

@@ -19,6 +19,7 @@ import { servedVersions } from './objects';
 import { postRender } from './post-render';
 import { orRefusal, ProgramError } from './programs';
 import { valuesOf } from './release-values';
+import { remembering } from './remember';
 import type { Installed, Outcome, RenderedCluster, RenderedRelease } from './rendered-cluster';
 
 export interface RendererOptions extends ChartStoreOptions {
@@ -240,9 +241,13 @@ function settleNamespaces(objects: readonly Installed[]): void {
   for (const entry of objects) {
     const { object, release } = entry;
     const api = apiOf(object);
-    const { namespace: written, ...metadata } = object.metadata;
+    const written = object.metadata.namespace;
     const namespace = isBuiltInClusterScoped(api) || clusterScoped.has(api) ? undefined : written || release?.namespace;
-    if (namespace !== written)
-      entry.object = { ...object, metadata: namespace ? { ...metadata, namespace } : metadata } as KubernetesObject;
+    if (namespace !== written) entry.object = inNamespace(object, namespace);
   }
 }
+
+const inNamespace = remembering((object: KubernetesObject, namespace: string | undefined): KubernetesObject => {
+  const { namespace: _, ...metadata } = object.metadata;
+  return { ...object, metadata: namespace ? { ...metadata, namespace } : metadata } as KubernetesObject;
+});

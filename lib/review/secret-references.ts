@@ -3,6 +3,7 @@ import { isJsonObject, type JsonValue, stringAt, valueAt } from '../base/json';
 import { apiOf, groupOf, HELM_RELEASE, type KubernetesObject } from '../kernel/kubernetes';
 import { isKubernetesGroup } from './api/lifecycle';
 import { holdsPatterns, walk } from './objects';
+import { remembering } from './remember';
 
 export interface SecretReference {
   /** Absent when an object without a namespace leaves it to its controller. */
@@ -23,7 +24,7 @@ const KNOWN_GROUPS = ['monitoring.coreos.com', 'velero.io'];
 const HINTS_AT_SECRET = /secret(s|Name|Names)?$/i;
 
 /** The Secrets that an object cannot work without. Optional references are left out. */
-export function secretReferencesOf(object: KubernetesObject): SecretReference[] {
+export const secretReferencesOf = remembering((object: KubernetesObject): readonly SecretReference[] => {
   const group = groupOf(object);
   if (holdsPatterns(object) || apiOf(object) === '/ConfigMap') return [];
   const found: SecretReference[] = [];
@@ -72,7 +73,7 @@ export function secretReferencesOf(object: KubernetesObject): SecretReference[] 
     }
   });
   return found;
-}
+});
 
 function isKeySelector(value: JsonValue): boolean {
   return (

@@ -6,12 +6,15 @@ import { isKubernetesGroup, isServed, LIFETIMES, minorOf, OLDEST_MINOR } from '.
 import { limitViolationsOf } from '../api/limits';
 import { builtInSchema, SCHEMAS_MINOR, type Schema } from '../api/schema';
 import { violationsOf } from '../api/validate';
+import { remembering } from '../remember';
 import { finding, type RenderedCluster } from '../rendered-cluster';
 
 export type Objection = Pick<Diagnostic, 'severity' | 'message' | 'fix' | 'field'>;
 
 /** For a custom resource whose CRD is not at hand: only its metadata is known. */
 const ANY_RESOURCE: Schema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+
+const verdictOn = remembering(objectionsTo);
 
 /** What the cluster's API server would refuse, or warn of. */
 export function checkApiServer({ objects, kubernetesVersion }: RenderedCluster): Diagnostic[] {
@@ -21,7 +24,7 @@ export function checkApiServer({ objects, kubernetesVersion }: RenderedCluster):
       .map(({ object, destination }) => [`${destination} ${definedApi(object)}`, object]),
   );
   return objects.flatMap((entry) =>
-    objectionsTo(entry.object, minorOf(kubernetesVersion), crds.get(`${entry.destination} ${apiOf(entry.object)}`)).map(
+    verdictOn(entry.object, minorOf(kubernetesVersion), crds.get(`${entry.destination} ${apiOf(entry.object)}`)).map(
       (objection) => finding(entry, objection.message, objection),
     ),
   );

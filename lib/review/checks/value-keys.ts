@@ -2,6 +2,7 @@ import { type Diagnostic, formatPath } from '../../base/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, valueAt } from '../../base/json';
 import { didYouMean } from '../../base/suggest';
 import { withValue } from '../../base/with-value';
+import { isCrd } from '../../kernel/kubernetes';
 import type { LocalChart } from '../chart-files';
 import { ChartKeys, type KeyPath, type Suspect } from '../chart-keys';
 import type { Helm, Render, RenderRequest } from '../helm';
@@ -81,7 +82,9 @@ type Lines = ReadonlyMap<string, string>;
 
 function linesOf({ crds, templates, hooks }: Render): Lines {
   const lines = new Map([['crds', String(crds.length)]]);
-  walk([...templates, ...hooks].map(readable), (value, path) => {
+  // A CRD is most of the text, and nothing in it is random.
+  for (const crd of templates.filter(isCrd)) lines.set(crd.metadata.name, JSON.stringify(crd));
+  walk([...templates.filter((one) => !isCrd(one)), ...hooks].map(readable), (value, path) => {
     const texts =
       typeof value === 'string' ? value.split('\n') : [value && typeof value === 'object' ? '' : `=${value}`];
     for (const [index, text] of texts.entries()) lines.set(`${path.join('/')}:${index}`, text);
