@@ -4,7 +4,7 @@ import type { StoredTree } from '../../engines/tree-files';
 
 export function treeOnDisk(root: string): StoredTree {
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
-    const fix = 'name a folder that flotilla synth wrote';
+    const fix = 'run flotilla synth, or name the folder that it wrote';
     throw new ConfigError([{ severity: 'error', source: root, message: 'is not a folder', fix }]);
   }
   return {
