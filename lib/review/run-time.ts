@@ -6,10 +6,10 @@ import type { Installed, RenderedCluster } from './rendered-cluster';
 
 /** What operators and hooks make, which no render shows: as the inventory declares, and as well-known kinds imply. */
 export function objectsAtRunTime({ tree, objects }: RenderedCluster): Pick<Installed, 'object' | 'destination'>[] {
-  const sites = [...new Set(objects.map(({ destination }) => destination))];
+  const destinations = [...new Set(objects.map(({ destination }) => destination))];
   return [
     ...tree.inventory.runtimeObjects.flatMap((made) =>
-      sites.map((destination) => ({ destination, object: standIn(made) })),
+      destinations.map((destination) => ({ destination, object: standIn(made) })),
     ),
     ...objects.flatMap(({ object, destination }) =>
       impliedBy(object).map((made) => ({ destination, object: standIn(made) })),

@@ -93,7 +93,7 @@ test('a Fleet plans for the clusters that get the bundle, and a lone cluster war
     ['a'],
     ['c'],
   ]);
-  expect(warningsOf(synthBundle(shop))).toContain('gives no plan here');
+  expect(warningsOf(synthBundle(shop))).toContain('a rollout plan needs every cluster of a Fleet');
 });
 
 test('synth --cluster ships one wave, writes the whole plan and leaves the other clusters alone', async () => {

@@ -3,6 +3,7 @@ import { parseAllDocuments } from 'yaml';
 import { type BundleConfig, ClusterChart, type ClusterChartProps, type FleetAppProps } from '../../lib';
 import { ConfigError, type Diagnostic, formatDiagnostics, isError, Reporter } from '../../lib/base/diagnostics';
 import { toYaml, toYamlDocuments } from '../../lib/base/yaml/writer';
+import { engineOf } from '../../lib/engines/engines';
 import { readInputs } from '../../lib/formats/inputs';
 import { fleetRecordsOf } from '../../lib/rancher/records';
 import { type SynthesizedCluster, synthApp, synthCluster } from '../../lib/testing';
@@ -51,7 +52,7 @@ export async function synthFolder(
   if (objects.length > 0) paths.push(savedObjects(objects));
   const read: Diagnostic[] = [];
   const plans: any[] = [];
-  const options = { delivery: props.delivery, onRollout: (plan: unknown) => void plans.push(plan) };
+  const options = { engine: engineOf(props.delivery), onRollout: (plan: unknown) => void plans.push(plan) };
   const inputs = await readInputs(paths, options, new Reporter((diagnostic) => read.push(diagnostic)));
   if (read.some(isError)) throw new ConfigError(read);
   const all = synthApp((app) => {
