@@ -1,5 +1,5 @@
-import { ChartState, ORDER } from './chart-state';
 import type { Construct } from 'constructs';
+import { ChartState, ORDER } from './chart-state';
 import { reporterFor } from './environment';
 import { validateProps } from './validation';
 

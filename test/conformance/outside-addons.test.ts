@@ -1,5 +1,5 @@
 // Add-ons in packages of their own, each installed with its own second copy of Flotilla.
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYamlValues } from '../../lib/base/yaml/reader';
 import { filesIn, folderWith } from '../support/folders';
@@ -39,15 +39,16 @@ app.synth();
 /** Our tracing module and its components, with their imports changed and a schema made from their own props. */
 function copyTracing(folder: string): void {
   const src = join(folder, 'src');
-  for (const path of [
-    'modules/tracing',
-    'components/tempo',
-    'components/object-storage',
-    'components/user-credentials.ts',
-  ]) {
-    cpSync(join(ROOT, 'lib', path), join(src, path), { recursive: true });
-  }
-  for (const [path, text] of Object.entries(filesIn(src))) {
+  // A Set's iterator also visits the files that are added on the way.
+  const paths = new Set(['modules/tracing/tracing-module.ts']);
+  for (const path of paths) {
+    const text = readFileSync(join(ROOT, 'lib', path), 'utf8');
+    for (const [, target] of text.matchAll(/(?:from |require\()'(\.[^']*)'/g)) {
+      const imported = join(path, '..', target!);
+      if (imported !== 'addon') paths.add(imported.endsWith('.json') ? imported : `${imported}.ts`);
+    }
+    expect(path).toMatch(/^(modules|components)\//);
+    mkdirSync(join(src, path, '..'), { recursive: true });
     const outside = text
       .replace(/'(\.\.\/)+addon'/g, "'cdk8s-flotilla/addon'")
       .replace(/^ +builtIn: .*\n/m, '')
@@ -100,7 +101,9 @@ new Release<Values>(new FleetApp(), 'a', { ...release, values: { replicas: 'one'
         join(folder, 'package.json'),
         JSON.stringify({ ...manifest, name, dependencies, peerDependencies: peers }),
       );
-      cpSync(join(TENANTS, 'tsconfig.json'), join(folder, 'tsconfig.json'));
+      const config = readJson(join(TENANTS, 'tsconfig.json'));
+      config.compilerOptions.resolveJsonModule = true;
+      writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify(config));
       run(folder, 'npm', 'install');
     };
     cpSync(join(TENANTS, 'src'), join(tenants, 'src'), { recursive: true });

@@ -105,7 +105,7 @@ needs({ programs: ['npm', 'git'] }).describe('the package', () => {
 
     test('it holds code, schemas and its papers, and every dependency that the code loads and no other', () => {
       const allowed =
-        /^(build\/(lib|imports)\/.*\.(js|d\.ts|schema\.json)|schemas\/.*\.json|(docs|examples)\/.*|package\.json|[A-Z]+\.md|api\.txt|main\.ts|LICENSE)$/;
+        /^(build\/(lib|imports)\/.*\.(js|d\.ts|json)|schemas\/.*\.json|(docs|examples)\/.*|package\.json|[A-Z]+\.md|api\.txt|main\.ts|LICENSE)$/;
       expect(files().filter((path) => !allowed.test(path))).toEqual([]);
       expect(files()).toContain('schemas/furyctl.schema.json');
       expect(files()).not.toContain('build/lib/cli/main.d.ts');
