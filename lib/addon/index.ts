@@ -1,3 +1,4 @@
+export { unpack } from '../base/archive';
 export { credentialPaths } from '../base/credentials';
 export { ConfigError, type Diagnostic, type FieldPath, isError, passes, Reporter, SILENT } from '../base/diagnostics';
 export {
@@ -26,11 +27,12 @@ export { displayPath, readBytes, readText } from '../base/user-files';
 export { withValue } from '../base/with-value';
 export { parseYaml, readYamlFile, YamlDocument } from '../base/yaml/reader';
 export { typeScalar } from '../base/yaml/scalars';
-export { toYaml } from '../base/yaml/writer';
+export { toYaml, toYamlDocuments } from '../base/yaml/writer';
 export { oncePerApp } from '../kernel/app-cache';
 export { builtInKind, isBuiltInClusterScoped, isBuiltInGroup } from '../kernel/built-in-apis';
 export type { CommonProps, Resources } from '../kernel/common-props';
 export { DEPENDENCIES, dependenciesOf } from '../kernel/dependencies';
+export { download } from '../kernel/downloads';
 export { environmentOf, setEnvironment } from '../kernel/environment';
 export type {
   Alias,
@@ -42,8 +44,9 @@ export type {
   ReleaseOverrides,
   RepositoryChart,
 } from '../kernel/helm/chart-facts';
-export { LONGEST_RELEASE_NAME } from '../kernel/helm/names';
-export { mergePatch, patching, podPatch } from '../kernel/helm/post-renderers';
+export { isArchiveUrl, LONGEST_RELEASE_NAME } from '../kernel/helm/names';
+export { CHART_OUTPUT, isRemoteResource, type OwnKustomization } from '../kernel/helm/own-kustomization';
+export { mergePatch, OPTIONAL_PATCH, patching, podPatch } from '../kernel/helm/post-renderers';
 export { majorOf, Release, type ReleaseProps } from '../kernel/helm/release';
 export { chartVersionOf } from '../kernel/helm/versions';
 export { type ChartImage, mirrorsOf, nest, parseImage, useImage, usePullSecrets } from '../kernel/images';
@@ -55,6 +58,7 @@ export {
   describeObject,
   FLUX_NAMESPACE,
   groupOf,
+  identityOf,
   KEEP_ON_UNINSTALL,
   type KubernetesObject,
   kube,
@@ -88,6 +92,7 @@ export {
 } from '../kernel/secrets/secrets';
 export { type LabelSelector, selects } from '../kernel/selectors';
 export { defineService, type Service } from '../kernel/services';
+export { addShared } from '../kernel/shared-units';
 export { engineCapabilities } from '../kernel/tree-app';
 export { freeId, Unit } from '../kernel/unit';
 export { UNITS } from '../kernel/unit-info';
@@ -95,6 +100,7 @@ export { Addon, type BuildContext } from '../kit/addon';
 export type { AddonClass, AddonProps, AddonRules } from '../kit/addon-rules';
 export { type Dashboard, rateOf, slowestOf } from '../kit/dashboards';
 export { CopyFilter, reportLeftOut } from '../kit/helm/copy-filter';
+export { withLocalDependencies } from '../kit/helm/dependencies';
 export { helmIgnores, toExpression } from '../kit/helm/ignore';
 export { imageMoves } from '../kit/helm/image-moves';
 export { shieldFromTpl } from '../kit/helm/text';

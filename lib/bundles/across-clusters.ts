@@ -1,5 +1,6 @@
 import { didYouMean, type Reporter } from '../addon';
 import type { RolloutPlan } from '../rancher/rollout-plan';
+import { afterFleet } from './advice';
 import type { BundleSpec } from './props';
 import { planRollout, type RolloutTarget } from './rollout';
 import { allTargetsOf, customizationsFor, DISPLAY_NAME_LABEL, matches } from './targeting';
@@ -30,7 +31,7 @@ export function surveyBundle(
   if (stray) {
     report
       .at('targets')
-      .warn(`only customizes, so ${stray.id} gets the bundle too`, 'restrict it with overrideTargets');
+      .warn(`only customizes, so ${stray.id} gets the bundle too`, afterFleet('restrict it with overrideTargets'));
   }
   return rolloutStrategy && planRollout(name, rolloutStrategy, clusters.filter(gets), report.at('rolloutStrategy'));
 }

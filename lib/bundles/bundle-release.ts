@@ -1,5 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import {
+  addShared,
   type ChartSource,
   deepMerge,
   engineCapabilities,
@@ -58,7 +59,7 @@ export function addRelease(
     namespace,
     createNamespace,
     final,
-    chart: withLogin(unit, chart, job),
+    chart: withAuthority(unit, withLogin(unit, chart, job), job, name),
     values: movesValues ? undefined : values,
     spec: deepMerge(
       fluxSpec,
@@ -123,7 +124,15 @@ function withLogin(unit: Unit, chart: ChartSource, { config, resolved, report }:
   // Rancher Fleet reads the login where it runs, and not on the cluster.
   const byFlux = !engineCapabilities(unit)?.runsBundles;
   if (byFlux && ('gitUrl' in chart || !environmentOf(unit).common.chartRepository)) {
-    const keys = url.startsWith('ssh:') ? ['identity', 'known_hosts'] : ['password', 'username'];
+    const login = url.startsWith('ssh:') ? ['identity', 'known_hosts'] : ['password', 'username'];
+    // Flux reads the authority of a git repository in the login's Secret alone.
+    const keys = config.helmCa && url.startsWith('https:') && 'gitUrl' in chart ? [...login, 'ca.crt'] : login;
+    if (!config.helmCa) {
+      report.advise(
+        `Flux does not read the key cacerts of Secret ${name}`,
+        "if it has one, name the Secret's file as an input too, or in TypeScript set helmCa",
+      );
+    }
     requireSecret(unit, {
       namespace: resolved.namespace,
       name,
@@ -133,4 +142,20 @@ function withLogin(unit: Unit, chart: ChartSource, { config, resolved, report }:
     });
   }
   return { ...chart, secretName: name };
+}
+
+/** A certificate is no secret, so the Secret in which Flux wants it is part of the tree. */
+function withAuthority(unit: Unit, chart: ChartSource, { config, resolved }: BundleJob, release: string): ChartSource {
+  if (!config.helmCa || !('repository' in chart) || engineCapabilities(unit)?.runsBundles) return chart;
+  const metadata = { name: `${release}-chart-ca`, namespace: resolved.namespace };
+  const certificates = config.helmCa.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+  if (certificates.length === 0) environmentOf(unit).report.at('helmCa').error('holds no certificate in PEM');
+  const secret = {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata,
+    stringData: { 'ca.crt': `${certificates.join('\n')}\n` },
+  };
+  addShared(unit, { name: 'chart-authorities', commitSecrets: true }, secret);
+  return { ...chart, caSecretName: metadata.name };
 }

@@ -4,6 +4,7 @@ import { fleetRecordsOf } from '../rancher/records';
 import { checkBundle } from './checks';
 import { contentOf } from './content';
 import { clusterOf } from './context';
+import { labelsOf, placeBundle } from './dependencies';
 import { BundleFolder } from './folder';
 import { install } from './install';
 import { ResolvedOptions } from './merge-options';
@@ -58,10 +59,13 @@ export class Bundle extends Addon {
     ]);
     const remember = rememberFor(this, [name, config.path, config.root, config.exclude]);
     const folder = remember('folder', report, (reading) => BundleFolder.open(config, reading));
-    if (!folder) return;
-    const job = { name, config, resolved, folder, remember, report, scope: this };
-    const content = contentOf(job);
-    if (!content) return;
+    const job = folder && { name, config, resolved, folder, remember, report, scope: this };
+    const content = job && contentOf(job);
+    if (!job || !content) {
+      // Its dependents still find it, so that one cause gives one error.
+      placeBundle(this, { name, labels: labelsOf(name, config, cluster), wants: [], units: [], report });
+      return;
+    }
     const { constructs } = config;
     const chartProps = { namespace: resolved.namespace, disableResourceNameHashes: true };
     const { objects = [], units = [] } =

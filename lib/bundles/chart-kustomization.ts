@@ -1,37 +1,23 @@
-import { posix } from 'node:path';
 import {
-  groupOf,
-  isJsonObject,
+  CHART_OUTPUT,
   type JsonObject,
-  type JsonValue,
   type KubernetesObject,
   listAt,
   mapAt,
-  mergePatch,
-  parseYaml,
-  type Reporter,
+  OPTIONAL_PATCH,
+  passes,
   stringAt,
   toYaml,
   valueAt,
 } from '../addon';
 import { reportingPatchErrors } from '../patches/patch-error';
-import { literally, type PatchTarget, targetMatcher } from '../patches/target';
+import { literally, targetMatcher } from '../patches/target';
 import { withoutNameHashes } from '../patches/user-secrets';
-import { CHART_OUTPUT, isInline, type Kustomization } from './kustomization';
+import type { Kustomization } from './kustomization';
+import { type Changes, changesOf, type Patch } from './kustomize-changes';
 
-const ADDING = ['resources', 'bases', 'configMapGenerator', 'secretGenerator'];
-const PATCHING = ['patchesStrategicMerge', 'patches', 'patchesJson6902'];
-const HARMLESS = [
-  'apiVersion',
-  'kind',
-  'metadata',
-  'generatorOptions',
-  'sortOptions',
-  'images',
-  'replicas',
-  'namespace',
-];
-const SCALED = 'Deployment|ReplicaSet|ReplicationController|StatefulSet';
+const ADDING = ['resources', 'bases', 'configMapGenerator', 'secretGenerator', 'generators'];
+const GENERATED = { configMapGenerator: 'ConfigMap', secretGenerator: 'Secret' } as const;
 
 /** What a kustomization does to a chart, in the two parts that Flux can take. */
 export interface ChartKustomization {
@@ -41,108 +27,117 @@ export interface ChartKustomization {
   readonly postRenderers: readonly JsonObject[];
 }
 
-interface Patch {
-  readonly body: JsonValue;
-  readonly target: PatchTarget;
-  readonly options?: JsonValue;
-  readonly report: Reporter;
-}
-
 /** The post-renderer that moves every object of a release. */
 export function intoNamespace(namespace: string): JsonObject {
   const patch = toYaml([{ op: 'add', path: '/metadata/namespace', value: namespace }]);
   return { kustomize: { patches: [{ target: { kind: '.*' }, patch }] } };
 }
 
-/** Flux runs no kustomization over a chart, so its own objects are built here and its patches become a post-renderer. */
+/** Flux runs no kustomization over a chart, so its own objects are built here and its changes become a post-renderer. */
 export function splitKustomization(
   kustomization: Kustomization,
   commitSecrets = false,
 ): ChartKustomization | undefined {
-  const { fields, report } = kustomization;
-  const others = Object.keys(fields).filter(
-    (key) => fields[key] && ![...ADDING, ...PATCHING, ...HARMLESS].includes(key),
-  );
-  for (const field of others) {
-    report
-      .at(field)
-      .error(
-        "cannot be applied to a chart's objects: Flux takes only patches and images for those",
-        "write it as patches or chart values, or move it into a base if it is for the kustomization's own resources",
-      );
-  }
-  if (others.length > 0) return undefined;
-  const patches = PATCHING.flatMap((field) =>
-    listAt(fields, field).flatMap((entry, index) => patchesOf(entry, kustomization, report.at(field, index))),
-  );
-  const own = {
-    ...Object.fromEntries([...ADDING, 'generatorOptions'].map((field) => [field, fields[field]])),
-    resources: listAt(fields, 'resources').filter((entry) => entry !== CHART_OUTPUT),
-  };
-  const adds = ADDING.some((field) => listAt(own, field).length > 0);
-  const plain = adds ? kustomization.build(own) : [];
+  const levels: Changes[] = [];
+  if (
+    !passes(kustomization.top.report, (report) => levels.push(...changesOf(kustomization, kustomization.top, report)))
+  )
+    return undefined;
+  const build = (fieldsOf: (level: Changes) => JsonObject): readonly KubernetesObject[] | undefined =>
+    levels.some(({ fields }) => ADDING.some((field) => listAt(fields, field).some((entry) => entry !== CHART_OUTPUT)))
+      ? kustomization.build(new Map(levels.map((level) => [level.file, fieldsOf(level)])))
+      : [];
+  const plain = build(({ fields }) => addingPart(fields, (entry) => !merges(entry)));
   if (!plain) return undefined;
   const named = withoutNameHashes(withoutNameHashes(plain, 'ConfigMap'), 'Secret');
-  const forChart = patches.filter((patch) => !isForOneOf(named, patch));
+  const isOwn = (entry: JsonObject, kind: string): boolean =>
+    !merges(entry) || named.some((object) => object.kind === kind && object.metadata.name === entry.name);
+
+  const forChart = levels
+    .flatMap((level) => [...generatorPatches(kustomization, level, isOwn), ...level.patches])
+    .filter((patch) => !isForOneOf(named, patch));
   for (const patch of commitSecrets ? [] : forChart.filter(writesSecretData)) {
     patch.report.error(
       "writes data into a chart's Secret, and would be committed",
       'use helm.valuesFrom, or set commitSecrets',
     );
   }
-  const scaling = listAt(fields, 'replicas').map((entry) =>
-    mergePatch(
-      { kind: SCALED, name: literally(stringAt(entry, 'name') ?? '') },
-      { spec: { replicas: valueAt(entry, 'count') } },
-    ),
-  );
-  const { images } = fields;
-  const namespace = stringAt(fields, 'namespace');
-  const changes = patches.length + scaling.length > 0 || images || namespace;
-  const objects =
-    adds && changes
-      ? kustomization.build({ ...own, patches: [...patches.map(toEntry), ...scaling], images, namespace })
-      : plain;
+  const objects = build((level) => ({
+    ...addingPart(level.fields, isOwn),
+    ...level.metadataFields,
+    patches: level.patches.filter((patch) => !patch.isMetadata).map(toEntry),
+    images: level.images,
+    namespace: level.namespace,
+  }));
   // A chart's objects may be rendered with no namespace, and a target that has one would then miss them.
-  const entries = [
-    ...forChart.map((patch) =>
-      toEntry({ ...patch, options: undefined, target: { ...patch.target, namespace: undefined } }),
-    ),
-    ...scaling,
-  ];
+  const patches = forChart.map((patch) =>
+    toEntry({ ...patch, options: undefined, target: { ...patch.target, namespace: undefined } }),
+  );
+  const images = levels.flatMap((level) => level.images);
+  const kustomize = {
+    patches: patches.length > 0 ? patches : undefined,
+    images: images.length > 0 ? images : undefined,
+  };
+  const namespace = levels.findLast((level) => level.namespace)?.namespace;
   return {
     // The chart names a generated ConfigMap without its hash, and nothing rewrites that.
     objects: withoutNameHashes(objects ?? [], 'ConfigMap'),
     postRenderers: [
-      ...(entries.length > 0 || images
-        ? [{ kustomize: { patches: entries.length > 0 ? entries : undefined, images } }]
-        : []),
+      ...(kustomize.patches || kustomize.images ? [{ kustomize }] : []),
       ...(namespace ? [intoNamespace(namespace)] : []),
     ],
   };
 }
 
-function patchesOf(entry: JsonValue, { folder, dir }: Kustomization, report: Reporter): Patch[] {
-  const given = typeof entry === 'string' ? { [isInline(entry) ? 'patch' : 'path']: entry } : entry;
-  const [path, text = ''] = [stringAt(given, 'path'), stringAt(given, 'patch')];
-  const documents = path
-    ? folder.documents(posix.join(dir, path), report)
-    : parseYaml(text, `${report.locate().source} (the patch)`, report);
-  return (documents ?? []).flatMap(({ value: body }) => {
-    const options = valueAt(given, 'options');
-    if (isJsonObject(valueAt(given, 'target'))) return [{ body, target: mapAt(given, 'target'), options, report }];
-    const [kind, name] = [stringAt(body, 'kind'), stringAt(body, 'metadata', 'name')];
-    if (!kind || !name) {
-      report.error('needs a target, or a kind and a metadata.name');
-      return [];
-    }
-    const group = literally(groupOf({ apiVersion: stringAt(body, 'apiVersion') ?? '' })) || undefined;
-    return [{ body, target: { group, kind, name: literally(name) }, options, report }];
-  });
+function merges({ behavior }: JsonObject): boolean {
+  return behavior === 'merge' || behavior === 'replace';
 }
 
-function toEntry({ body, target, options }: Patch): JsonObject {
-  return { target, patch: toYaml(body), options };
+/** The fields that add objects, with the generators that pass a test. */
+function addingPart(fields: JsonObject, keeps: (generator: JsonObject, kind: string) => boolean): JsonObject {
+  const { apiVersion, kind, bases, components, generators, generatorOptions } = fields;
+  const generated = Object.entries(GENERATED).map(([field, made]) => [
+    field,
+    listAt(fields, field).filter((entry) => keeps(mapAt(entry), made)),
+  ]);
+  const resources = listAt(fields, 'resources').filter((entry) => entry !== CHART_OUTPUT);
+  return {
+    apiVersion,
+    kind,
+    resources,
+    bases,
+    components,
+    generators,
+    generatorOptions,
+    ...Object.fromEntries(generated),
+  };
+}
+
+/** A generator that merges into an object of the chart, or replaces its data, is a patch to that object. */
+function generatorPatches(
+  kustomization: Kustomization,
+  { file, fields, report }: Changes,
+  isOwn: (entry: JsonObject, kind: string) => boolean,
+): Patch[] {
+  return Object.entries(GENERATED).flatMap(([field, kind]) =>
+    listAt(fields, field).flatMap((entry, index): Patch[] => {
+      const { behavior, ...generator } = mapAt(entry);
+      if (isOwn(mapAt(entry), kind)) return [];
+      const alone = { generatorOptions: fields.generatorOptions, [field]: [generator] };
+      const [made] = kustomization.build(new Map([[file, alone]]), file) ?? [];
+      if (!made) return [];
+      const { data, binaryData, metadata } = made;
+      const common = { target: { kind, name: literally(String(generator.name)) }, report: report.at(field, index) };
+      const head = { apiVersion: 'v1', kind, metadata: { ...metadata, name: generator.name, namespace: undefined } };
+      const emptying = { ...common, body: { ...head, data: null, binaryData: null, stringData: null } };
+      return [...(behavior === 'replace' ? [emptying] : []), { ...common, body: { ...head, data, binaryData } }];
+    }),
+  );
+}
+
+function toEntry({ body, target, options, isMetadata }: Patch): JsonObject {
+  // A chart need not have every kind that labels and annotations are set on.
+  return { target, patch: (isMetadata ? OPTIONAL_PATCH : '') + toYaml(body), options };
 }
 
 /** Whether a patch names one object, and that is not the chart's. */

@@ -1,4 +1,5 @@
 import { isDnsSubdomain, isVersionRange, type LabelSelector, type Reporter, type StringMap, valueAt } from '../addon';
+import { afterFleet } from './advice';
 import { ROOT_ONLY } from './merge-options';
 import type { BundleOptions } from './option-props';
 import type { BundleConfig, RolloutSize, RolloutStrategy } from './props';
@@ -18,19 +19,25 @@ export function checkBundle(config: BundleConfig, report: Reporter): void {
   }
   for (const { target, path } of allTargetsOf(config)) {
     const at = report.at(...path);
-    if (!hasTest(target)) at.warn('has no test, so it matches no cluster', 'clusterSelector: {} matches every cluster');
+    if (!hasTest(target))
+      at.warn('has no test, so it matches no cluster', afterFleet('clusterSelector: {} matches every cluster'));
     checkSelector(target.clusterSelector, at.at('clusterSelector'));
     checkSelector(target.clusterGroupSelector, at.at('clusterGroupSelector'));
   }
   for (const { target, path } of customizationsOf(config)) {
     checkOptions(target, report.at(...path));
     for (const field of ROOT_ONLY.filter((one) => valueAt(target, ...one) !== undefined)) {
-      report.at(...path, ...field).warn('has no effect in a customization', 'set it for the whole bundle');
+      report.at(...path, ...field).warn('has no effect in a customization', afterFleet('set it for the whole bundle'));
     }
   }
   for (const [index, { name, selector }] of (config.dependsOn ?? []).entries()) {
     const at = report.at('dependsOn', index);
-    if (!name && !selector) at.error('needs a name or a selector', 'indent matchLabels below selector');
+    if (!name && !selector) {
+      at.warn(
+        'has no name or selector, so it is skipped, as Fleet does up to 0.14',
+        afterFleet('indent matchLabels below selector'),
+      );
+    }
     checkSelector(selector, at.at('selector'));
   }
   for (const [index, { image, tagName }] of (config.imageScans ?? []).entries()) {

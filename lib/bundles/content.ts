@@ -1,12 +1,22 @@
 import { join, posix } from 'node:path';
 import type { Construct } from 'constructs';
-import { type ChartSource, type JsonObject, type KubernetesObject, labelOf, type Reporter } from '../addon';
+import {
+  type ChartSource,
+  download,
+  engineCapabilities,
+  type JsonObject,
+  type KubernetesObject,
+  labelOf,
+  type Reporter,
+} from '../addon';
+import { afterFleet } from './advice';
 import { isRemote, remoteChart } from './chart-address';
 import { splitKustomization } from './chart-kustomization';
 import { type BundleFolder, FLEET_FILES } from './folder';
 import { Kustomization } from './kustomization';
-import { apisOf, chartOfTemplates, kustomized, readBundleChart } from './local-chart';
+import { apisOf, chartOfTemplates, kustomized, packedChart, readBundleChart } from './local-chart';
 import type { ResolvedOptions } from './merge-options';
+import { ownKustomization } from './own-kustomization';
 import type { BundleConfig } from './props';
 import { MANIFEST_FILE, readRawManifests } from './raw-manifests';
 import type { Remember } from './remember';
@@ -43,23 +53,38 @@ export function contentOf(job: BundleJob): Content | undefined {
   if (dir && !hasKustomization) {
     resolved
       .at('kustomize', 'dir')
-      .warn(`has no effect: the bundle has no file ${file}`, "write it from the bundle's folder");
+      .warn(`has no effect: the bundle has no file ${file}`, afterFleet("write it from the bundle's folder"));
   }
   if (!hasChart && !hasKustomization) return rawContent(job, overlays);
   if (overlays.length > 0) {
     const style = hasChart ? 'a chart' : 'a kustomization';
-    resolved.at('yaml', 'overlays').warn(`has no effect beside ${style}`, 'use kustomize.dir');
+    resolved.at('yaml', 'overlays').warn(`has no effect beside ${style}`, afterFleet('use kustomize.dir'));
   }
   const release = hasChart ? chartOf(job) : {};
   const rest = hasKustomization
-    ? remember(['kustomize', file, hasChart, config.commitSecrets], job.report, (report) => {
-        const kustomization = Kustomization.read(folder, file, report);
-        if (hasChart) return kustomization && splitKustomization(kustomization, config.commitSecrets);
-        const objects = kustomization?.build();
-        return objects && { objects };
-      })
+    ? remember(['kustomize', file, hasChart, config.commitSecrets], job.report, (report) =>
+        kustomizedContent(job, file, hasChart, report),
+      )
     : { objects: [] };
   return release && rest && { ...release, ...rest };
+}
+
+function kustomizedContent(job: BundleJob, file: string, hasChart: boolean, report: Reporter): Content | undefined {
+  const { scope, name, folder, config } = job;
+  const kustomization = Kustomization.read(folder, file, report);
+  if (!kustomization) return undefined;
+  const own = engineCapabilities(scope)?.runsBundles && ownKustomization(kustomization, hasChart, config.commitSecrets);
+  // Fleet too runs a kustomization over a chart, which for a bundle that has none is empty.
+  if (own)
+    return {
+      objects: [],
+      postRenderers: [{ kustomization: own }],
+      ...(hasChart ? {} : { chart: chartOfTemplates(labelOf('bundle', name), name, new Map()) }),
+    };
+  if (!kustomization.resolveRemotes((url, at) => download(scope, { kind: 'resource', url }, at))) return undefined;
+  if (hasChart) return splitKustomization(kustomization, config.commitSecrets);
+  const objects = kustomization.build();
+  return objects && { objects };
 }
 
 /** The files in which encrypted objects may be found. */
@@ -83,8 +108,13 @@ function chartOf(job: BundleJob): Omit<Content, 'objects'> | undefined {
   const { chart: path = '', repo, version } = resolved.options.helm ?? {};
   if (isRemote(resolved) && (repo || !folder.has(path))) {
     remember('unused', job.report, (report) => warnOfUnusedManifests(folder, report));
-    const chart = remoteChart(resolved);
-    return chart && { chart };
+    const chart = remoteChart(resolved, engineCapabilities(job.scope)?.runsBundles ?? false);
+    if (!chart || !('kind' in chart)) return chart && { chart };
+    return remember(['download', chart], resolved.at('helm', 'chart'), (report) => {
+      const content = download(job.scope, chart, report);
+      const local = content && packedChart(labelOf('bundle', name), content);
+      return local && { chart: local, provides: apisOf(local) };
+    });
   }
   if (version) resolved.at('helm', 'version').warn('has no effect on a local chart', 'remove it');
   const layers = [config, ...customizationsOf(config).map(({ target }) => target)];
@@ -107,7 +137,7 @@ function warnOfUnusedManifests(folder: BundleFolder, report: Reporter): void {
       continue;
     const text = folder.bytes(file, report)?.toString() ?? '';
     if (!/^kind:/m.test(text) || !/^apiVersion:/m.test(text)) continue;
-    const fix = 'list it in a kustomization.yaml, or move it into a bundle of its own';
+    const fix = afterFleet('list it in a kustomization.yaml, or move it into a bundle of its own');
     folder.reporterOf(file, report).warn('is left out: beside a chart, no loose manifest is installed', fix);
   }
 }

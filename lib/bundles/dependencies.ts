@@ -6,12 +6,16 @@ import {
   defineRegistry,
   dependenciesOf,
   didYouMean,
+  engineCapabilities,
+  type JsonObject,
   type Reporter,
   type StringMap,
   selects,
   UNITS,
 } from '../addon';
-import type { BundleDependency } from './props';
+import { RANCHER_FLEET_LABELS, RANCHER_WORKSPACE } from '../rancher/names';
+import { OUTSIDE_DEPENDENCIES } from '../rancher/outside-bundles';
+import type { BundleCluster, BundleConfig, BundleDependency } from './props';
 
 /** A bundle that a cluster gets. */
 export interface PlacedBundle {
@@ -25,6 +29,15 @@ export interface PlacedBundle {
 
 const BUNDLES = defineRegistry<PlacedBundle>('flotilla/bundles');
 const AWAITED_UNITS = defineRegistry<string>('flotilla/awaited-units');
+
+/** The labels by which other bundles select one. */
+export function labelsOf(name: string, { labels }: BundleConfig, cluster: BundleCluster): StringMap {
+  return {
+    ...labels,
+    [RANCHER_FLEET_LABELS.bundleName]: name,
+    [RANCHER_FLEET_LABELS.bundleNamespace]: cluster.namespace ?? RANCHER_WORKSPACE,
+  };
+}
 
 /** Registers a bundle. Bundles may name each other in any order, so a finalizer links them. */
 export function placeBundle(scope: Construct, bundle: PlacedBundle): void {
@@ -43,8 +56,14 @@ function linkBundles(cluster: BuiltCluster): void {
   for (const { wants, units, report } of bundles) {
     for (const [index, want] of wants.entries()) {
       const found = unitsFor(want, bundles, unitNames);
-      if (found.length === 0) reportMissing(want, bundles, unitNames, report.at('dependsOn', index));
-      for (const unit of units) for (const on of found) DEPENDENCIES.add(cluster.chart, { unit, on });
+      const at = report.at('dependsOn', index);
+      if (!found && engineCapabilities(cluster.chart)?.runsBundles) {
+        at.warn('means no bundle of this tree, so Fleet waits until another GitRepo brings one');
+        for (const unit of units) OUTSIDE_DEPENDENCIES.add(cluster.chart, { unit, entry: want as JsonObject });
+      } else if (!found) {
+        reportMissing(want, bundles, unitNames, at);
+      }
+      for (const unit of units) for (const on of found ?? []) DEPENDENCIES.add(cluster.chart, { unit, on });
     }
   }
   const awaited = [...dependenciesOf(cluster).values()].flatMap(({ named, implied }) => [...named, ...implied]);
@@ -55,10 +74,10 @@ function unitsFor(
   { name, selector }: BundleDependency,
   bundles: readonly PlacedBundle[],
   unitNames: readonly string[],
-): string[] {
+): string[] | undefined {
   const found = bundles.filter((one) => (name || one.name) === one.name && selects(selector ?? {}, one.labels));
   if (found.length > 0) return found.flatMap(({ units }) => units);
-  return name && !selector && unitNames.includes(name) ? [name] : [];
+  return name && !selector && unitNames.includes(name) ? [name] : undefined;
 }
 
 function reportMissing(

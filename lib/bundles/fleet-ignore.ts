@@ -1,4 +1,5 @@
 import { displayPath, type Reporter, readText, toExpression } from '../addon';
+import { afterFleet } from './advice';
 
 export type IgnoreRule = (name: string, isFolder: boolean) => boolean;
 
@@ -14,7 +15,7 @@ export function readIgnoreRules(file: string, report: Reporter): IgnoreRule[] {
         severity: 'warning',
         source: `${displayPath(file)}:${index + 1}`,
         message: `"${line}" has no effect: a pattern is matched against the last part of a path, and none negates`,
-        fix: pattern.startsWith('!') ? 'remove it' : `write "${last}${/\/\**$/.test(pattern) ? '/*' : ''}"`,
+        fix: pattern.startsWith('!') ? 'remove it' : afterFleet(`write "${last}${/\/\**$/.test(pattern) ? '/*' : ''}"`),
       });
       return [];
     }

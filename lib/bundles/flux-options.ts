@@ -13,7 +13,7 @@ const NO_EQUIVALENT: Readonly<Record<string, string>> = {
   deleteNamespace: 'a Namespace is never pruned: delete it by hand',
   'ignore.conditions': "Flux judges readiness by itself; a Kustomization's healthCheckExprs can overrule it",
   downstreamResources: 'make them on each cluster, as with External Secrets',
-  'correctDrift.keepFailHistory': 'remove it: Flux undoes drift without a Helm revision',
+  'correctDrift.keepFailHistory': 'Flux undoes drift without a Helm revision',
   'helm.disableDNS': "whether charts may look names up is a setting of Flux's helm-controller",
   'helm.disableDependencyUpdate': 'Flux fetches the dependencies that a chart lacks',
 };
@@ -38,8 +38,12 @@ export function warnOfLostOptions({ resolved, config, report }: BundleJob, { has
   for (const [name, fix] of Object.entries(NO_EQUIVALENT)) {
     if (isSet(name.split('.'))) resolved.at(...name.split('.')).warn('Flux has no equivalent', fix);
   }
-  for (const path of hasChart ? [] : RELEASE_ONLY.map((name) => name.split('.')).filter(isSet)) {
-    resolved.at(...path).warn('Flux has no equivalent for manifests, which it applies without Helm', 'remove it');
+  if (!hasChart && RELEASE_ONLY.some((name) => isSet(name.split('.')))) {
+    // The same words for every bundle, so that it is printed once.
+    report.advise(
+      `Flux applies plain manifests without Helm, so on bundles with no chart it ignores ${RELEASE_ONLY.join(', ')}`,
+      'leave them in place: Rancher Fleet still acts on them, and without releaseName it would install anew',
+    );
   }
   if (hasManifests && options.correctDrift?.enabled === false) {
     resolved.at('correctDrift', 'enabled').warn('Flux has no equivalent for manifests, whose drift it always undoes');

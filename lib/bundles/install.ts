@@ -16,10 +16,9 @@ import {
 } from '../addon';
 import { addUserObjects, type UserObjectsOptions } from '../patches/user-objects';
 import { isStorageChart } from '../plugins/helm/storage-charts';
-import { RANCHER_FLEET_LABELS, RANCHER_WORKSPACE } from '../rancher/names';
 import { addRelease } from './bundle-release';
 import { type BundleJob, type Content, manifestPaths } from './content';
-import { isAwaited, placeBundle } from './dependencies';
+import { isAwaited, labelsOf, placeBundle } from './dependencies';
 import { ignoreRulesOf } from './drift';
 import { kustomizationSpec, releaseSpec, type Shape, waitSpec, warnOfLostOptions } from './flux-options';
 import { FLEET_FILES } from './folder';
@@ -58,11 +57,7 @@ export function install(
   if (!chart && isEmpty(job)) report.warn(`bundle ${name} installs nothing`, 'add manifests or a chart, or remove it');
   if (!engine) checkOutsideFleetApp(scope, job, shape, objects);
 
-  const labels = {
-    ...config.labels,
-    [RANCHER_FLEET_LABELS.bundleName]: name,
-    [RANCHER_FLEET_LABELS.bundleNamespace]: cluster.namespace ?? RANCHER_WORKSPACE,
-  };
+  const labels = labelsOf(name, config, cluster);
   const shared: UserObjectsOptions = {
     keep: keepResources,
     dataProtection: deleteCRDResources ? { unprotect: [{ kind: 'CustomResourceDefinition' }] } : undefined,
@@ -88,7 +83,13 @@ export function install(
   );
   if (apart.length > 0) units.push(...addUserObjects(scope, labelOf('bundle', name, 'resources'), apart, shared));
   for (const unit of ownUnits) units.push(...addOwnUnit(scope, job, unit, shared));
-  const placed = { name, labels, wants: config.dependsOn ?? [], report, units: units.map(({ unitName }) => unitName) };
+  const placed = {
+    name,
+    labels,
+    wants: (config.dependsOn ?? []).filter((one) => one.name || one.selector),
+    report,
+    units: units.map(({ unitName }) => unitName),
+  };
   placeBundle(scope, placed);
   if (byFlux) addImageScans(scope, job);
   if (!chart) return;

@@ -1,10 +1,13 @@
 import { posix } from 'node:path';
 import {
+  CHART_OUTPUT,
   isJsonObject,
+  isRemoteResource,
   type JsonObject,
   type JsonValue,
   type KubernetesObject,
   listAt,
+  mapAt,
   parseYaml,
   passes,
   type Reporter,
@@ -15,24 +18,38 @@ import {
 import { buildKustomizeFiles, KUSTOMIZATION_FILES } from '../patches/kustomize';
 import { AS_GO, type BundleFolder } from './folder';
 
-/** The file through which Fleet gives a kustomization the chart's objects. */
-export const CHART_OUTPUT = 'fleet-manifests.yaml';
-
 const PATH_LISTS = 'resources bases components configurations crds';
 /** An entry of these is a path or an object. */
 const INLINE_LISTS = 'generators transformers validators patchesStrategicMerge patches';
 const PATCH_LISTS = 'patches patchesJson6902 replacements';
 const GENERATOR_LISTS = 'configMapGenerator secretGenerator';
 
-/** A kustomization of a bundle, of which every path that it or its bases name is a file of the bundle. */
-export class Kustomization {
-  /** The files that it names, itself among them. */
-  readonly used = new Set<string>();
+/** An address in a kustomization, with the file and the field that have it. */
+interface Remote {
+  readonly file: string;
+  readonly field: string;
+  readonly url: string;
+  readonly report: Reporter;
+}
+
+/** The kustomization file of a folder. */
+export interface Level {
+  readonly file: string;
   readonly fields: JsonObject;
   /** Reports at its fields. */
   readonly report: Reporter;
+}
+
+/** A kustomization of a bundle, of which every path that it or its bases name is a file of the bundle, or an address. */
+export class Kustomization {
+  /** The files that it names, itself among them. */
+  readonly used = new Set<string>();
+  readonly remotes: Remote[] = [];
   readonly dir: string;
-  private readonly folders = new Set<string>();
+  /** Its own file and those of its bases and components, by folder. */
+  private readonly levels = new Map<string, Level>();
+  /** What stands for the remote resources, by path. */
+  private readonly downloads = new Map<string, Uint8Array>();
 
   private constructor(
     readonly folder: BundleFolder,
@@ -40,7 +57,7 @@ export class Kustomization {
     report: Reporter,
   ) {
     this.dir = posix.dirname(file);
-    ({ fields: this.fields, report: this.report } = this.visit(file, report));
+    this.visit(file, report);
   }
 
   /** `undefined` after reporting what it names outside the bundle. */
@@ -57,45 +74,100 @@ export class Kustomization {
     return new Kustomization(folder, file, SILENT).used;
   }
 
-  /** Its objects, by the real kustomize, with other fields in place of its own if they are given. */
-  build(fields?: JsonObject): readonly KubernetesObject[] | undefined {
-    const files = new Map<string, string | Uint8Array>([[posix.join(this.dir, CHART_OUTPUT), '']]);
-    const beside = [...this.folder.files].filter((name) =>
-      [...this.folders].some((dir) => dir === '.' || name.startsWith(`${dir}/`)),
-    );
-    for (const name of new Set([...this.used, ...beside])) {
-      files.set(name, this.folder.bytes(name, this.report) ?? '');
-    }
-    if (fields) files.set(posix.join(this.dir, 'kustomization.yaml'), toYaml(fields));
-    return buildKustomizeFiles(files, this.dir, this.report);
+  get top(): Level {
+    return this.levels.get(this.dir) as Level;
   }
 
-  private visit(file: string, bundle: Reporter): { fields: JsonObject; report: Reporter } {
+  /** The kustomization in a folder that another names. */
+  levelAt({ file }: Level, entry: string): Level | undefined {
+    return this.levels.get(posix.join(posix.dirname(file), entry, '.'));
+  }
+
+  /** Puts a file in the place of each remote resource, and says whether there is one for all. */
+  resolveRemotes(contentOf: (url: string, report: Reporter) => Uint8Array | undefined): boolean {
+    const resolved = this.remotes.map(({ file, field, url, report }, index) => {
+      if (!isAmong('resources bases', field)) {
+        report.error(
+          'names an address, and only those under resources can be downloaded',
+          "copy it into the bundle's folder",
+        );
+        return false;
+      }
+      const content = contentOf(url, report);
+      const [dir, name] = [posix.dirname(file), `flotilla-download-${index}.yaml`];
+      const level = this.levels.get(dir);
+      if (!content || !level) return false;
+      this.downloads.set(posix.join(dir, name), content);
+      const entries = listAt(level.fields, field).map((entry) => (entry === url ? name : entry));
+      this.levels.set(dir, { ...level, fields: { ...level.fields, [field]: entries } });
+      return true;
+    });
+    return resolved.every(Boolean);
+  }
+
+  /** Its objects, by the real kustomize. `instead` has other fields for some of its kustomization files, by path. */
+  build(
+    instead: ReadonlyMap<string, JsonObject> = new Map(),
+    start = this.top.file,
+  ): readonly KubernetesObject[] | undefined {
+    const { report } = this.top;
+    const files = new Map<string, string | Uint8Array>([[posix.join(this.dir, CHART_OUTPUT), ''], ...this.downloads]);
+    for (const name of this.used) files.set(name, this.folder.bytes(name, report) ?? '');
+    const rewritten = [...this.levels.values()].filter(({ file }) => this.remotes.some((one) => one.file === file));
+    for (const { file, fields } of rewritten) files.set(file, toYaml(fields));
+    for (const [file, fields] of instead) files.set(file, toYaml(fields));
+    return buildKustomizeFiles(files, posix.dirname(start), report);
+  }
+
+  /** The objects that an entry of `transformers` or `generators` holds or names. */
+  configsOf(dir: string, entry: JsonValue, report: Reporter): JsonValue[] {
+    const name = posix.join(dir, String(entry));
+    const documents = isInline(String(entry))
+      ? parseYaml(String(entry), '', SILENT, AS_GO)
+      : this.folder.offers(name) && this.folder.documents(name, report);
+    return (documents || []).map(({ value }) => value);
+  }
+
+  private visit(file: string, bundle: Reporter): void {
     const dir = posix.dirname(file);
     this.used.add(file);
-    this.folders.add(dir);
     const [document] = this.folder.documents(file, bundle) ?? [];
-    if (!document || !isJsonObject(document.value)) return { fields: {}, report: this.folder.reporterOf(file, bundle) };
-    const report = bundle.locatedBy(document.locator());
-    for (const [field, entry] of pathsOf(document.value)) {
+    const fields = mapAt(document?.value);
+    const report = document ? bundle.locatedBy(document.locator()) : this.folder.reporterOf(file, bundle);
+    this.levels.set(dir, { file, fields, report });
+    const configured = Object.keys(fields)
+      .filter((field) => isAmong('generators transformers validators', field))
+      .flatMap((field) =>
+        listAt(fields, field)
+          .flatMap((entry) => this.configsOf(dir, entry, SILENT))
+          .flatMap(pathsOfPlugin)
+          .map((path) => [field, path] as const),
+      );
+    for (const [field, entry] of [...pathsOf(fields), ...configured]) {
       const name = posix.join(dir, entry).replace(/\/$/, '');
       const base = KUSTOMIZATION_FILES.map((one) => posix.join(name, one)).find((one) => this.folder.offers(one));
       if (entry === CHART_OUTPUT && dir === this.dir) continue;
-      if (posix.isAbsolute(entry) || (!base && !this.folder.offers(name))) {
+      if (!posix.isAbsolute(entry) && (base || this.folder.offers(name))) {
+        if (!base) this.used.add(name);
+        else if (!this.used.has(base)) this.visit(base, bundle);
+      } else if (/^\w+:\/\/[^/]*:[^/]*@|^https?:\/\/[^/]*@/.test(entry)) {
+        report.at(field).error('has an address with a login, which would be committed', "use git's own credentials");
+      } else if (isRemoteResource(entry) && !/\s|^file:/.test(entry)) {
+        this.remotes.push({ file, field, url: entry, report: report.at(field) });
+      } else {
         // An entry with a space may be a broken inline patch, which may hold a secret.
-        const isRemote = /:\/\/|^git@|^[\w-]+(\.[\w-]+)+\/./.test(entry);
-        const problem = isRemote
-          ? 'names an address, whose content could change between runs'
-          : `names ${/\s/.test(entry) ? 'something' : entry}, which is no file or base in the bundle`;
-        report.at(field).error(problem, `${isRemote ? 'download' : 'put'} it into the bundle's folder`);
-      } else if (!base) {
-        this.used.add(name);
-      } else if (!this.used.has(base)) {
-        this.visit(base, bundle);
+        const problem = `names ${/\s/.test(entry) ? 'something' : entry}, which is no file or base in the bundle`;
+        report.at(field).error(problem, "put it into the bundle's folder");
       }
     }
-    return { fields: document.value, report };
   }
+}
+
+/** The files that the config of a built-in transformer or generator names. */
+function pathsOfPlugin(config: JsonValue): string[] {
+  const { path, paths, targetFilePath, replacements } = mapAt(config);
+  const own = [path, targetFilePath, ...listAt(paths)].filter((one) => typeof one === 'string' && !isInline(one));
+  return [...own.map(String), ...pathsOf({ replacements, configMapGenerator: [config] }).map(([, one]) => one)];
 }
 
 /** Each path that a kustomization names, with its field. kustomize ignores the case of a field's name. */

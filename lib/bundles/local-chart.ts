@@ -12,6 +12,8 @@ import {
   SILENT,
   stringAt,
   toYaml,
+  unpack,
+  withLocalDependencies,
 } from '../addon';
 import { KUSTOMIZATION_FILES } from '../patches/kustomize';
 import { type BundleFolder, FLEET_FILES } from './folder';
@@ -30,8 +32,18 @@ export function readBundleChart(
 ): LocalChart | undefined {
   if (/\.(tgz|tar\.gz)$/.test(path)) {
     const content = bundle.bytes(path, report);
-    return content && { name, files: new Map([['chart.tgz', content]]), archive: 'chart.tgz' };
+    return content && packedChart(name, content);
   }
+  const files = withLocalDependencies(path, (folder) => readFolder(bundle, folder, valuesFiles, report), report);
+  return files && { name, files };
+}
+
+function readFolder(
+  bundle: BundleFolder,
+  path: string,
+  valuesFiles: readonly string[],
+  report: Reporter,
+): LocalChart['files'] | undefined {
   const prefix = posix.join(path, '/').replace(/^\.?\//, '');
   const inBundle = bundle.files.has(`${prefix}Chart.yaml`);
   const folder = inBundle ? bundle : bundle.below(path, report);
@@ -67,11 +79,15 @@ export function readBundleChart(
       files.set(inChart, content);
     }
   }
-  return { name, files };
+  return files;
+}
+
+export function packedChart(name: string, content: Uint8Array): LocalChart {
+  return { name, files: new Map([['chart.tgz', content]]), archive: 'chart.tgz' };
 }
 
 /** A file that does not parse may be a Secret with a typo. */
-function holdsSecret(text: string, file: string): boolean {
+export function holdsSecret(text: string, file: string): boolean {
   if (!/\bkind["']?\s*:\s*["']?Secret(List)?\b/.test(text)) return false;
   const objects = parseYaml(text, file, SILENT)?.flatMap(({ value }) => [value, ...listAt(value, 'items')]);
   return objects?.some((object) => /^Secret(List)?$/.test(stringAt(object, 'kind') ?? '')) ?? true;
@@ -85,14 +101,14 @@ export function kustomized(folder: BundleFolder): string[] {
 }
 
 /** The chart that Fleet makes of a raw bundle's `templates/`. */
-export function chartOfTemplates(name: string, bundle: string, templates: ReadonlyMap<string, Uint8Array>): LocalChart {
+export function chartOfTemplates(name: string, bundle: string, templates: LocalChart['files']): LocalChart {
   const description = toYaml({ apiVersion: 'v2', name: bundle, version: '0.0.0' });
   return { name, files: new Map<string, string | Uint8Array>([['Chart.yaml', description], ...templates]) };
 }
 
 /** The APIs, as `group/Kind`, of the CRDs in a chart's `crds/` folder. */
-export function apisOf({ files }: LocalChart): string[] {
-  return [...files]
+export function apisOf({ files, archive }: LocalChart): string[] {
+  return [...(archive ? unpack(Buffer.from(files.get(archive) ?? '')) : files)]
     .filter(([path]) => path.startsWith('crds/') && MANIFEST_FILE.test(path))
     .flatMap(([path, content]) => parseYaml(content.toString(), path, SILENT) ?? [])
     .filter(({ value }) => stringAt(value, 'kind') === 'CustomResourceDefinition')

@@ -196,6 +196,11 @@ export type BundleConstructs = (scope: Construct, cluster: BundleCluster) => voi
 /** A bundle, and where its content is. */
 export interface BundleConfig extends BundleSpec {
   /**
+   * The certificate authority of the chart's repository, as PEM: what `cacerts` is in the Secret of `helmSecretName`.
+   * @default - the system's
+   */
+  readonly helmCa?: string;
+  /**
    * The folder with the manifests, overlays, kustomization or chart. A fleet.yaml in it is not read.
    * @default - no folder; `valuesFiles` and a local chart are then found from the working directory
    */

@@ -1,19 +1,27 @@
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import {
+  apiOf,
   byKey,
+  describeObject,
   didYouMean,
+  displayPath,
+  identityOf,
   isJsonObject,
   type JsonValue,
   type KubernetesObject,
   listAt,
   type Reporter,
   stringAt,
+  toYamlDocuments,
 } from '../addon';
 import { reportingPatchErrors } from '../patches/patch-error';
+import { afterFleet } from './advice';
 import { type BundleFolder, FLEET_FILES } from './folder';
 import { applyOverlayPatch } from './overlay-patch';
 
 export const MANIFEST_FILE = /\.(ya?ml|json)$/;
+const HOOK = 'helm.sh/hook';
 
 /** A manifest file of the bundle: the file that stands in its place, and the patches to it. */
 interface Slot {
@@ -23,8 +31,8 @@ interface Slot {
 
 export interface RawContent {
   readonly objects: readonly KubernetesObject[];
-  /** The files under `templates/` that Helm has to render, by their path in a chart. */
-  readonly templates: ReadonlyMap<string, Uint8Array>;
+  /** What Helm has to render, by their path in a chart. */
+  readonly templates: ReadonlyMap<string, string | Uint8Array>;
 }
 
 /** The objects of a folder of plain manifests, with overlays applied. `report` is at the list of overlays. */
@@ -39,10 +47,13 @@ export function readRawManifests(folder: BundleFolder, overlays: readonly string
     .filter(([name]) => MANIFEST_FILE.test(name) && !FLEET_FILES.includes(name))
     .filter(([name]) => !['overlays/', ...others].some((prefix) => name.startsWith(prefix)))
     .sort(byKey);
-  const templates = new Map<string, Uint8Array>();
-  const objects = own.flatMap(([name, slot]) => {
+  const templates = new Map<string, string | Uint8Array>();
+  const found = own.flatMap(([name, slot]) => {
     const content = name.startsWith('templates/') ? folder.bytes(slot.file, report) : undefined;
-    if (!content?.includes('{{')) return objectsOf(slot, folder, report);
+    // Helm makes no object of a file whose name starts with "_".
+    if (!content || !(content.includes('{{') || posix.basename(name).startsWith('_'))) {
+      return objectsOf(slot, folder, report).map((object) => ({ object, file: slot.file }));
+    }
     for (const patch of slot.patches) {
       folder
         .reporterOf(patch, report)
@@ -51,7 +62,44 @@ export function readRawManifests(folder: BundleFolder, overlays: readonly string
     templates.set(name, content);
     return [];
   });
-  return { objects, templates };
+  const objects = distinct(found, folder, report);
+  const hasHook =
+    objects.some(isHook) || [...templates.values()].some((content) => Buffer.from(content).includes(HOOK));
+  if (!hasHook) return { objects, templates };
+  // A hook runs before or after the other objects, so Helm must have them all. A Secret's data stays out of the tree.
+  const isSecret = (object: KubernetesObject): boolean => apiOf(object) === '/Secret';
+  const inChart = objects.filter((object) => !isSecret(object));
+  if (inChart.length > 0) {
+    templates.set('manifests.yaml', toYamlDocuments(inChart));
+    templates.set('templates/flotilla-manifests.yaml', '{{ .Files.Get "manifests.yaml" }}\n');
+  }
+  return { objects: objects.filter(isSecret), templates };
+}
+
+function isHook({ metadata }: KubernetesObject): boolean {
+  return metadata.annotations?.[HOOK] !== undefined;
+}
+
+/** Of an object that two files have, one copy if they are equal. */
+function distinct(
+  found: readonly { readonly object: KubernetesObject; readonly file: string }[],
+  folder: BundleFolder,
+  report: Reporter,
+): KubernetesObject[] {
+  const first = new Map<string, (typeof found)[number]>();
+  for (const one of found) {
+    const known = first.get(identityOf(one.object));
+    if (!known) {
+      first.set(identityOf(one.object), one);
+      continue;
+    }
+    const at = folder.reporterOf(one.file, report);
+    const message = `has ${describeObject(one.object)}, and so has ${displayPath(join(folder.path, known.file))}`;
+    if (isDeepStrictEqual(known.object, one.object))
+      at.warn(`${message}; the two are equal, so it is written once`, 'keep one');
+    else at.error(`${message}, with other content`, 'keep one');
+  }
+  return [...first.values()].map(({ object }) => object);
 }
 
 function applyOverlay(slots: Map<string, Slot>, folder: BundleFolder, overlay: string, report: Reporter): void {
@@ -80,7 +128,7 @@ function objectsOf({ file, patches }: Slot, folder: BundleFolder, bundle: Report
     if (values.length > 1) {
       report.warn(
         `patches the first document of ${file}; the others stay, where Rancher Fleet drops them`,
-        'split the file',
+        afterFleet('split the file'),
       );
     }
     if (patch) values[0] = reportingPatchErrors(report, () => applyOverlayPatch(values[0] ?? {}, patch.value)) ?? {};
@@ -94,7 +142,7 @@ function objectsOf({ file, patches }: Slot, folder: BundleFolder, bundle: Report
   if (!documents.every((document) => stringAt(document, 'kind'))) {
     report.warn(
       'has a document with no kind, so the whole file is left out',
-      'add the kind, or list the file in .fleetignore',
+      afterFleet('add the kind, or list the file in .fleetignore'),
     );
     return [];
   }

@@ -13,6 +13,7 @@ import {
   valueAt,
 } from '../addon';
 import { RANCHER_WORKSPACE } from '../rancher/names';
+import { afterFleet } from './advice';
 import type { BundleJob } from './content';
 import type { OptionLayer } from './merge-options';
 import type { BundleCluster } from './props';
@@ -40,7 +41,7 @@ export function valuesOf(job: BundleJob, cluster: BundleCluster): JsonObject {
   const { disablePreProcess, templateValues = {} } = resolved.options.helm ?? {};
   const templates = Object.entries(templateValues);
   if (disablePreProcess && templates.length > 0) {
-    resolved.at('helm', 'templateValues').warn('has no effect with disablePreProcess', 'remove either');
+    resolved.at('helm', 'templateValues').warn('has no effect with disablePreProcess', afterFleet('remove either'));
   }
   const hasActions = !disablePreProcess && hasTemplate(merged);
   if (disablePreProcess || (!hasActions && templates.length === 0)) return merged;
@@ -69,7 +70,7 @@ function valuesLayersOf(layer: OptionLayer, { resolved, folder, remember, scope 
   if (layer === resolved.layers[0] && !chart && !repo && valuesFiles.length > 0) {
     at.warn(
       'has no effect: Fleet reads these files only where chart or repo is set',
-      'for a chart in this folder, set chart to "."',
+      afterFleet('for a chart in this folder, set chart to "."'),
     );
     return [inline];
   }

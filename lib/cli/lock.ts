@@ -12,7 +12,9 @@ interface LockFlags extends Omit<LockOptions, 'isWhole'>, Pick<Flags, 'delivery'
 
 export function lockCommand(program: Command, exit: Exit): void {
   withChartOptions(program.command('lock'))
-    .description('pin each chart that has a range or no version, with its digest, in flotilla.lock')
+    .description(
+      'pin each chart that has a range or no version, with its digest, in flotilla.lock, and fetch what Flux cannot',
+    )
     .argument('[path...]', 'what synth reads; with no path, the app of cdk8s.yaml')
     .option('--update [chart...]', 'take the newest that the range allows, for these charts or for all')
     .addOption(new Option('--delivery <engine>', 'as for synth').choices(['flux', 'rancher-fleet']))
@@ -35,7 +37,12 @@ export function lockCommand(program: Command, exit: Exit): void {
       exit(conclude(diagnostics));
       if (diagnostics.length > 0) return;
       if (changes.length > 0) console.log([...changes, `Wrote ${survey.file}. Now run flotilla synth.`].join('\n'));
-      else console.log(survey.charts.length > 0 ? `${survey.file} is up to date.` : 'Every chart has one version.');
+      else
+        console.log(
+          survey.charts.length + survey.downloads.length > 0
+            ? `${survey.file} is up to date.`
+            : 'Every chart has one version.',
+        );
     });
 }
 
@@ -55,6 +62,7 @@ async function surveyOf(
   }
   const { synthFiles } = require('./synth-files') as typeof import('./synth-files');
   const status = await synthFiles(paths, flags, { allowRemote }, (app) => {
+    app.lock.isSurvey = true;
     const errors = app.tryOut();
     survey = app.lock.survey;
     return errors;

@@ -7,6 +7,7 @@ import type { FleetAppProps } from '../delivery/fleet-app-props';
 import { writeTree } from '../delivery/write-tree';
 import type { InputOptions } from '../formats/input-format';
 import { readInputs } from '../formats/inputs';
+import { downloadsFolderOf } from '../kernel/lock';
 import { secretsFolderOf } from '../kernel/secrets/folder';
 import { fleetRecordsOf } from '../rancher/records';
 import { conclude } from './exit';
@@ -44,7 +45,8 @@ export async function synthFiles(
       publicNames: app.publicNames,
       publicValues: app.publicValues,
       engine: app.engine,
-      ignoredPaths: [app.outdir, secretsFolderOf(app.outdir), app.sealed],
+      ignoredPaths: [app.outdir, secretsFolderOf(app.outdir), app.sealed, downloadsFolderOf(app.lock.file)],
+      outdir: app.outdir,
       onRollout: (plan) => fleetRecordsOf(app).rollouts.push(plan),
     },
     report,

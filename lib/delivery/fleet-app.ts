@@ -62,7 +62,6 @@ export class FleetApp extends App {
   private readonly props: FleetAppProps;
   private readonly settings: DeliverySettings;
   private readonly question: Flags['explain'];
-  private readonly isSurvey: boolean;
   private readonly receipt: Flags['receipt'];
   private readonly diagnostics: Diagnostic[] = [];
   private readonly deferred: PendingCluster[] = [];
@@ -78,7 +77,6 @@ export class FleetApp extends App {
     const props = { ...ownProps, ...flags };
     super({ outdir: props.outdir, resolvers });
     this.question = explain;
-    this.isSurvey = survey === true;
     this.receipt = receipt;
     this.report = new Reporter((diagnostic) => this.diagnostics.push(diagnostic));
     this.props = validateProps('FleetAppProps', props, this.report) ? props : {};
@@ -86,6 +84,7 @@ export class FleetApp extends App {
     this.source = this.settings.source;
     this.sealed = sealedFolder(this.props.sealed, this.outdir, this.report, inputFolders);
     this.lock = new Lock(this.report, inputFolders);
+    this.lock.isSurvey = survey === true;
     this.engine = engineOf(this.props.delivery);
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
@@ -125,10 +124,10 @@ export class FleetApp extends App {
     if (this.receipt) writeFileSync(this.receipt, '');
     const diagnostics = this.question
       ? this.answer(this.question)
-      : this.isSurvey
+      : this.lock.isSurvey
         ? this.tryOut()
         : writeTree(this, this.props, (sinks) => this.deliver(sinks));
-    if (this.isSurvey && this.receipt) writeFileSync(this.receipt, JSON.stringify(this.lock.survey));
+    if (this.lock.isSurvey && this.receipt) writeFileSync(this.receipt, JSON.stringify(this.lock.survey));
     conclude(diagnostics);
   }
 

@@ -47,6 +47,8 @@ export interface InputOptions extends FleetSettings {
    * @default - nothing
    */
   readonly ignoredPaths?: readonly string[];
+  /** Where the tree is written. */
+  readonly outdir?: string;
   /** Takes the plan of each bundle that has a rollout strategy. */
   readonly onRollout?: (plan: RolloutPlan) => void;
 }

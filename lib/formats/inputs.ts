@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { FieldPath, Reporter } from '../base/diagnostics';
+import { type FieldPath, isError, type Reporter } from '../base/diagnostics';
 import { deepMerge, type JsonObject, stringAt, valueAt } from '../base/json';
 import { byKey, compare } from '../base/sorting';
 import { didYouMean, isSlipFor } from '../base/suggest';
@@ -26,13 +26,18 @@ export async function readInputs(
   const files = paths.flatMap((path) => (folders.includes(path) ? filesNamed(names, path) : [path]));
   const documents = [...new Set(files.map((file) => resolve(file)))].flatMap((file) => readDocuments(file, report));
   const parts = new Map<string, ClusterInput[]>();
+  let hasFailed = false;
+  const watched = report.into((diagnostic) => {
+    hasFailed ||= isError(diagnostic);
+    report.forward(diagnostic);
+  });
   for (const format of FORMATS) {
     const sources = { documents: documents.filter(format.claims), files, folders, clusterNames: [...parts.keys()] };
-    for (const part of await format.read(sources, options, report)) {
+    for (const part of await format.read(sources, options, watched)) {
       parts.set(part.name, [...(parts.get(part.name) ?? []), part]);
     }
   }
-  if (documents.length === 0 && parts.size === 0) {
+  if (documents.length === 0 && parts.size === 0 && !hasFailed) {
     for (const folder of folders) report.error(`${displayPath(folder)} holds no ${names.join(' or ')}, and no bundle`);
   }
   return [...parts].sort(byKey).map(([name, own]) => joinParts(name, own));

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Reporter } from '../base/diagnostics';
 import { upToProjectRoot } from '../base/repository';
 import { displayPath } from '../base/user-files';
@@ -27,6 +27,28 @@ export type ChartPin = ChartRange & {
   readonly digest: string;
 };
 
+/** Something that the input names by its address, and that the engine cannot fetch. */
+export type WantedDownload = {
+  /** A packed chart, a chart on a git repository's default branch, or a kustomize resource. */
+  readonly kind: 'archive' | 'git' | 'resource';
+  readonly url: string;
+  /** For a chart in git, its folder. */
+  readonly path?: string;
+};
+
+export type DownloadPin = WantedDownload & {
+  /**
+   * Its file in `flotilla.downloads`.
+   * @pattern ^\w[\w.-]*$
+   */
+  readonly file: string;
+  /**
+   * Of that file.
+   * @pattern ^sha256:[0-9a-f]{64}$
+   */
+  readonly digest: string;
+};
+
 /**
  * What `flotilla.lock` holds.
  * @validated
@@ -34,6 +56,7 @@ export type ChartPin = ChartRange & {
 export interface LockContent {
   readonly formatVersion: 1;
   readonly charts: readonly ChartPin[];
+  readonly downloads?: readonly DownloadPin[];
 }
 
 export interface WantedChart extends ChartRange {
@@ -47,18 +70,31 @@ export interface LockSurvey {
   readonly file: string;
   readonly content: LockContent;
   readonly charts: readonly WantedChart[];
+  readonly downloads: readonly WantedDownload[];
 }
 
 export function keyOfRange({ repository, name, range }: ChartRange): string {
   return JSON.stringify([name, repository, range]);
 }
 
+export function keyOfDownload({ kind, url, path }: WantedDownload): string {
+  return JSON.stringify([url, path, kind]);
+}
+
+/** The folder beside a lock that holds its downloads. */
+export function downloadsFolderOf(lockFile: string): string {
+  return join(dirname(lockFile), 'flotilla.downloads');
+}
+
 /** A project's `flotilla.lock`. It remembers what it was asked for, whether it had it or not. */
 export class Lock {
-  private readonly file: string;
+  /** Whether this run only finds out what is wanted, so that a download which is not there yet is no error. */
+  isSurvey = false;
+  readonly file: string;
   private readonly content: LockContent;
   private readonly pins: ReadonlyMap<string, ChartPin>;
   private readonly wanted = new Map<string, WantedChart>();
+  private readonly wantedDownloads = new Map<string, WantedDownload>();
 
   /** Takes the nearest lock at or above a program's working directory, or the folders of the input files. */
   constructor(report: Reporter, folders: readonly string[] = ['.']) {
@@ -74,8 +110,18 @@ export class Lock {
     return this.pins.get(keyOfRange(chart));
   }
 
+  downloadOf(wanted: WantedDownload): DownloadPin | undefined {
+    this.wantedDownloads.set(keyOfDownload(wanted), wanted);
+    return this.content.downloads?.find((pin) => keyOfDownload(pin) === keyOfDownload(wanted));
+  }
+
   get survey(): LockSurvey {
-    return { file: this.file, content: this.content, charts: [...this.wanted.values()] };
+    return {
+      file: this.file,
+      content: this.content,
+      charts: [...this.wanted.values()],
+      downloads: [...this.wantedDownloads.values()],
+    };
   }
 }
 

@@ -1,9 +1,10 @@
 import type { Construct } from 'constructs';
-import { stringAt } from '../base/json';
+import { mapAt, stringAt } from '../base/json';
 import { labelOf } from '../base/names';
 import { builtInKind, isBuiltInGroup } from '../kernel/built-in-apis';
+import { environmentOf } from '../kernel/environment';
 import { mirroredImage } from '../kernel/images';
-import { apiOf, definedApi, groupOf, type KubernetesObject } from '../kernel/kubernetes';
+import { apiOf, definedApi, describeObject, groupOf, type KubernetesObject } from '../kernel/kubernetes';
 import type { UnitProps } from '../kernel/model';
 import { ensureNamespace } from '../kernel/namespaces';
 import { Unit } from '../kernel/unit';
@@ -27,7 +28,7 @@ export function addUserObjects(
 ): [Unit, ...Unit[]] {
   const plain = given.filter(({ sops }) => sops === undefined);
   const objects = withNamespaces(props.commitSecrets ? plain : withoutNameHashes(plain, 'Secret')).map((object) =>
-    mapImages(object, (image) => mirroredImage(scope, image)),
+    mapImages(props.fleetYaml ? object : runningOnce(scope, object), (image) => mirroredImage(scope, image)),
   );
   const made = given.filter((object) => apiOf(object) === '/Namespace').map(({ metadata }) => metadata.name);
   for (const { metadata } of given) {
@@ -62,4 +63,15 @@ function withNamespaces(objects: readonly KubernetesObject[]): KubernetesObject[
     if (object.metadata.namespace || !(builtIn || namespaced.includes(apiOf(object)))) return object;
     return { ...object, metadata: { ...object.metadata, namespace: 'default' } };
   });
+}
+
+/** The engine makes a missing object again, so a Job that deleted itself would run at every interval. */
+function runningOnce(scope: Construct, object: KubernetesObject): KubernetesObject {
+  const { ttlSecondsAfterFinished, ...spec } = mapAt(object, 'spec');
+  if (apiOf(object) !== 'batch/Job' || ttlSecondsAfterFinished === undefined) return object;
+  environmentOf(scope).report.warn(
+    `${describeObject(object)} is written without ttlSecondsAfterFinished, so that it runs once and not each time it has been deleted`,
+    'for a Job that is to run again and again, use a CronJob',
+  );
+  return { ...object, spec };
 }

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Parser, type ReadEntry } from 'tar';
+import { unpack } from '../base/archive';
 import { stringAt } from '../base/json';
 import { byKey } from '../base/sorting';
 import { parseAsHelm } from '../engines/parse-objects';
@@ -54,17 +54,9 @@ function folderEntries(directory: string, prefix: string): Entry[] {
   });
 }
 
+/** A damaged archive gives no entries here, and Helm then says what is wrong with it. */
 function archiveEntries(archive: Buffer, prefix: string): Entry[] {
-  const entries: Entry[] = [];
-  const onReadEntry = (entry: ReadEntry): void => {
-    const chunks: Buffer[] = [];
-    if (entry.type === 'Directory') return void entry.resume();
-    entry.on('data', (chunk) => chunks.push(chunk));
-    entry.on('end', () => entries.push([entry.path.replace(/^[^/]+\//, prefix), Buffer.concat(chunks)]));
-  };
-  // A damaged archive gives no entries here, and Helm then says what is wrong with it.
-  new Parser({ onReadEntry }).on('error', () => {}).end(archive);
-  return entries;
+  return [...unpack(archive)].map(([path, content]) => [prefix + path, content]);
 }
 
 function withSubchartOpened(entry: Entry): Entry[] {

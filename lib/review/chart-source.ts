@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import { type JsonObject, mapAt, stringAt } from '../base/json';
 import type { ClusterTree } from '../engines/cluster-tree';
+import { isArchiveUrl } from '../kernel/helm/names';
 import type { KubernetesObject } from '../kernel/kubernetes';
 
 /** Where a release's chart comes from. `name` and `version` are how a chart folder would hold it. */
 export type ChartSource =
   | { readonly type: 'tree'; readonly name: string; readonly path: string }
-  | ({ readonly type: 'repository'; readonly url: string } & Named)
+  | ({ readonly type: 'repository' | 'archive'; readonly url: string } & Named)
   | ({ readonly type: 'oci'; readonly url: string; readonly plainHttp: boolean } & Named)
   | ({ readonly type: 'git'; readonly url: string; readonly path: string } & Named)
   | { readonly type: 'missing' | 'unsupported'; readonly name: string };
@@ -53,6 +54,7 @@ function fromTemplate(template: JsonObject, holder: KubernetesObject, tree: Clus
     const version = String(ref.commit ?? ref.name ?? ref.tag ?? ref.branch ?? 'master');
     return { type: 'git', url, path: chart, name: name === '.' ? basename(url, '.git') : name, version };
   }
+  if (isArchiveUrl(chart)) return archiveSource(chart);
   if (source.kind !== 'HelmRepository') return { type: 'unsupported', name: source.kind };
   return repositorySource(url, chart, stringAt(template, 'version') ?? '*', mapAt(source, 'spec').insecure === true);
 }
@@ -63,9 +65,17 @@ export function repositorySource(
   chart: string,
   version: string,
   plainHttp: boolean,
-): Extract<ChartSource, { type: 'repository' | 'oci' }> {
+): Exclude<Extract<ChartSource, Named>, { type: 'git' }> {
   if (!url.startsWith('oci://')) return { type: 'repository', url, name: chart, version };
   return { type: 'oci', url: `${url.replace(/\/$/, '')}/${chart}`, name: basename(chart), version, plainHttp };
+}
+
+/** A packed chart at an address. Its file's name says how a chart folder would hold it. */
+export function archiveSource(address: string): Extract<ChartSource, Named> {
+  const url = address.replace(/^https?::/, '');
+  const file = basename(url.replace(/[?#].*/, '')).replace(/\.(tgz|tar\.gz)$/, '');
+  const [, name = file, version = '*'] = /^(.+?)-(v?\d+\.\d.*)$/.exec(file) ?? [];
+  return { type: 'archive', url, name, version };
 }
 
 function isTreeSource(reference: JsonObject, holder: KubernetesObject, tree: ClusterTree): boolean {

@@ -19,7 +19,12 @@ export type RemoteSource = Extract<ChartSource, { version: string }>;
 export type NoChart = { readonly type: 'failed' | 'unchecked'; readonly reason: string; readonly fix?: string };
 
 const REFUSED = /\b40[13]\b|unauthorized|credential|could not read Username|permission denied/i;
-const LOGINS = { repository: 'helm repo add --username', oci: 'helm registry login', git: "git's own credentials" };
+const LOGINS = {
+  archive: 'helm repo add --username',
+  repository: 'helm repo add --username',
+  oci: 'helm registry login',
+  git: "git's own credentials",
+};
 
 /** Finds each chart once: in the chart folder, else in its repository. */
 export class ChartStore {
@@ -86,7 +91,7 @@ export class ChartStore {
     const key = ['pull', source, byDigest || valid(source.version) ? '' : this.thisRun];
     // Run in the empty folder, because Helm prefers a local path of the chart's name to the repository.
     const folder = await this.cache.folder(key, async (cwd) => {
-      const address = source.type === 'oci' ? ['--', source.url] : await this.addressOf(source);
+      const address = source.type === 'repository' ? await this.addressOf(source) : ['--', source.url];
       await run('helm', ['pull', ...flags, ...address], { cwd });
     });
     return join(folder, readdirSync(folder)[0] ?? '');

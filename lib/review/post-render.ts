@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { type JsonObject, type JsonValue, listAt, settle, stringAt } from '../base/json';
 import { toYaml, toYamlDocuments } from '../base/yaml/writer';
 import { parseObjects } from '../engines/parse-objects';
+import { ownKustomizationOf } from '../kernel/helm/own-kustomization';
 import { isCrd, type KubernetesObject } from '../kernel/kubernetes';
 import type { ContentCache } from './content-cache';
+import { applyOwnKustomization } from './own-kustomization';
 import { run } from './programs';
 import { applyOurRenderer, isOurRenderer } from './protection-patches';
 import { remembering } from './remember';
@@ -38,7 +40,8 @@ async function applyUsers(
   const renderers = given.map((renderer) => (isOurRenderer(renderer) ? {} : renderer));
   const patches = renderers.flatMap((renderer) => listAt(renderer, 'kustomize', 'patches'));
   // CRDs are most of the text, so they stay out unless a patch could match one.
-  const mayMatchCrd = patches.some((patch) => kindPattern(patch).test('CustomResourceDefinition'));
+  const mayMatchCrd =
+    renderers.some(ownKustomizationOf) || patches.some((patch) => kindPattern(patch).test('CustomResourceDefinition'));
   const passed = objects.filter((object) => mayMatchCrd || !isCrd(object));
   const result = await cache.value(['post-render', passed, renderers], () =>
     cache.scratch((directory) => applyInTurn(passed, renderers, directory)),
@@ -63,6 +66,7 @@ async function applyInTurn(
   const idle: { renderer: number; patch: number }[] = [];
   let text = toYamlDocuments(objects.map((object) => settle(object) ?? null));
   for (const [renderer, settings] of renderers.entries()) {
+    text = await applyOwnKustomization(settings, text, directory);
     writeFileSync(join(directory, 'rendered.yaml'), text);
     const patches = listAt(settings, 'kustomize', 'patches');
     const images = listAt(settings, 'kustomize', 'images');

@@ -16,11 +16,13 @@ import { ChartStore, type ChartStoreOptions } from './chart-store';
 import { ContentCache } from './content-cache';
 import { Helm, type RenderRequest } from './helm';
 import { servedVersions } from './objects';
+import { fetchesResources } from './own-kustomization';
 import { postRender } from './post-render';
 import { orRefusal, ProgramError } from './programs';
 import { valuesOf } from './release-values';
 import { remembering } from './remember';
 import type { Installed, Outcome, RenderedCluster, RenderedRelease } from './rendered-cluster';
+import { treeChart } from './tree-chart';
 
 export interface RendererOptions extends ChartStoreOptions {
   /** A folder for renders and pulled charts. */
@@ -134,6 +136,9 @@ export class Renderer {
       if (unseen.length === 0) return stopped({ type: 'failed', reason: `${reason}: ${render.message}` });
       return stopped({ type: 'unchecked', reason: `${reason} without ${unseen.join(' and ')}: ${render.message}` });
     }
+    if (this.options.offline && listAt(object, 'spec', 'postRenderers').some(fetchesResources)) {
+      return stopped({ type: 'unchecked', reason: 'its kustomization has a remote resource, which is not at hand' });
+    }
     const [passed, spared] = postRendersHooks(object)
       ? [[...render.templates, ...render.hooks], []]
       : [render.templates, render.hooks];
@@ -178,7 +183,7 @@ export class Renderer {
         return { type: 'unchecked', reason: `a chart cannot be taken from a ${source.name}` };
       case 'tree': {
         const path = resolve(files.tree.root ?? (await this.checkOut(files.contents(source.path))), source.path);
-        if (existsSync(path)) return new LocalChart(path);
+        if (existsSync(path)) return treeChart(path, this.store, this.cache);
         return { type: 'failed', reason: `its chart, charts/${source.name}, is not in the tree` };
       }
       default:

@@ -1,2 +1,2 @@
 // Made by "npm run generate": the types that this entry point's classes and functions use.
-export type { FileSet } from '../kernel/model';
+export {};

@@ -1,4 +1,5 @@
 import { toYaml, toYamlDocuments } from '../../base/yaml/writer';
+import type { KubernetesObject } from '../../kernel/kubernetes';
 import type { ClusterModel } from '../../kernel/model';
 import {
   type Delivery,
@@ -7,12 +8,15 @@ import {
   type FolderSink,
   inventoryText,
 } from '../delivery';
+import { ignoreFilesFor } from './artifact';
 import { bootstrapFiles, bootstrapSecrets } from './bootstrap';
 import { kustomizationFile, sealedFileMarks, unitKustomization, unitObjects } from './flux-objects';
+import { ChartStamps } from './local-charts';
 import { ROLLOUTS_FOLDER, rolloutFiles } from './rollout-files';
 
 /** A folder per cluster, in which each unit is a folder and a Flux Kustomization. */
 export class FluxDelivery implements Delivery {
+  private readonly stamps = new ChartStamps();
   private readonly settings: DeliverySettings;
 
   constructor(private readonly context: DeliveryContext) {
@@ -21,9 +25,11 @@ export class FluxDelivery implements Delivery {
 
   add(cluster: ClusterModel, sink: FolderSink): void {
     const files = new Map<string, string | Uint8Array>();
+    const stamped = (object: KubernetesObject): KubernetesObject =>
+      this.stamps.onRelease(object, cluster.localCharts, this.settings.source.name);
     for (const unit of cluster.units) {
       const content = new Map(unit.info.sopsFiles);
-      if (unit.entries.length > 0) content.set('manifests.yaml', toYamlDocuments(unitObjects(unit)));
+      if (unit.entries.length > 0) content.set('manifests.yaml', toYamlDocuments(unitObjects(unit).map(stamped)));
       for (const [name, text] of content) files.set(`units/${unit.name}/${name}`, text);
       files.set(
         `units/${unit.name}/kustomization.yaml`,
@@ -33,11 +39,12 @@ export class FluxDelivery implements Delivery {
     }
     files.set('flux/kustomization.yaml', kustomizationFile(cluster.units.map(({ name }) => `${name}.yaml`).sort()));
     for (const [name, chart] of cluster.localCharts) {
-      for (const [path, content] of chart) files.set(`charts/${name}/${path}`, content);
+      for (const [path, content] of this.stamps.filesOf(chart)) files.set(`charts/${name}/${path}`, content);
     }
     for (const [name, text] of bootstrapFiles(cluster, this.settings)) files.set(`bootstrap/${name}`, text);
     const secrets = [...cluster.inventory.secrets, ...bootstrapSecrets(cluster, this.settings)];
     files.set('inventory.json', inventoryText({ ...cluster.inventory, secrets, delivery: 'flux' }));
+    for (const [name, text] of ignoreFilesFor([...files.keys()])) files.set(name, text);
     sink.write(cluster.name, files);
   }
 

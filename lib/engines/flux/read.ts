@@ -2,9 +2,11 @@ import { posix } from 'node:path';
 import { deepMerge, type JsonValue, listAt, mapAt, stringAt } from '../../base/json';
 import { apiOf, type KubernetesObject, NEVER_PRUNE } from '../../kernel/kubernetes';
 import { brokenTree } from '../broken-tree';
+import { withoutStampLine } from '../chart-stamp';
 import type { ClusterContent, TreeObject, TreeUnit } from '../cluster-tree';
 import type { TreeFiles } from '../tree-files';
 import { isSealedFileMark } from './flux-objects';
+import { withoutStamp } from './local-charts';
 
 const FLUX_KUSTOMIZATION = 'kustomize.toolkit.fluxcd.io/Kustomization';
 
@@ -52,7 +54,7 @@ function otherFiles(files: TreeFiles, folder: string): Map<string, string> {
   // The rest of bootstrap/ repeats objects of the units.
   const bootstrap = files.below(`${folder}bootstrap/`).filter((path) => /\/bootstrap\/(root|source)\.yaml$/.test(path));
   const paths = [...files.below(`${folder}charts/`), ...bootstrap];
-  return new Map(paths.map((path) => [path.slice(folder.length), files.text(path)]));
+  return new Map(paths.map((path) => [path.slice(folder.length), withoutStampLine(files.text(path))]));
 }
 
 /** The objects of the files and folders that a folder's kustomization.yaml lists. */
@@ -62,7 +64,9 @@ function resourcesOf(files: TreeFiles, folder: string): TreeObject[] {
   return listAt(index, 'resources').flatMap((resource) => {
     const path = posix.join(folder, String(resource));
     if (!/\.(ya?ml|json)$/.test(path)) return resourcesOf(files, posix.join(path, '/'));
-    return files.objects(path).map((object) => ({ object: withMarks(object, marks), file: files.shown(path) }));
+    return files
+      .objects(path)
+      .map((object) => ({ object: withMarks(withoutStamp(object), marks), file: files.shown(path) }));
   });
 }
 

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Reporter } from '../../base/diagnostics';
 import { deepMerge, isJsonObject, type JsonObject, type JsonValue, stringAt, valueAt } from '../../base/json';
-import { toYaml } from '../../base/yaml/writer';
 import { digestOf } from '../../kernel/file-digest';
 import type { FileSet } from '../../kernel/model';
 import { CLUSTER_LABEL } from '../../rancher/names';
 import type { Variant } from './deployment';
+import { placeKustomizations } from './kustomizations';
 import { manifestFilesOf, nameOf } from './manifest-files';
 import { commonPart, remainder } from './sharing';
 
@@ -29,6 +29,8 @@ export function bundleFilesOf(variants: readonly Variant[], head: JsonObject, re
   const files = new Map<string, string | Uint8Array>(manifests.files);
   const kustomizations = placeKustomizations(variants, files);
   const charts = placeCharts(variants, files);
+  // Repositories of charts ignore `charts/` and `*.tgz`.
+  if (charts.size > 0) files.set('.gitignore', '!/charts/\n!/charts/**\n');
   // Fleet skips a folder that has nothing but its fleet.yaml.
   if (files.size === 0) files.set('empty.yaml', '# No objects\n');
   const all = variants.map((variant) => {
@@ -65,29 +67,6 @@ function selectorOf(clusters: readonly string[]): JsonObject {
   return clusters.length === 1
     ? { matchLabels: { [CLUSTER_LABEL]: clusters[0] } }
     : { matchExpressions: [{ key: CLUSTER_LABEL, operator: 'In', values: clusters }] };
-}
-
-/** Under overlays/ a kustomization is not taken for a manifest by a cluster that has no chart. */
-function placeKustomizations(
-  variants: readonly Variant[],
-  files: Map<string, string | Uint8Array>,
-): Map<Variant, JsonObject> {
-  const texts = variants.map(({ deployment: { kustomization } }) => kustomization && toYaml(kustomization));
-  if (texts[0] && texts.every((text) => text === texts[0])) {
-    files.set('kustomization.yaml', texts[0]);
-    return new Map();
-  }
-  const folders = new Map<string, string>();
-  return new Map(
-    variants.flatMap((variant, index) => {
-      const text = texts[index];
-      if (!text) return [];
-      const dir = folders.get(text) ?? `overlays/${nameOf(variant)}`;
-      folders.set(text, dir);
-      files.set(`${dir}/kustomization.yaml`, text);
-      return [[variant, { kustomize: { dir } }]];
-    }),
-  );
 }
 
 function placeCharts(variants: readonly Variant[], files: Map<string, string | Uint8Array>): Map<Variant, JsonObject> {

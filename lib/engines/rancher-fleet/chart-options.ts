@@ -1,4 +1,5 @@
 import { mapAt, stringAt } from '../../base/json';
+import { isArchiveUrl } from '../../kernel/helm/names';
 import type { KubernetesObject } from '../../kernel/kubernetes';
 import type { ClusterModel, FileSet } from '../../kernel/model';
 import type { Refuse } from './deployment';
@@ -32,6 +33,7 @@ export function chartOptionsOf(release: KubernetesObject, cluster: ClusterModel,
   const ref = mapAt(source, 'spec', 'ref') as Readonly<Record<string, string | undefined>>;
   switch (source.kind) {
     case 'HelmRepository': {
+      if (isArchiveUrl(String(chart))) return { source, helm: { chart: String(chart) } };
       // Every Fleet reads an OCI address in `chart`; only the newest read one in `repo`.
       const address = url.startsWith('oci://') ? { chart: `${url}/${chart}` } : { repo: url, chart: String(chart) };
       return { source, helm: { ...address, version: version as string | undefined } };
@@ -53,10 +55,9 @@ export function chartOptionsOf(release: KubernetesObject, cluster: ClusterModel,
 }
 
 function localChart(path: string, { localCharts }: ClusterModel, refuse: Refuse): ChartOptions {
-  const [, name = '', archive] = /(?:^|\/)charts\/([^/]+)(\/[^/]+\.tgz)?$/.exec(path) ?? [];
+  const [, name = ''] = /(?:^|\/)charts\/([^/]+)$/.exec(path) ?? [];
   const all = localCharts.get(name);
   if (!all) refuse('a chart whose source is not in the tree', 'add the source, or name a repository');
-  if (all && archive) refuse('a packed local chart', 'unpack it');
   // A fleet.yaml would make the chart's folder a bundle of its own.
   const files = new Map([...(all ?? [])].filter(([file]) => !/(^|\/)fleet\.ya?ml$/.test(file)));
   return { helm: { chart: `charts/${name}` }, files };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Reporter } from '../../base/diagnostics';
 import type { JsonObject } from '../../base/json';
 import { NAMESPACES_UNIT } from '../../kernel/namespaces';
@@ -17,7 +18,7 @@ export class Dependencies {
   private readonly needs = new Map<string, string[]>();
 
   constructor(
-    bundles: ReadonlyMap<string, readonly Variant[]>,
+    private readonly bundles: ReadonlyMap<string, readonly Variant[]>,
     /** The Bundle's name for each folder. */
     private readonly nameOf: (bundle: string) => string,
   ) {
@@ -49,6 +50,16 @@ export class Dependencies {
       const matchExpressions = [{ key: RANCHER_FLEET_LABELS.bundleName, operator: 'In', values }];
       entries.push({ selector: { matchExpressions }, acceptedStates });
     }
+    const [others = [], ...rest] = (this.bundles.get(bundle) ?? []).map(
+      ({ deployment }) => deployment.afterOthers ?? [],
+    );
+    if (rest.some((list) => !isDeepStrictEqual(list, others))) {
+      report.error(
+        'waits for a bundle that only some of its clusters get',
+        'send that bundle to them all, or remove the dependency',
+      );
+    }
+    entries.push(...others);
     return entries.length > 0 ? entries : undefined;
   }
 

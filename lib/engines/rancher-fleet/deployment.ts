@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json';
+import type { OwnKustomization } from '../../kernel/helm/own-kustomization';
 import type { KubernetesObject } from '../../kernel/kubernetes';
 import type { FileSet } from '../../kernel/model';
 
@@ -11,12 +12,16 @@ export interface Deployment {
   readonly objects: readonly KubernetesObject[];
   /** What is done to the chart's output. */
   readonly kustomization?: JsonObject;
+  /** The bundle's own kustomization, which that is merged into. */
+  readonly ownKustomization?: OwnKustomization;
   /** The files of a chart that lies in the bundle, at `options.helm.chart`. */
   readonly chartFiles?: FileSet;
   /** What a chart that Fleet fetches adds to the Bundle, if that is known. */
   readonly fetchedSize?: number;
   /** The bundles that must be ready first. */
   readonly after: readonly string[];
+  /** Entries of `dependsOn` for bundles that are not ours. */
+  readonly afterOthers?: readonly JsonObject[];
 }
 
 /** The clusters that get identical content for a bundle. */

@@ -1,18 +1,18 @@
 import { posix } from 'node:path';
-import { type JsonObject, type JsonValue, listAt, mapAt, settle } from '../../base/json';
+import { type JsonObject, listAt, mapAt, settle } from '../../base/json';
+import { isArchiveUrl } from '../../kernel/helm/names';
 import type { KubernetesObject, ObjectMetadata } from '../../kernel/kubernetes';
-import { isProtectionPatch } from '../../kernel/protection/post-renderer';
 
 /** A chart as a delivered bundle has it. */
 export interface BundleChart {
   readonly bundle: string;
   readonly metadata: ObjectMetadata;
   readonly helm: JsonObject;
-  readonly kustomization?: JsonValue;
+  readonly postRenderers?: readonly JsonObject[];
 }
 
 /** The HelmRelease, and its source, that would install what a bundle does. */
-export function asFluxRelease({ bundle, metadata, helm, kustomization }: BundleChart): KubernetesObject[] {
+export function asFluxRelease({ bundle, metadata, helm, postRenderers }: BundleChart): KubernetesObject[] {
   const { chart, kind, source } = sourceOf(helm);
   const valuesFrom = listAt(helm, 'valuesFrom').map((entry) => {
     const { secretKeyRef, configMapKeyRef } = mapAt(entry);
@@ -25,7 +25,7 @@ export function asFluxRelease({ bundle, metadata, helm, kustomization }: BundleC
     install: helm.skipSchemaValidation ? { disableSchemaValidation: true } : undefined,
     values: helm.values,
     valuesFrom: valuesFrom.length > 0 ? valuesFrom : undefined,
-    postRenderers: kustomization && postRenderersOf(kustomization),
+    postRenderers,
   };
   return settle([
     { apiVersion: 'helm.toolkit.fluxcd.io/v2', kind: 'HelmRelease', metadata, spec },
@@ -33,20 +33,10 @@ export function asFluxRelease({ bundle, metadata, helm, kustomization }: BundleC
   ]) as KubernetesObject[];
 }
 
-/** A bundle has one kustomization, in which our data protection follows the user's patches. */
-function postRenderersOf(kustomization: JsonValue): JsonObject[] {
-  const { images } = mapAt(kustomization);
-  const all = listAt(kustomization, 'patches');
-  const [ours, own] = [all.filter(isProtectionPatch), all.filter((patch) => !isProtectionPatch(patch))];
-  return [
-    ...(own.length > 0 || images ? [{ kustomize: { patches: own.length > 0 ? own : undefined, images } }] : []),
-    ...(ours.length > 0 ? [{ kustomize: { patches: ours } }] : []),
-  ];
-}
-
 function sourceOf({ repo, chart: given }: JsonObject): { chart: string; kind: string; source?: JsonObject } {
   const chart = String(given);
   if (repo !== undefined) return { chart, kind: 'HelmRepository', source: { url: repo } };
+  if (isArchiveUrl(chart)) return { chart, kind: 'HelmRepository', source: { url: chart } };
   if (chart.startsWith('oci://')) {
     return { chart: posix.basename(chart), kind: 'HelmRepository', source: { type: 'oci', url: posix.dirname(chart) } };
   }

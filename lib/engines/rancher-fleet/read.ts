@@ -6,6 +6,7 @@ import { CLUSTER_LABEL, RANCHER_API } from '../../rancher/names';
 import type { ApplySet, ClusterContent, TreeUnit } from '../cluster-tree';
 import type { TreeFiles } from '../tree-files';
 import { asFluxRelease } from './flux-release';
+import { readPostRenderers } from './kustomizations';
 
 const CLUSTERS_FILE = 'objects/clusters.yaml';
 
@@ -63,16 +64,12 @@ function readBundle(files: TreeFiles, name: string, unit: UnitRecord, inventory:
     objects: objects.map((object) => ({ object, file, standIn: chart !== undefined })),
   });
   if (chart === undefined) return set(manifestsOf(files, folder, listAt(yaml, 'overlays')));
-  const dir = stringAt(kustomize, 'dir');
-  const settings = dir === undefined ? folder : `${folder}${dir}/`;
   const record = inventory.releases.find((one) => one.unit === unit.name && one.releaseName === helm.releaseName);
   const objects = asFluxRelease({
     bundle: name,
     metadata: { name: record?.name ?? name, namespace: stringAt(options, 'defaultNamespace') },
     helm: { ...helm, repo, chart, version, values, valuesFrom },
-    kustomization: files.tree.list(settings).includes('kustomization.yaml')
-      ? files.value(`${settings}kustomization.yaml`)
-      : undefined,
+    postRenderers: readPostRenderers(files, folder, stringAt(kustomize, 'dir')),
   });
   return { ...set(objects), chartFolder: /^charts\//.test(String(chart)) ? `${folder}${chart}/` : undefined };
 }

@@ -1,6 +1,7 @@
 import { deepMerge, type JsonObject, listAt, mapAt, settle, stringAt } from '../../base/json';
 import { shorten } from '../../base/names';
 import { LONGEST_RELEASE_NAME } from '../../kernel/helm/names';
+import { ownKustomizationOf } from '../../kernel/helm/own-kustomization';
 import {
   apiOf,
   definedApi,
@@ -14,6 +15,7 @@ import {
 import type { ClusterModel, UnitModel } from '../../kernel/model';
 import { annotated, choiceFor, FLUX_PRUNE } from '../../kernel/protection/marks';
 import { isSecretValues } from '../../kernel/secrets/withhold-values';
+import { OUTSIDE_DEPENDENCIES } from '../../rancher/outside-bundles';
 import type { ChartLogin } from './chart-logins';
 import { chartOptionsOf } from './chart-options';
 import type { Deployment, Refuse } from './deployment';
@@ -60,6 +62,7 @@ export function deploymentsOf(cluster: ClusterModel): ClusterDeployments {
       ...part,
       options: withUnitOptions(part, unit),
       after: [...new Set([...earlier, ...part.after])].sort(),
+      afterOthers: cluster.all(OUTSIDE_DEPENDENCIES).flatMap((one) => (one.unit === unit.name ? [one.entry] : [])),
     }));
     byUnit.set(unit.name, deployments);
     // A dependency on a unit that has no bundle becomes a dependency on that unit's own dependencies.
@@ -106,6 +109,7 @@ function releasesOf(
       }),
       objects: [],
       kustomization: kustomizationOf(release),
+      ownKustomization: listAt(release, 'spec', 'postRenderers').map(ownKustomizationOf).find(Boolean),
       chartFiles: files,
       fetchedSize: unit.entries.find(({ object }) => object === release)?.release?.packedSize,
       after: listAt(release, 'spec', 'dependsOn').map(

@@ -3,6 +3,7 @@ import { isJsonObject, type JsonObject, stringAt } from '../../base/json';
 import type { YamlDocument } from '../../base/yaml/reader';
 import { checkPlugins, type FleetPlugins, type Membership, sharesOf } from '../../fleet/plugins';
 import type { KubeconfigRef } from '../../kernel/driven';
+import { nameConfig } from '../../kernel/environment';
 import { validateProps } from '../../kernel/validation';
 import { type ClusterInput, type InputOptions, toClusterName } from '../input-format';
 import type { KuratorFleet } from './documents';
@@ -33,6 +34,7 @@ export function readFleet(
       .at('metadata', 'annotations', CONTROL_PLANE)
       .warn('has no effect: Karmada is not installed, and no plugin needs it');
   }
+  const places = new Map<string, Reporter>();
   const renamed = new Map<string, string>();
   const members: Membership['members'][number][] = [];
   const hasGoodMembers = passes(report, (checks) => {
@@ -40,7 +42,12 @@ export function readFleet(
       const atName = checks.at('spec', 'clusters', index, 'name');
       const name = toClusterName(written, atName);
       if (name === undefined) continue;
-      if (members.some((member) => member.name === name)) atName.error('names a member twice', 'remove one');
+      const earlier = places.get(name);
+      if (earlier) {
+        atName.error(`names the member ${name}, and so does ${nameConfig(earlier)}`, 'remove one');
+        continue;
+      }
+      places.set(name, atName);
       const kubeconfig = kubeconfigs.get(`${namespace}/${written}`);
       if (options.driveFromHub && !kubeconfig && name !== options.hub) {
         atName.warn(

@@ -1,4 +1,4 @@
-import { basename, join, posix, resolve } from 'node:path';
+import { join } from 'node:path';
 import { type Diagnostic, formatPath, isError, type Locator, passes, type Reporter } from '../../base/diagnostics';
 import { stringAt } from '../../base/json';
 import { displayPath } from '../../base/user-files';
@@ -18,6 +18,8 @@ export interface FoundBundle {
   readonly locate: Locator;
   /** The GitRepo's. */
   readonly namespace?: string;
+  /** The GitRepo's. Its authority is trusted also where its login is not sent. */
+  readonly helmSecretName?: string;
 }
 
 /** Where a bundle is in a tree. */
@@ -30,19 +32,14 @@ export interface BundlePlace {
   readonly driven?: boolean;
 }
 
-/** A bundle as its folder has it, or `undefined` after reporting what is wrong with its fleet.yaml. */
-export function readBundle(
-  place: BundlePlace,
-  repoName: string | undefined,
-  report: Reporter,
-): FoundBundle | undefined {
+/** A bundle as its folder has it, or `undefined` after reporting what is wrong with its fleet.yaml. Its name starts with `prefix`. */
+export function readBundle(place: BundlePlace, prefix: string, report: Reporter): FoundBundle | undefined {
   const { tree, folder, file, driven } = place;
   const path = join(tree.root, folder);
   const decoded = file === undefined ? withoutFile(path, report) : readFleetYaml(join(path, file), tree, report);
   if (!decoded || !passes(decoded.report, (checks) => checkBundle(decoded.value, checks))) return undefined;
-  const steps = [repoName ?? '', folder, driven && file ? file.replace(/\.[^./]*$/, '') : ''];
-  const name =
-    decoded.value.name ?? fleetName(posix.join(...steps) === '.' ? basename(resolve(path)) : posix.join(...steps));
+  const steps = [prefix, folder, driven && file ? file.replace(/\.[^./]*$/, '') : ''];
+  const name = decoded.value.name ?? fleetName(...steps);
   const real = realPath(path);
   const exclude = [...tree.skipped].filter((one) => isWithin(real, one));
   return { name, config: { ...decoded.value, path, root: tree.root, exclude }, locate: decoded.locate };

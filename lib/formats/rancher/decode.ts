@@ -3,6 +3,7 @@ import { isJsonObject, type JsonValue, valueAt } from '../../base/json';
 import { fitsType, type Schema } from '../../base/schema/schema';
 import { didYouMean } from '../../base/suggest';
 import type { YamlDocument } from '../../base/yaml/reader';
+import { afterFleet } from '../../bundles/advice';
 import { PROPS_SCHEMAS, validateProps } from '../../kernel/validation';
 
 /** Keys that real files carry over from Helm, Flux or a GitRepo. */
@@ -59,7 +60,8 @@ function clean(value: JsonValue, schema: Schema, path: FieldPath, textAt: TextAt
     const known = name === undefined ? others : properties?.[name];
     if (typeof known !== 'object') {
       if (known !== false) return [[key, item]];
-      report.at(...path, key).warn('unknown field, which has no effect', suggest(key, form));
+      const meant = suggest(key, form);
+      report.at(...path, key).warn('unknown field, which has no effect', meant ? afterFleet(meant) : 'remove it');
       return [];
     }
     const isAbsent = item === null || (item === '' && PROPS_SCHEMAS.forms(known).some((one) => fitsType(one, '')));
@@ -72,12 +74,12 @@ function keyLike(key: string, map: object): string | undefined {
   return Object.hasOwn(map, key) ? key : Object.keys(map).find((one) => one.toLowerCase() === key.toLowerCase());
 }
 
-function suggest(key: string, { properties = {} }: Schema): string {
+function suggest(key: string, { properties = {} }: Schema): string | undefined {
   const parent = Object.keys(properties).find((name) =>
     PROPS_SCHEMAS.forms(properties[name] ?? {}).some((form) => keyLike(key, form.properties ?? {})),
   );
   if (parent) return `did you mean "${formatPath([parent, key])}"? Indent it below ${parent}`;
-  return (Object.hasOwn(MEANT, key) && MEANT[key]) || didYouMean(key, Object.keys(properties)) || 'remove it';
+  return (Object.hasOwn(MEANT, key) && MEANT[key]) || didYouMean(key, Object.keys(properties));
 }
 
 function asWritten(parent: JsonValue | undefined, [step, ...rest]: FieldPath): FieldPath {

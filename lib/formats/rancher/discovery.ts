@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Reporter } from '../../base/diagnostics';
+import { GitIgnores } from '../../base/git-ignore';
 import { compare } from '../../base/sorting';
 import { globMatcher } from '../../bundles/fleet-ignore';
 import { FLEET_FILES, isWithin, realPath } from '../../bundles/folder';
@@ -23,20 +24,24 @@ export interface Found {
 /** Walks a folder of a tree as Fleet does, which follows no link on the way. */
 export function discover(tree: Tree, start: string): Found {
   const found = { bundles: [] as string[], loose: [] as string[] };
-  const walk = (folder: string, real: string, claimed: boolean): void => {
+  const walk = (folder: string, real: string, claimed: boolean, git: GitIgnores): void => {
     const entries = readdirSync(real, { withFileTypes: true })
       .filter(({ name }) => name !== '.git' && name !== 'node_modules' && !tree.skipped.has(join(real, name)))
+      // Fleet has a clone, in which there is nothing that git ignores.
+      .filter((entry) => !git.excludes(entry.name, entry.isDirectory()))
       .sort((a, b) => compare(a.name, b.name));
     const file = FLEET_FILES.find((name) => entries.some((entry) => entry.name === name && !entry.isDirectory()));
     if (file) found.bundles.push(posix.join(folder, file));
     for (const entry of entries) {
       const isTaken = claimed || file !== undefined || entry.name.startsWith('.');
-      if (entry.isDirectory()) walk(posix.join(folder, entry.name), join(real, entry.name), isTaken);
+      if (entry.isDirectory())
+        walk(posix.join(folder, entry.name), join(real, entry.name), isTaken, git.below(entry.name));
       else if (!isTaken && entry.isFile() && /\.ya?ml$/.test(entry.name))
         found.loose.push(posix.join(folder, entry.name));
     }
   };
-  walk(start, realPath(join(tree.root, start)), false);
+  const top = realPath(join(tree.root, start));
+  walk(start, top, false, GitIgnores.inNamed(top));
   return found;
 }
 

@@ -44,9 +44,9 @@ export interface RancherGitRepoSpec
   /** @format dns-label */
   readonly targetNamespace?: string;
   readonly helmSecretNameForPaths?: string;
+  readonly branch?: string;
+  readonly revision?: string;
   // How Fleet fetches the repository and writes to it. The folder that the user names stands in for all of that.
-  readonly branch?: unknown;
-  readonly revision?: unknown;
   readonly pollingInterval?: unknown;
   readonly disablePolling?: unknown;
   readonly clientSecretName?: unknown;

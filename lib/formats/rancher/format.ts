@@ -1,27 +1,30 @@
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Reporter, SILENT } from '../../base/diagnostics';
-import { listAt, stringAt } from '../../base/json';
+import { passes, Reporter, SILENT } from '../../base/diagnostics';
+import { stringAt } from '../../base/json';
 import { displayPath } from '../../base/user-files';
 import { readYamlFile, type YamlDocument } from '../../base/yaml/reader';
 import { surveyBundle } from '../../bundles/across-clusters';
+import { afterFleet } from '../../bundles/advice';
 import { FLEET_FILES, isWithin, realPath } from '../../bundles/folder';
 import { customizationsFor } from '../../bundles/targeting';
 import { nameConfig } from '../../kernel/environment';
 import type { ClusterInput, FormatSources, InputFormat, InputOptions } from '../input-format';
 import { kindOf } from '../input-format';
+import { authorityOf, withAuthorities } from './authorities';
 import { type FoundBundle, readBundle } from './bundle-files';
+import { checkoutsOf } from './checkouts';
 import { clustersOf, type KnownCluster, LOCAL_CLUSTER, shareNamespace } from './clusters';
 import { type Decoded, decode } from './decode';
 import { discover, type Tree } from './discovery';
 import type { RancherCluster, RancherClusterGroup, RancherGitRepo } from './documents';
 import { bundlesOfRepo, placesBelow } from './git-repo';
-
-const KINDS = ['Cluster', 'ClusterGroup', 'GitRepo'];
+import { itemsOf, KINDS } from './kinds';
+import { looseObjects } from './loose-objects';
+import { checkOutputPlace, topBundleName } from './output-place';
 
 export const RANCHER_FORMAT: InputFormat = {
   kinds: KINDS,
-  claims: (document) => itemsOf(document).length > 0,
+  claims: (document) => itemsOf(document).length > 0 || Boolean(authorityOf(document)),
 
   folderOf(file) {
     if (!FLEET_FILES.includes(basename(file))) return undefined;
@@ -38,9 +41,16 @@ export const RANCHER_FORMAT: InputFormat = {
     const documents = [...named, ...searched.flatMap((tree) => looseObjects(tree, named.map(kindOf), report))];
     const all = <T>(kind: string): Decoded<T>[] =>
       documents.filter((one) => kindOf(one) === kind).flatMap((one) => decode<T>(one, `Rancher${kind}`, report) ?? []);
-    const bundles = documents.some((document) => kindOf(document) === 'GitRepo')
-      ? all<RancherGitRepo>('GitRepo').flatMap((repo) => bundlesOfRepo(repo, trees, report))
-      : searched.flatMap((tree) => bundlesWithoutRepo(tree, sources, report));
+    let found: FoundBundle[] = [];
+    const isWhole = passes(report, (reading) => {
+      found = documents.some((document) => kindOf(document) === 'GitRepo')
+        ? bundlesOfRepos(documents, trees, options, reading)
+        : searched.flatMap((tree) => bundlesWithoutRepo(tree, sources, options, reading));
+    });
+    // What waits for a bundle that was refused would only repeat that error.
+    const bundles = found
+      .map((bundle) => (isWhole ? bundle : { ...bundle, config: { ...bundle.config, dependsOn: undefined } }))
+      .map((bundle) => withAuthorities(bundle, sources.documents));
     if (bundles.length === 0 && documents.length === 0) return [];
     const clusters = clustersOf(
       all<RancherCluster>('Cluster'),
@@ -60,17 +70,6 @@ export const RANCHER_FORMAT: InputFormat = {
   },
 };
 
-/** Fleet's objects in a document, which may be the List that kubectl prints. */
-function itemsOf(document: YamlDocument): YamlDocument[] {
-  const items =
-    kindOf(document) === 'List'
-      ? listAt(document.value, 'items').map((_, at) => document.below(['items', at]))
-      : [document];
-  const isOurs = (item: YamlDocument): boolean =>
-    KINDS.includes(kindOf(item)) && (stringAt(item.value, 'apiVersion') ?? '').startsWith('fleet.cattle.io/');
-  return items.every(isOurs) ? items : [];
-}
-
 function holdsFuryctl({ root }: Tree, { files }: FormatSources): boolean {
   return files.some((file) => basename(file) === 'furyctl.yaml' && isWithin(root, file));
 }
@@ -80,22 +79,36 @@ function isForOtherInputs(tree: Tree, sources: FormatSources): boolean {
   return holdsFuryctl(tree, sources) && discover(tree, '.').bundles.length === 0;
 }
 
-/** Fleet's objects that lie in no bundle, of the kinds that no named file has. Their files leave the bundles. */
-function looseObjects(tree: Tree, given: readonly string[], report: Reporter): YamlDocument[] {
-  return discover(tree, '.').loose.flatMap((name) => {
-    const file = join(tree.root, name);
-    const documents = readFileSync(file).includes('fleet.cattle.io/v1') ? readYamlFile(file, SILENT) : [];
-    // A file that mentions Rancher Fleet's API but cannot be parsed is an error, not an unrelated file.
-    if (!documents) readYamlFile(file, report);
-    const items = (documents ?? []).map(itemsOf);
-    if (items.length === 0 || items.some((own) => own.length === 0 || own.some((one) => given.includes(kindOf(one)))))
-      return [];
-    tree.skipped.add(realPath(file));
-    return items.flat();
+function bundlesOfRepos(
+  documents: readonly YamlDocument[],
+  trees: readonly Tree[],
+  { outdir }: InputOptions,
+  report: Reporter,
+): FoundBundle[] {
+  const repos: Decoded<RancherGitRepo>[] = [];
+  for (const document of documents.filter((one) => kindOf(one) === 'GitRepo')) {
+    const repo = decode<RancherGitRepo>(document, 'RancherGitRepo', report);
+    if (!repo) continue;
+    const { name, namespace } = repo.value.metadata;
+    const twin = repos.find(({ value: { metadata } }) => metadata.name === name && metadata.namespace === namespace);
+    if (twin)
+      repo.report
+        .at('metadata', 'name')
+        .error(`GitRepo ${name} is also in ${twin.locate([]).source}`, 'name only the file that is applied');
+    else repos.push(repo);
+  }
+  return [...checkoutsOf(repos, trees)].flatMap(([repo, own]) => {
+    for (const tree of own) if (outdir !== undefined) checkOutputPlace(outdir, tree, repo, report);
+    return bundlesOfRepo(repo, own, report);
   });
 }
 
-function bundlesWithoutRepo(tree: Tree, sources: FormatSources, report: Reporter): FoundBundle[] {
+function bundlesWithoutRepo(
+  tree: Tree,
+  sources: FormatSources,
+  { outdir }: InputOptions,
+  report: Reporter,
+): FoundBundle[] {
   const { bundles, loose } = discover(tree, '.');
   if (bundles.length > 0 && loose[0] && !holdsFuryctl(tree, sources)) {
     const more = loose.length > 1 ? ` (and ${loose.length - 1} more)` : '';
@@ -103,11 +116,14 @@ function bundlesWithoutRepo(tree: Tree, sources: FormatSources, report: Reporter
       severity: 'warning',
       source: displayPath(join(tree.root, loose[0])) + more,
       message: 'lies in no folder with a fleet.yaml, so it is left out',
-      fix: 'add a fleet.yaml, which may be empty, or name the GitRepo',
+      fix: `name the GitRepo, or ${afterFleet('add a fleet.yaml, which may be empty')}`,
     });
   }
   const places = placesBelow(tree, '.', { bundles, loose: bundles.length > 0 ? [] : loose });
-  return places.flatMap((place) => readBundle(place, undefined, report) ?? []);
+  if (places.length > 0 && outdir !== undefined) checkOutputPlace(outdir, tree, undefined, report);
+  return places.flatMap(
+    (place) => readBundle(place, place.folder === '.' ? topBundleName(tree.root, outdir, report) : '', report) ?? [],
+  );
 }
 
 function survey(bundle: FoundBundle, clusters: readonly KnownCluster[], options: InputOptions, parent: Reporter): void {

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { basename, join, posix, resolve } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Reporter } from '../../base/diagnostics';
 import { definedOf } from '../../base/json';
 import { displayPath } from '../../base/user-files';
+import { afterFleet } from '../../bundles/advice';
 import { FLEET_FILES, realPath } from '../../bundles/folder';
 import type { BundleConfig, TargetCustomization } from '../../bundles/props';
 import { RANCHER_FLEET_LABELS } from '../../rancher/names';
@@ -22,13 +23,17 @@ export function bundlesOfRepo(repo: Decoded<RancherGitRepo>, trees: readonly Tre
     );
   }
   if (spec.helmSecretName && !spec.helmRepoURLRegex) {
-    at.at('helmSecretName').warn('has no effect: with no helmRepoURLRegex, the login is sent nowhere', 'set that too');
+    at.at('helmSecretName').warn(
+      'has no effect: with no helmRepoURLRegex, the login is sent nowhere',
+      afterFleet('set that too'),
+    );
   }
-  const own = trees.filter(({ root }) => basename(resolve(root)) === posix.basename(spec.repo ?? '', '.git'));
-  const places = placesOf(repo, own.length > 0 ? own : trees);
+  const places = placesOf(repo, trees);
   if (places.length === 0) {
-    const where = trees.map(({ root }) => displayPath(root)).join(', ');
-    at.error(where ? `has no bundle in ${where}` : 'needs its files', 'name the top folder of its checkout too');
+    at.error(
+      `has no bundle in ${trees.map(({ root }) => displayPath(root)).join(', ')}`,
+      'name the top folder of its checkout',
+    );
   }
   // A bundle's options file is not a manifest of the other bundles in its folder.
   for (const { tree, folder, file, driven } of places) {
@@ -41,9 +46,10 @@ export function bundlesOfRepo(repo: Decoded<RancherGitRepo>, trees: readonly Tre
 }
 
 function placesOf({ value: { spec = {} }, report }: Decoded<RancherGitRepo>, trees: readonly Tree[]): BundlePlace[] {
+  const empty: [path: string, at: Reporter][] = [];
   const within = (path: string, at: Reporter, find: (tree: Tree, folder: string) => BundlePlace[]): BundlePlace[] => {
     const found = trees.flatMap((tree) => expand(tree, path, at).flatMap((folder) => find(tree, folder)));
-    if (found.length === 0 && trees.length > 0) at.warn(`${path} holds no bundle`);
+    if (found.length === 0) empty.push([path, at]);
     return found;
   };
   const { bundles = [], paths = [] } = spec;
@@ -58,6 +64,8 @@ function placesOf({ value: { spec = {} }, report }: Decoded<RancherGitRepo>, tre
       : (paths.length > 0 ? paths : ['.']).flatMap((path, index) =>
           within(path, report.at('spec', 'paths', index), (tree, folder) => placesBelow(tree, folder)),
         );
+  // With none at all, the caller has the one error for it.
+  for (const [path, at] of places.length > 0 ? empty : []) at.warn(`${path} holds no bundle`);
   // Paths may overlap.
   return [...new Map(places.map((place) => [join(place.tree.root, place.folder, place.file ?? ''), place])).values()];
 }
@@ -91,6 +99,7 @@ function underRepo({ name, config, locate }: FoundBundle, repo: Decoded<RancherG
   return {
     name,
     namespace: metadata.namespace,
+    helmSecretName: spec.helmSecretName,
     config: {
       ...config,
       ...settings,

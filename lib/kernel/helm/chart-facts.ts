@@ -10,6 +10,8 @@ export interface RepositoryChart {
   readonly version?: string;
   /** A Secret in the release's namespace with the repository's credentials. */
   readonly secretName?: string;
+  /** A Secret in the release's namespace with the repository's certificate authority, as `ca.crt`. */
+  readonly caSecretName?: string;
 }
 
 /** A chart in a folder of a git repository. */

@@ -22,3 +22,8 @@ export function helmNamesOf(release: KubernetesObject): HelmNames {
     storageNamespace: stringAt(release, 'spec', 'storageNamespace') ?? namespace,
   };
 }
+
+/** Whether a release's chart is the address of an archive, which only some engines install from. */
+export function isArchiveUrl(chart: string): boolean {
+  return /^(https?::)?https?:\/\//.test(chart);
+}

@@ -5,6 +5,7 @@ import { environmentOf } from '../environment';
 import { apiOf, HELM_RELEASE, type KubernetesObject } from '../kubernetes';
 import type { Entry } from '../model';
 import { treeAppOf } from '../tree-app';
+import { isArchiveUrl } from './names';
 
 const EXACT = /^=?\s*v?\d+\.\d+\.\d+(-[\w.-]+)?(\+[\w.-]+)?$/;
 const TEMPLATE = ['spec', 'chart', 'spec'];
@@ -21,6 +22,7 @@ export function pinVersions(scope: Construct, entries: readonly Entry[]): readon
     const source = apiOf(object) === HELM_RELEASE ? repositoryOf(object, entries) : undefined;
     if (!source) return entry;
     const name = stringAt(object, ...TEMPLATE, 'chart') ?? '';
+    if (isArchiveUrl(name)) return entry;
     const written = stringAt(object, ...TEMPLATE, 'version');
     // A `Release` has read `charts` already, and a patch may have changed its version since.
     const range = (release ? undefined : chartVersionOf(scope, name)) ?? (written || '*');

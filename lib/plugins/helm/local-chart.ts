@@ -13,6 +13,7 @@ import {
   readBytes,
   readText,
   reportLeftOut,
+  withLocalDependencies,
 } from '../../addon';
 
 /** A chart's folder or archive, or `undefined` after reporting why not. */
@@ -21,19 +22,23 @@ export function readLocalChart(scope: Construct, given: string, report: Reporter
   const charts = oncePerApp(scope, ['flotilla/local-charts'], () => new Map<string, LocalChart>());
   if (charts.has(path)) return charts.get(path);
   const archive = /\.(tgz|tar\.gz)$/.test(path) ? basename(path) : undefined;
-  if (!archive && !existsSync(join(path, 'Chart.yaml'))) {
-    report.error(`${displayPath(path)} ${existsSync(path) ? 'holds no Chart.yaml' : 'does not exist'}`);
-    return undefined;
-  }
-  const files = new Map<string, Uint8Array>();
+  let files: LocalChart['files'] | undefined;
   const complete = passes(report, (reading) => {
-    for (const name of archive ? [archive] : filesOf(path, reading)) {
-      const content = readBytes(archive ? path : join(path, name), reading);
-      if (content) files.set(name, content);
-    }
+    const content = archive && readBytes(path, reading);
+    if (content) files = new Map([[archive, content]]);
+    if (!archive) files = withLocalDependencies(path, (folder) => readFolder(resolve(folder), reading), reading);
   });
-  if (complete) charts.set(path, { name: labelOf(basename(path).replace(/\.(tgz|tar\.gz)$/, '')), files, archive });
+  if (complete && files)
+    charts.set(path, { name: labelOf(basename(path).replace(/\.(tgz|tar\.gz)$/, '')), files, archive });
   return charts.get(path);
+}
+
+function readFolder(path: string, report: Reporter): LocalChart['files'] | undefined {
+  if (existsSync(join(path, 'Chart.yaml'))) {
+    return new Map(filesOf(path, report).map((name) => [name, readBytes(join(path, name), report) ?? '']));
+  }
+  report.error(`${displayPath(path)} ${existsSync(path) ? 'holds no Chart.yaml' : 'does not exist'}`);
+  return undefined;
 }
 
 /** What `.helmignore` lists or git ignores stays out: it is where people keep secrets. */
@@ -47,12 +52,10 @@ function filesOf(root: string, report: Reporter): string[] {
       .flatMap((name) => {
         const path = folder ? `${folder}/${name}` : name;
         const isFolder = statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() ?? false;
-        // A .gitignore would keep the chart's own dependencies out of the commit.
-        if (name === '.git' || name === '.gitignore') return [];
+        if (['.git', '.gitignore', '.helmignore'].includes(name)) return [];
         if (ignores(path, isFolder) && !filter.needs(name)) byHelm.push(path);
         else if (filter.excludes(name, isFolder)) byGit.push(path);
-        // Flux would apply the rules again, to the dependencies too.
-        else if (path !== '.helmignore') return isFolder ? below(path, filter.below(name)) : [path];
+        else return isFolder ? below(path, filter.below(name)) : [path];
         return [];
       });
   const files = below('', CopyFilter.of(root));

@@ -1,12 +1,21 @@
 import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Diagnostic } from '../../base/diagnostics';
 import { valuesByKey } from '../../base/sorting';
 import { didYouMean } from '../../base/suggest';
 import { toYaml } from '../../base/yaml/writer';
-import { type ChartPin, keyOfRange, type LockSurvey, type WantedChart } from '../../kernel/lock';
+import {
+  type ChartPin,
+  downloadsFolderOf,
+  keyOfDownload,
+  keyOfRange,
+  type LockSurvey,
+  type WantedChart,
+} from '../../kernel/lock';
 import { repositorySource } from '../chart-source';
 import type { ChartStore } from '../chart-store';
 import { type RendererOptions, withRenderer } from '../renderer';
+import { resolveDownload, saveDownloads } from './downloads';
 
 const HEADER = '# Written by `flotilla lock`. Commit it.\n';
 
@@ -26,11 +35,14 @@ export interface Locked {
 }
 
 /** Pins what the lock lacks, checks what it has against the charts, and writes it. */
-export async function writeLock({ file, content, charts }: LockSurvey, options: LockOptions): Promise<Locked> {
+export async function writeLock(
+  { file, content, charts, downloads }: LockSurvey,
+  options: LockOptions,
+): Promise<Locked> {
   const { update = [], isWhole, onProgress } = options;
   const before = new Map(content.charts.map((pin) => [keyOfRange(pin), pin]));
   const after = new Map(isWhole ? [] : before);
-  const names = charts.map(({ name }) => name);
+  const names = [...charts.map(({ name }) => name), ...downloads.map(({ url }) => url)];
   const diagnostics = (update === true ? [] : update)
     .filter((name) => !names.includes(name))
     .map((name): Diagnostic => {
@@ -50,13 +62,38 @@ export async function writeLock({ file, content, charts }: LockSurvey, options: 
     if ('severity' in one) diagnostics.push(one);
     else after.set(keyOfRange(one), one);
   }
+  const folder = downloadsFolderOf(file);
+  const pinned = new Map(content.downloads?.map((pin) => [keyOfDownload(pin), pin]));
+  const fetched = await withRenderer(options, ({ store, cache }) =>
+    Promise.all(
+      downloads.map((wanted) => {
+        const kept = update === true || update.includes(wanted.url) ? undefined : pinned.get(keyOfDownload(wanted));
+        return resolveDownload(wanted, kept, folder, { store, cache, offline: options.offline });
+      }),
+    ),
+  );
+  diagnostics.push(...fetched.filter((one) => 'severity' in one));
   if (diagnostics.length > 0) return { changes: [], diagnostics };
-  if (after.size > 0 || existsSync(file))
-    writeFileSync(file, HEADER + toYaml({ ...content, charts: valuesByKey(after) }));
+  const fresh = fetched.filter((one) => 'pin' in one);
+  const pins = valuesByKey(
+    new Map([...(isWhole ? [] : pinned), ...fresh.map(({ pin }) => [keyOfDownload(pin), pin] as const)]),
+  );
+  const gone = [...pinned.values()].filter((old) => !pins.some((pin) => pin.file === old.file));
+  saveDownloads(folder, fresh, gone);
+  if (after.size + pins.length > 0 || existsSync(file))
+    writeFileSync(
+      file,
+      HEADER + toYaml({ ...content, charts: valuesByKey(after), downloads: pins.length > 0 ? pins : undefined }),
+    );
   const changes = valuesByKey(new Map([...before, ...after])).flatMap((pin) =>
     changeOf(pin, before.get(keyOfRange(pin)), after.has(keyOfRange(pin))),
   );
-  return { changes, diagnostics };
+  const added = pins.filter((pin) => pinned.get(keyOfDownload(pin))?.digest !== pin.digest);
+  const files = [
+    ...added.map((pin) => `${pin.url}: ${join(folder, pin.file)}`),
+    ...gone.map((pin) => `${join(folder, pin.file)}: no longer used`),
+  ];
+  return { changes: [...changes, ...files], diagnostics };
 }
 
 async function resolve(

@@ -1,0 +1,83 @@
+import { type Reporter, SILENT } from '../../base/diagnostics';
+import { listAt, stringAt } from '../../base/json';
+import { parseYaml } from '../../base/yaml/reader';
+import type { FileSet } from '../../kernel/model';
+
+const DECLARING = ['Chart.yaml', 'requirements.yaml'];
+const MAX_DEPTH = 10;
+
+/** A dependency that a chart declares and does not hold. */
+export interface MissingDependency {
+  readonly name: string;
+  readonly repository: string;
+  /** As its lock file has it, or else as declared. */
+  readonly version: string;
+}
+
+export function missingDependencies(files: FileSet): MissingDependency[] {
+  const listed = (names: readonly string[]): MissingDependency[] =>
+    names
+      .flatMap(
+        (file) =>
+          parseYaml(Buffer.from(files.get(file) ?? '').toString(), file, SILENT, { duplicateKeys: 'allowed' }) ?? [],
+      )
+      .flatMap((document) =>
+        listAt(document.value, 'dependencies').map((one, index) => ({
+          name: stringAt(one, 'name') ?? '',
+          repository: stringAt(one, 'repository') ?? '',
+          version: stringAt(one, 'version') ?? document.sourceTextOf(['dependencies', index, 'version']) ?? '*',
+        })),
+      );
+  const held = [...files].flatMap(([path, content]) => {
+    const [, packed] = /^charts\/([^/]+?)(?:-v?\d+\.\d[^/]*)?\.tgz$/.exec(path) ?? [];
+    if (!/^charts\/[^/]+\/Chart\.yaml$/.test(path)) return packed ?? [];
+    return (
+      stringAt(parseYaml(Buffer.from(content).toString(), path, SILENT)?.[0]?.value, 'name') ?? path.split('/')[1] ?? []
+    );
+  });
+  const locked = listed(['Chart.lock', 'requirements.lock']);
+  return listed(DECLARING)
+    .filter(({ name }) => !held.includes(name))
+    .map((one) => ({ ...one, version: locked.find(({ name }) => name === one.name)?.version ?? one.version }));
+}
+
+/**
+ * The files of the chart at a path, with its `file://` dependencies copied in, since their paths lead nowhere in the
+ * tree. `read` takes a folder as the chart's own path followed by the dependency's, and reports what is wrong with it.
+ */
+export function withLocalDependencies(
+  folder: string,
+  read: (folder: string) => FileSet | undefined,
+  report: Reporter,
+  depth = 0,
+): FileSet | undefined {
+  const own = read(folder);
+  if (!own) return undefined;
+  const files = new Map(own);
+  for (const { name, repository } of missingDependencies(own).filter((one) => one.repository.startsWith('file://'))) {
+    if (depth >= MAX_DEPTH || !/^\w[\w.-]*$/.test(name)) {
+      report.error(`the dependency ${name} of ${folder} leads back to itself, or has no chart's name`);
+      return undefined;
+    }
+    const path = repository.slice('file://'.length);
+    const dependency = withLocalDependencies(
+      path.startsWith('/') ? path : `${folder}/${path}`,
+      read,
+      report,
+      depth + 1,
+    );
+    if (!dependency) return undefined;
+    for (const [file, content] of dependency) files.set(`charts/${name}/${file}`, content);
+    // An engine that fetches another dependency looks this one up again.
+    for (const file of [...DECLARING, 'Chart.lock', 'requirements.lock'].filter((one) => files.has(one))) {
+      const words = Buffer.from(files.get(file) ?? '')
+        .toString()
+        .split(/([\s"',}])/);
+      files.set(
+        file,
+        Buffer.from(words.map((word) => (word === repository ? `file://charts/${name}` : word)).join('')),
+      );
+    }
+  }
+  return files;
+}
