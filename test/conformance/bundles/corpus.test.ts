@@ -2,19 +2,15 @@ import { clusterObject, gitRepo, synthFolder } from '../../support/bundles';
 import { needs } from '../support';
 import { clustersFor, comparable, corpusCases, corpusPath, documentsIn, standInsFor } from './corpus';
 
-const ARCHIVE = /helm.chart: is the address of an archive, which Flux cannot install from/;
-const EMPTY_DEPENDENCY = /dependsOn\[0\]: needs a name or a selector/;
+const ARCHIVE = /helm.chart: \S+ has to be downloaded.*\n.*flotilla lock/;
 
 const REFUSED: Record<string, RegExp> = {
   'examples-multi-cluster-helm-external': ARCHIVE,
   'examples-multi-cluster-helm-kustomize': ARCHIVE,
   'examples-single-cluster-helm-kustomize': ARCHIVE,
   'suse-edge-opni': ARCHIVE,
-  'lsst-extended-ceph-exporter': EMPTY_DEPENDENCY,
-  'lsst-rook-ceph': EMPTY_DEPENDENCY,
   'upstream-dependson-invalid': /acceptedStates\[1\]: must be .*, not "InvalidState"/,
-  'suse-edge-metallb': /transformers: cannot be applied to a chart's objects/,
-  'suse-edge-cert-manager-crds': /resources: names an address/,
+  'suse-edge-cert-manager-crds': /resources: \S+ has to be downloaded/,
 };
 
 /** The case that is made for a GitRepo's own list of bundles. */
@@ -45,11 +41,12 @@ needs({ data: true, programs: ['kustomize'] }).describe('real fleet.yaml folders
     }
   });
 
-  const synth = (name: string) => {
+  const synth = (name: string, delivery?: 'rancher-fleet') => {
     const folder = corpusPath(name);
     return synthFolder(
       [folder, ...standInsFor(folder)],
       [...clustersFor(folder), ...(name === 'testdata-driven' ? [DRIVEN] : [])],
+      { delivery },
     );
   };
 
@@ -60,6 +57,13 @@ needs({ data: true, programs: ['kustomize'] }).describe('real fleet.yaml folders
       objects.filter(({ kind, metadata }) => kind !== 'Namespace' && !metadata.name.startsWith('stand-in-')),
     ).not.toEqual([]);
   });
+
+  test.each(Object.keys(REFUSED).filter((name) => !name.endsWith('-invalid')))(
+    '%s needs no download for Rancher Fleet',
+    async (name) => {
+      expect(Object.values((await synth(name, 'rancher-fleet')).files).join()).toContain('https://github.com/');
+    },
+  );
 
   test.each(Object.entries(REFUSED))('%s is refused with its cause', (name, cause) =>
     expect(synth(name)).rejects.toThrow(cause),

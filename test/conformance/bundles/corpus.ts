@@ -40,7 +40,9 @@ export function clustersFor(folder: string): any[] {
 
 /** A folder of bundles in place of those that a case waits for and does not hold, if there are any. */
 export function standInsFor(folder: string): string[] {
-  const wanted = fleetYamlsIn(folder).flatMap(({ fields }) => fields.dependsOn ?? []);
+  const wanted = fleetYamlsIn(folder)
+    .flatMap(({ fields }) => fields.dependsOn ?? [])
+    .filter(({ name, selector }) => name || selector);
   const bundles = wanted.map(({ name, selector }, at) => ({
     name: name ?? `stand-in-${at}`,
     labels: labelsFor(selector ?? {}),
@@ -72,3 +74,16 @@ export function comparable(objects: readonly any[], namespace: string): Record<s
     ]),
   );
 }
+
+/** A chart that shows what it is given. A dry run of Fleet's has no default namespace. */
+export const echoChart = (folder: string) => ({
+  [join(folder, 'Chart.yaml')]: 'apiVersion: v2\nname: echo\nversion: 1.0.0\n',
+  [join(folder, 'templates/echo.yaml')]: `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}-echo
+data:
+  namespace: {{ .Release.Namespace | default "default" | quote }}
+  values: {{ toJson .Values | quote }}
+`,
+});

@@ -14,21 +14,8 @@ import {
 import { filesIn } from '../../support/folders';
 import { CONTEXT, VECTORS } from '../../support/templates';
 import { API_SERVER, needs, render } from '../support';
-import { clustersFor, comparable, corpusCases, corpusPath, fleetYamlsIn } from './corpus';
+import { clustersFor, comparable, corpusCases, corpusPath, echoChart, fleetYamlsIn } from './corpus';
 import { RealFleet } from './real-fleet';
-
-/** A chart that shows what it is given. A dry run of Fleet's has no default namespace. */
-const echoChart = (folder: string) => ({
-  [join(folder, 'Chart.yaml')]: 'apiVersion: v2\nname: echo\nversion: 1.0.0\n',
-  [join(folder, 'templates/echo.yaml')]: `apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: {{ .Release.Name }}-echo
-data:
-  namespace: {{ .Release.Namespace | default "default" | quote }}
-  values: {{ toJson .Values | quote }}
-`,
-});
 
 /** A copy of a case that fetches nothing and waits for nothing: each chart is the echo. */
 function selfContained(name: string): string {
@@ -54,8 +41,6 @@ function selfContained(name: string): string {
 const LEFT_OUT = [
   // It names a remote resource.
   'suse-edge-cert-manager-crds',
-  // Flux cannot run its transformer over a chart.
-  'suse-edge-metallb',
   // They patch objects of a chart that is not at hand.
   'examples-multi-cluster-helm-kustomize',
   'examples-single-cluster-helm-kustomize',

@@ -16,11 +16,18 @@ export interface Deployment {
 /** Rancher's `fleet` program, with an API server and a proxy on loopback as all that it can reach. */
 export class RealFleet {
   private readonly server = new ApiServer();
-  readonly mirror = new Mirror('');
+  readonly mirror: Mirror;
   private workspaces = 0;
 
-  async start(): Promise<void> {
-    await Promise.all([this.server.start(), this.mirror.start([])]);
+  private readonly rendered = new Map<string, any[]>();
+
+  /** The mirror serves `repository` as fleet.git. */
+  constructor(repository = '') {
+    this.mirror = new Mirror(repository);
+  }
+
+  async start(charts: readonly string[] = []): Promise<void> {
+    await Promise.all([this.server.start(), this.mirror.start([], charts)]);
     for (const kind of ['Cluster', 'ClusterGroup', 'Bundle', 'BundleDeployment', 'BundleNamespaceMapping']) {
       await this.server.apply(await realCrd(`fleet.cattle.io/${kind}`));
     }
@@ -41,19 +48,23 @@ export class RealFleet {
     return placed;
   }
 
-  /** What each cluster gets of a folder, under a GitRepo `infra` that targets them all. It throws Fleet's complaint. */
-  async deploy(folder: string, namespace: string, paths: readonly string[] = ['.']): Promise<Deployment[]> {
-    const targets = [{ clusterSelector: {} }];
+  /** What each cluster gets of a folder, by default under a GitRepo `infra` that targets them all. It throws Fleet's complaint. */
+  async deploy(
+    folder: string,
+    namespace: string,
+    paths: readonly string[] = ['.'],
+    { name = 'infra', targets = [{ clusterSelector: {} }] }: any = {},
+  ): Promise<Deployment[]> {
     const file = join(treeWith({ 'targets.yaml': { targets, targetRestrictions: targets } }), 'targets.yaml');
     const flags = ['-n', namespace, '-o', '-', '--targets-file', file, '--imagescan-enabled'];
-    const made = await this.run(folder, 'apply', ...flags, 'infra', ...paths);
+    const made = await this.run(folder, 'apply', ...flags, name, ...paths);
     const deployments: Deployment[] = [];
     for (const bundle of made.filter(({ kind }) => kind === 'Bundle')) {
       const [content, ...targeted] = await this.run(folder, 'target', '-b', savedObjects([bundle]));
-      const rendered = new Map<string, any[]>();
+      const { rendered } = this;
       for (const one of targeted) {
         const { options } = one.spec;
-        const key = JSON.stringify(options);
+        const key = JSON.stringify([content.metadata.name, options, options.helm?.releaseName ?? one.metadata.name]);
         const objects =
           rendered.get(key) ??
           (await this.run(folder, 'deploy', '--dry-run', '-i', savedObjects([content, one])))[0] ??

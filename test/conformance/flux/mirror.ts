@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
@@ -37,6 +37,12 @@ export class Mirror {
     });
     await once(this.server.listen(0, '127.0.0.1'), 'listening');
     this.host = `127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+  }
+
+  /** Serves a file beside the charts, and gives its address. */
+  serve(name: string, content: string | Buffer): string {
+    writeFileSync(join(this.charts, name), content);
+    return `http://${this.host}/charts/${name}`;
   }
 
   get proxy(): Record<string, string> {
