@@ -130,7 +130,7 @@ needs({ data: true, programs: [...API_SERVER, 'fleet', 'helm', 'kustomize', 'git
       return expectSame({
         'fleet.yaml': { helm: { chart: 'app' } },
         'app/Chart.yaml': { apiVersion: 'v2', name: 'app', version: '1.0.0', dependencies },
-        'app/templates/a.yaml': configMap('a', { from: '{{ include "common.name" . }}' }),
+        'app/templates/a.yaml': configMap('a', { from: '{{ include `common.name` . }}' }),
         'common/Chart.yaml': { apiVersion: 'v2', name: 'common', version: '1.0.0', type: 'library' },
         'common/templates/_name.tpl': '{{ define "common.name" }}common{{ end }}',
       });
