@@ -55,6 +55,7 @@ function linkBundles(cluster: BuiltCluster): void {
   const unitNames = cluster.all(UNITS).map(({ name }) => name);
   for (const { wants, units, report } of bundles) {
     for (const [index, want] of wants.entries()) {
+      if (!want.name && !want.selector) continue;
       const found = unitsFor(want, bundles, unitNames);
       const at = report.at('dependsOn', index);
       if (!found && engineCapabilities(cluster.chart)?.runsBundles) {

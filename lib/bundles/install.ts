@@ -86,7 +86,7 @@ export function install(
   const placed = {
     name,
     labels,
-    wants: (config.dependsOn ?? []).filter((one) => one.name || one.selector),
+    wants: config.dependsOn ?? [],
     report,
     units: units.map(({ unitName }) => unitName),
   };

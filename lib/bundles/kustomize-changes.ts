@@ -13,6 +13,7 @@ import {
   valueAt,
 } from '../addon';
 import { literally, type PatchTarget } from '../patches/target';
+import { afterFleet } from './advice';
 import type { BundleFolder } from './folder';
 import { isInline, type Kustomization, type Level } from './kustomization';
 import { annotationPatches, fieldSpecPatches, labelPatches } from './kustomize-metadata';
@@ -22,7 +23,7 @@ const EXPRESSIBLE =
   generatorOptions patchesStrategicMerge patches patchesJson6902 images replicas namespace commonLabels labels
   commonAnnotations transformers`.split(/\s+/);
 const SCALED = 'Deployment|ReplicaSet|ReplicationController|StatefulSet';
-const RENAMING = "set the chart's fullnameOverride, or deliver with Rancher Fleet";
+const RENAMING = `deliver with Rancher Fleet, or ${afterFleet("set the chart's fullnameOverride instead")}`;
 const INSTEAD: Readonly<Record<string, string>> = { namePrefix: RENAMING, nameSuffix: RENAMING };
 const USUAL =
   "write it as patches or chart values, move it into a base if it is for the kustomization's own resources, or deliver with Rancher Fleet";

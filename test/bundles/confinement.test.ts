@@ -104,7 +104,7 @@ test.each([
 test('a kustomization that names an address is refused', () =>
   expectRefused(
     treeBeside({ 'shop/kustomization.yaml': { resources: ['http://127.0.0.1:1/a.yaml'] } }),
-    /names an address/,
+    /has to be downloaded/,
   ));
 
 test('a kustomize folder, an overlay and a linked folder outside the tree are not found', async () => {

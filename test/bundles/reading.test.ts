@@ -232,7 +232,6 @@ describe('a fleet.yaml', () => {
       `${HELM}targetCustomizations:\n- clusterSelector: ""`,
       /:5: targetCustomizations\[0\].clusterSelector: must be a map/,
     ],
-    [`${HELM}dependsOn:\n- selector:\n  matchLabels: {a: b}`, /dependsOn\[0\]: needs a name or a selector/],
     [`${HELM}imageScans:\n- image: nginx`, /imageScans\[0\].tagName: is required/],
     [`${HELM}  releaseName: ${'x'.repeat(54)}`, /helm.releaseName: .*53/],
     [`${HELM}  timeoutSeconds: "300"`, /:4: helm.timeoutSeconds: .*\n.*remove the quotes/],

@@ -61,7 +61,10 @@ describe('raw manifests', () => {
     const files = { 'a.yaml': configMap('a', data), 'templates/b.yaml': configMap('b', data) };
     const cluster = synthBundle({ helm: { values: { x: 1 } } }, files);
     expect(cluster.all('ConfigMap')).toMatchObject([{ metadata: { name: 'a' }, data }]);
-    expect([chartFiles(cluster), cluster.values('shop')]).toEqual([['Chart.yaml', 'templates/b.yaml'], { x: 1 }]);
+    expect([chartFiles(cluster), cluster.values('shop')]).toEqual([
+      ['Chart.yaml', 'templates/b.yaml', 'values.yaml'],
+      { x: 1 },
+    ]);
   });
 
   test("a Secret's data goes to the secrets folder alone", async () => {
@@ -204,8 +207,8 @@ describe('a chart', () => {
   });
 
   test.each([
-    [{ chart: 'https://example.com/shop-1.tgz' }, /an archive, which Flux cannot install from\n.*download the archive/],
-    [{ chart: 'github.com/o/r/shop' }, /names no ref.*\n.*append \?ref=/],
+    [{ chart: 'https://example.com/shop-1.tgz' }, /has to be downloaded.*\n.*flotilla lock/],
+    [{ chart: 'github.com/o/r/shop' }, /r.git has to be downloaded.*\n.*flotilla lock/],
     [{ ...CHART, version: 'latest' }, /helm.version: must be a version/],
     [{ repo: CHART.repo }, /helm.chart: is required with repo/],
     [{ ...CHART, repo: 'charts.example.com' }, /must start with https/],
@@ -229,7 +232,7 @@ describe('a chart', () => {
     const own = { 'Chart.yaml': CHART_YAML, 'templates/a.yaml': '{{ 1 }}', 'notes.md': '', '.helmignore': '*.md' };
     const files = Object.fromEntries(Object.entries(own).map(([path, text]) => [prefix + path, text]));
     const cluster = synthBundle({ helm: { chart } }, { ...files, 'fleet.yaml': '' });
-    expect(chartFiles(cluster)).toEqual(['Chart.yaml', 'templates/a.yaml']);
+    expect(chartFiles(cluster)).toEqual(['Chart.yaml', 'templates/a.yaml', 'values.yaml']);
     expect(releaseOf(cluster).chart.spec).toMatchObject({
       chart: './dist/test/charts/bundle-shop',
       sourceRef: { name: 'flux-system' },
@@ -249,7 +252,7 @@ describe('a chart', () => {
 
   test('with a kustomization that Flux cannot apply to it is refused', () => {
     expect(refusal(() => synthBundle({ helm: CHART }, { 'kustomization.yaml': 'namePrefix: x-' }))).toMatch(
-      /kustomization.yaml:1: namePrefix: cannot be applied to a chart's objects.*\n.*write it as patches/,
+      /kustomization.yaml:1: namePrefix: cannot be applied to a chart's objects.*\n.*fullnameOverride/,
     );
   });
 });

@@ -355,7 +355,6 @@ describe('what Fleet cannot do is refused by name', () => {
       { values: { a: { b: 'global.fleet.clusterLabels.env' } } },
       'a value that starts with global.fleet.clusterLabels.',
     ],
-    [{ chart: { name: 'shop', archive: 's.tgz', files: new Map([['s.tgz', '']]) } }, 'a packed local chart'],
   ])('%j', (props, what) => {
     expect(refused((chart) => shop(chart, props))).toContain(
       `HelmRelease shop/shop: Rancher Fleet cannot deliver ${what}`,

@@ -118,7 +118,7 @@ test.each([
   [[fleet('flagger: {trafficRoutingProvider: linkerd}')], 'istio'],
   [[fleet('flagger: {trafficRoutingProvider: istio, publicTestLoader: true}')], 'did you mean "publicTestloader"'],
   [[fleet('grafana:')], 'spec.plugin.grafana'],
-  [[fleet(POLICY, 'east', '[{name: a}, {name: a}]')], 'names a member twice'],
+  [[fleet(POLICY, 'east', '[{name: a}, {name: a}]')], 'names the member a, and so does'],
   [[fleet(POLICY), attached('one'), attached('two')], 'differs from that of an earlier AttachedCluster'],
 ])('bad input is refused and writes nothing (%#)', async (texts, says) => {
   expect(await synth(texts)).toMatchObject({

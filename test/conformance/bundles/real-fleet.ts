@@ -28,7 +28,15 @@ export class RealFleet {
 
   async start(charts: readonly string[] = []): Promise<void> {
     await Promise.all([this.server.start(), this.mirror.start([], charts)]);
-    for (const kind of ['Cluster', 'ClusterGroup', 'Bundle', 'BundleDeployment', 'BundleNamespaceMapping', 'GitRepoRestriction', 'Policy']) {
+    for (const kind of [
+      'Cluster',
+      'ClusterGroup',
+      'Bundle',
+      'BundleDeployment',
+      'BundleNamespaceMapping',
+      'GitRepoRestriction',
+      'Policy',
+    ]) {
       await this.server.apply(await realCrd(`fleet.cattle.io/${kind}`));
     }
   }
