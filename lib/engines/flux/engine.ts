@@ -7,7 +7,13 @@ import { readFlux } from './read';
 
 export const FLUX: Engine = {
   title: 'Flux',
-  can: { runsBundles: false, setsSingleValues: true, separatesClusters: true, hasSourceObject: true },
+  can: {
+    runsBundles: false,
+    setsSingleValues: true,
+    separatesClusters: true,
+    hasSourceObject: true,
+    undoesDriftByField: true,
+  },
   clustersFolder: '',
   location: FLUX_LOCATION,
   write: (context) => new FluxDelivery(context),

@@ -5,7 +5,13 @@ import { readRancherFleet } from './read';
 
 export const RANCHER_FLEET: Engine = {
   title: 'Rancher Fleet',
-  can: { runsBundles: true, setsSingleValues: false, separatesClusters: false, hasSourceObject: false },
+  can: {
+    runsBundles: true,
+    setsSingleValues: false,
+    separatesClusters: false,
+    hasSourceObject: false,
+    undoesDriftByField: false,
+  },
   clustersFolder: 'clusters/',
   location: RANCHER_FLEET_LOCATION,
   write(context) {

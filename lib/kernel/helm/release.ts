@@ -15,9 +15,11 @@ import { checkOwnProps } from '../own-props';
 import type { BuiltCluster } from '../registry';
 import { refuseCredentials } from '../secrets/public';
 import { reportInStockApp } from '../stock-chart';
+import { treeAppOf } from '../tree-app';
 import { freeId } from '../unit';
 import type { ChartFacts, ChartOverride, ChartSource, ReleaseOverrides } from './chart-facts';
 import { fluxSourceOf } from './chart-source';
+import { UNDO_DRIFT } from './drift';
 import { LONGEST_RELEASE_NAME } from './names';
 import { chartVersionOf } from './versions';
 
@@ -138,6 +140,7 @@ export class Release<Values extends object = JsonObject> extends Construct {
         // Flux never retries by default, and a Secret that the chart needs may come at any time.
         install: { crds: 'CreateReplace', remediation: { retries: -1 } },
         upgrade: { crds: 'CreateReplace', remediation: { retries: -1 } },
+        driftDetection: system && (treeAppOf(this)?.engine.can.undoesDriftByField ?? true) ? UNDO_DRIFT : undefined,
         values: Object.keys(values).length > 0 ? values : undefined,
       },
     });

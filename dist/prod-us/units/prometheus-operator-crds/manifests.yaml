@@ -24,6 +24,38 @@ spec:
         kind: HelmRepository
         name: prometheus-operator-crds
       version: "31.0.1"
+  driftDetection:
+    ignore:
+      - paths:
+          - "/spec/replicas"
+        target:
+          kind: "Deployment|StatefulSet"
+      - paths:
+          - "/webhooks"
+        target:
+          kind: "(Mutating|Validating)WebhookConfiguration"
+      - paths:
+          - "/spec/conversion"
+        target:
+          kind: CustomResourceDefinition
+      - paths:
+          - "/spec/caBundle"
+          - "/spec/insecureSkipTLSVerify"
+        target:
+          kind: APIService
+      - paths:
+          - "/spec/resources"
+        target:
+          kind: PersistentVolumeClaim
+      - paths:
+          - "/spec"
+        target:
+          group: operator.tigera.io
+      - paths:
+          - ""
+        target:
+          kind: Job
+    mode: enabled
   install:
     crds: CreateReplace
     remediation:
