@@ -39,7 +39,7 @@ withHelm.describe('flotilla verify', () => {
   });
 
   test.each([
-    [() => [join(tempFolder(), 'dist')], /is not a folder.*flotilla synth wrote/s],
+    [() => [join(tempFolder(), 'dist')], /is not a folder.*run flotilla synth/s],
     [() => [tempFolder()], /holds no <cluster>\/inventory\.json/],
     [() => [writeTree(shop()), '--cluster', 'tets'], /no cluster "tets".*did you mean "test"/s],
     [() => [writeTree(shop()), '--charts', join(tempFolder(), 'charts')], /is not a folder of charts/],
