@@ -24,7 +24,7 @@ import { kustomizationSpec, releaseSpec, type Shape, waitSpec, warnOfLostOptions
 import { FLEET_FILES } from './folder';
 import { addImageScans } from './image-scans';
 import { nativeOptions, warnOfLostNativeOptions } from './native-options';
-import { namespaceMakerOf, placeObjects, withNamespace } from './placement';
+import { customizesNamespace, namespaceMakerOf, placeObjects, withNamespace } from './placement';
 import type { BundleCluster } from './props';
 import { MANIFEST_FILE } from './raw-manifests';
 import { customizationsOf } from './targeting';
@@ -43,7 +43,7 @@ export function install(
   const { keepResources, deleteCRDResources } = resolved.options;
   const engine = engineCapabilities(scope);
   const byFlux = !engine?.runsBundles;
-  const maker = namespaceMakerOf(resolved, byFlux);
+  const maker = namespaceMakerOf(resolved, byFlux || customizesNamespace(config));
   const objects = withNamespace(scope, placeObjects(content.objects, resolved), resolved, maker);
   const shape = {
     hasChart: chart !== undefined,

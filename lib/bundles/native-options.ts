@@ -1,11 +1,12 @@
 import { type JsonObject, settle } from '../addon';
 import type { BundleJob } from './content';
 import { fleetName } from './names';
+import { customizesNamespace } from './placement';
 
 /** The options that Rancher Fleet carries out itself, as resolved for one cluster. The values are final by then. */
 export function nativeOptions({ name, config, resolved }: BundleJob, paused: boolean): JsonObject {
   const { options } = resolved;
-  const { helm = {} } = options;
+  const { helm = {}, namespaceLabels, namespaceAnnotations } = options;
   const native = {
     labels: config.labels,
     annotations: config.annotations,
@@ -13,8 +14,7 @@ export function nativeOptions({ name, config, resolved }: BundleJob, paused: boo
     paused: paused || undefined,
     defaultNamespace: options.namespace ? undefined : resolved.namespace,
     namespace: options.namespace,
-    namespaceLabels: options.namespaceLabels,
-    namespaceAnnotations: options.namespaceAnnotations,
+    ...(customizesNamespace(config) ? {} : { namespaceLabels, namespaceAnnotations }),
     createNamespace: options.createNamespace,
     deleteNamespace: options.deleteNamespace,
     serviceAccount: options.serviceAccount,

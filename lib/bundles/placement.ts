@@ -12,6 +12,8 @@ import {
   stringAt,
 } from '../addon';
 import type { ResolvedOptions } from './merge-options';
+import type { BundleConfig } from './props';
+import { customizationsOf } from './targeting';
 
 /** Custom kinds with no namespace that bundles often hold. Any other gets one, which an API server drops if need be. */
 const CLUSTER_SCOPED =
@@ -37,13 +39,18 @@ export function placeObjects(objects: readonly KubernetesObject[], resolved: Res
   });
 }
 
+/** Whether a namespace's labels or annotations differ by cluster, which Rancher Fleet cannot have them do. */
+export function customizesNamespace(config: BundleConfig): boolean {
+  return customizationsOf(config).some(({ target }) => target.namespaceLabels || target.namespaceAnnotations);
+}
+
 export type NamespaceMaker = 'tree' | 'rancher' | 'nobody';
 
 /** Rancher Fleet makes and labels a bundle's namespace itself, but sets no pod security label. */
-export function namespaceMakerOf({ options }: ResolvedOptions, byFlux: boolean): NamespaceMaker {
+export function namespaceMakerOf({ options }: ResolvedOptions, byTree: boolean): NamespaceMaker {
   if (options.createNamespace === false) return 'nobody';
   const keys = Object.keys(options.namespaceLabels ?? {});
-  return byFlux || keys.some((key) => key.startsWith('pod-security.kubernetes.io/')) ? 'tree' : 'rancher';
+  return byTree || keys.some((key) => key.startsWith('pod-security.kubernetes.io/')) ? 'tree' : 'rancher';
 }
 
 /** Has the bundle's namespace made with its labels, and gives the objects, among which it may be. */

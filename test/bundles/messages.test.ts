@@ -164,3 +164,41 @@ describe("the cacerts of a chart repository's Secret", () => {
     expect(JSON.stringify(clusters.a.diagnostics)).toContain('does not read the key cacerts of Secret login');
   });
 });
+
+describe('delivered by Rancher Fleet, a bundle may have', () => {
+  const delivered = (files: Record<string, object>) => synthFolder(files, A_AND_B, { delivery: 'rancher-fleet' });
+
+  test('namespace labels that differ by cluster', async () => {
+    const fields = {
+      defaultNamespace: 'web',
+      helm: CHART,
+      targetCustomizations: [{ clusterName: 'a', namespaceLabels: { tier: 'gold' } }],
+    };
+    const { clusters } = await delivered({ 'shop/fleet.yaml': fields });
+    expect(['a', 'b'].map((name) => clusters[name].find('Namespace', 'web').metadata.labels?.tier)).toEqual([
+      'gold',
+      undefined,
+    ]);
+  });
+
+  test("objects for a Flux of the user's, which stay objects", async () => {
+    const metadata = { name: 'app', namespace: 'default' };
+    const spec = {
+      chart: { spec: { chart: 'app', version: '1.0.0', sourceRef: { kind: 'HelmRepository', name: 'app' } } },
+    };
+    const { files } = await delivered({
+      'shop/fleet.yaml': {},
+      'shop/release.yaml': { apiVersion: 'helm.toolkit.fluxcd.io/v2', kind: 'HelmRelease', metadata, spec },
+      'shop/source.yaml': {
+        apiVersion: 'source.toolkit.fluxcd.io/v1',
+        kind: 'HelmRepository',
+        metadata,
+        spec: { url: CHART.repo },
+      },
+    });
+    expect(Object.keys(files).flatMap((path) => /^bundles\/bundle-shop\/(helm\w+)/.exec(path)?.[1] ?? [])).toEqual([
+      'helmrelease',
+      'helmrepository',
+    ]);
+  });
+});

@@ -12,7 +12,7 @@ import {
   KEEP_ON_UNINSTALL,
   type KubernetesObject,
 } from '../../kernel/kubernetes';
-import type { ClusterModel, UnitModel } from '../../kernel/model';
+import type { ClusterModel, Entry, UnitModel } from '../../kernel/model';
 import { annotated, choiceFor, FLUX_PRUNE } from '../../kernel/protection/marks';
 import { isSecretValues } from '../../kernel/secrets/withhold-values';
 import { OUTSIDE_DEPENDENCIES } from '../../rancher/outside-bundles';
@@ -45,8 +45,8 @@ export function deploymentsOf(cluster: ClusterModel): ClusterDeployments {
   const shared: KubernetesObject[] = [];
   for (const [unit, charts] of releases) {
     const objects = unit.entries
-      .map(({ object }) => object)
-      .filter((object) => apiOf(object) !== HELM_RELEASE && !sources.has(object));
+      .filter((entry) => !becomesBundle(entry) && !sources.has(entry.object))
+      .map(({ object }) => object);
     shared.push(...objects.filter(isShared));
     checkUnit(unit, objects, cluster);
     const owned = objects.filter((object) => !isShared(object)).map(withHelmMark);
@@ -75,6 +75,15 @@ export function deploymentsOf(cluster: ClusterModel): ClusterDeployments {
   return { byUnit, shared, logins };
 }
 
+/** A bundle that is all files, which were written for Fleet. Flux objects among them are for a Flux of the user's. */
+function isFolderBundle({ fleetYaml, chartOnly }: Entry['unit']): boolean {
+  return Boolean(fleetYaml && chartOnly);
+}
+
+function becomesBundle({ object, release, unit }: Entry): boolean {
+  return apiOf(object) === HELM_RELEASE && (release !== undefined || !isFolderBundle(unit));
+}
+
 function refusing({ info }: UnitModel, subject: string): Refuse {
   return (what, fix) =>
     info.report.error(`${subject}: Rancher Fleet cannot deliver ${what}`, fix ?? 'deliver this cluster with Flux');
@@ -86,7 +95,7 @@ function releasesOf(
   cluster: ClusterModel,
   sources: Set<KubernetesObject | undefined>,
 ): (Deployment & { address: string })[] {
-  const releases = unit.entries.map(({ object }) => object).filter((object) => apiOf(object) === HELM_RELEASE);
+  const releases = unit.entries.filter(becomesBundle).map(({ object }) => object);
   const main = releases.find(({ metadata }) => metadata.name === unit.name) ?? releases[0];
   return releases.map((release) => {
     const { name, namespace } = release.metadata;
@@ -156,7 +165,9 @@ function checkUnit(unit: UnitModel, objects: readonly KubernetesObject[], { inve
   for (const [key, value] of Object.entries(unit.info.kustomization ?? {})) {
     if (value !== undefined && ![...CARRIED, ...PACING].includes(key)) refuse(`kustomization.${key}`, 'remove it');
   }
-  for (const object of objects.filter((one) => groupOf(one).endsWith('.toolkit.fluxcd.io'))) {
+  for (const object of objects.filter(
+    (one) => !isFolderBundle(unit.info) && groupOf(one).endsWith('.toolkit.fluxcd.io'),
+  )) {
     if (inventory.apis?.some((api) => api === groupOf(object) || api === apiOf(object))) continue;
     refuse(
       `${describeObject(object)}, which only Flux acts on`,
