@@ -168,6 +168,19 @@ describe("the cacerts of a chart repository's Secret", () => {
 describe('delivered by Rancher Fleet, a bundle may have', () => {
   const delivered = (files: Record<string, object>) => synthFolder(files, A_AND_B, { delivery: 'rancher-fleet' });
 
+  test('a chart with a space in the name of a file, beside which Fleet can run no kustomization', async () => {
+    const chart = (kind: string) => ({
+      'shop/fleet.yaml': {},
+      'shop/Chart.yaml': { apiVersion: 'v2', name: 'shop', version: '1.0.0' },
+      'shop/files/my board.json': {},
+      'shop/templates/a.yaml': { ...configMap('a'), kind },
+    });
+    expect(Object.keys((await delivered(chart('ConfigMap'))).files).join()).toMatch(/^(?!.*kustomization).*my board/);
+    await expect(delivered(chart('PersistentVolumeClaim'))).rejects.toThrow(
+      'protection of data, for a chart with the file',
+    );
+  });
+
   test('namespace labels that differ by cluster', async () => {
     const fields = {
       defaultNamespace: 'web',

@@ -19,6 +19,7 @@ import { OUTSIDE_DEPENDENCIES } from '../../rancher/outside-bundles';
 import type { ChartLogin } from './chart-logins';
 import { chartOptionsOf } from './chart-options';
 import type { Deployment, Refuse } from './deployment';
+import { kustomizationBeside } from './odd-names';
 import { kustomizationOf, releaseOptionsOf } from './release-options';
 
 /** Marks an object of which we set some fields and another program owns the rest. */
@@ -117,7 +118,7 @@ function releasesOf(
         keepResources: choiceFor(release) || undefined,
       }),
       objects: [],
-      kustomization: kustomizationOf(release),
+      kustomization: kustomizationBeside(files, kustomizationOf(release), refuse),
       ownKustomization: listAt(release, 'spec', 'postRenderers').map(ownKustomizationOf).find(Boolean),
       chartFiles: files,
       fetchedSize: unit.entries.find(({ object }) => object === release)?.release?.packedSize,

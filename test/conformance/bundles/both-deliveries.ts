@@ -120,10 +120,10 @@ function contentOf({ metadata, defaultNamespace, ...rest }: any) {
   };
 }
 
-/** To an API server, a null field is an absent one. */
+/** To an API server, a null field is an absent one. `helm template` ends a text at the end of a file with a line break. */
 function firstDifference(a: any, b: any, path = ''): string | undefined {
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) {
-    return (a ?? null) === (b ?? null)
+    return (a ?? null) === (b ?? null) || (typeof a === 'string' && `${a}\n` === b)
       ? undefined
       : `${path}: ${JSON.stringify(a)?.slice(0, 100)} and ${JSON.stringify(b)?.slice(0, 100)}`;
   }

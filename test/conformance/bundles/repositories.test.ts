@@ -1,4 +1,5 @@
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { create } from 'tar';
 import { toYaml } from '../../../lib/base/yaml/writer';
@@ -16,7 +17,7 @@ const ADDRESS = /:\/\/|^git(hub\.com\/|@|::)/;
 /** A copy in which each address leads to loopback. A chart that the repository does not hold itself is the echo. */
 async function servedLocally(source: string, { mirror }: RealFleet): Promise<string> {
   const copy = join(treeWith({}), basename(source));
-  cpSync(source, copy, { recursive: true, verbatimSymlinks: true });
+  await cp(source, copy, { recursive: true, verbatimSymlinks: true });
   const files = readdirSync(copy, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => join(parentPath, name));
@@ -34,6 +35,8 @@ async function servedLocally(source: string, { mirror }: RealFleet): Promise<str
     const before = JSON.stringify(fields);
     const hasRepo = Boolean(fields.helm?.repo);
     for (const { helm } of [fields, ...(fields.targetCustomizations ?? [])].filter((layer) => layer.helm)) {
+      // Only a cluster has these, and a dry run reads none.
+      helm.valuesFrom = undefined;
       if (helm.repo || hasRepo || /^oci:/.test(helm.chart) || (helm.version && !helm.chart)) {
         if (helm.repo || helm.chart || helm.version)
           Object.assign(helm, { repo: `http://${mirror.host}/charts`, chart: 'echo', version: '1.0.0' });
