@@ -4,8 +4,9 @@ import type { LockSurvey } from '../kernel/lock';
 import type { LockOptions } from '../review/versions/lock';
 import { withChartOptions, withProgress } from './chart-options';
 import { conclude, EXIT, type Exit } from './exit';
+import { repeatable } from './options';
 
-interface LockFlags extends Omit<LockOptions, 'isWhole'>, Pick<Flags, 'delivery' | 'chartRepository'> {
+interface LockFlags extends Omit<LockOptions, 'isWhole'>, Pick<Flags, 'delivery' | 'chartRepository' | 'public'> {
   readonly out?: string;
   readonly allowRemote?: boolean;
 }
@@ -20,30 +21,36 @@ export function lockCommand(program: Command, exit: Exit): void {
     .addOption(new Option('--delivery <engine>', 'as for synth').choices(['flux', 'rancher-fleet']))
     .option('--chart-repository <url>', 'as for synth')
     .option('--out <folder>', 'as for synth, so that the tree is not read as input')
+    .option('--public <name>', 'as for synth (repeatable)', repeatable)
     .option('--allow-remote', 'as for synth')
-    .action(async (paths: string[], { delivery, chartRepository, out, allowRemote, ...options }: LockFlags) => {
-      // Nothing is written, so no secret is needed. Warnings about version ranges are hidden, since this command
-      // resolves them.
-      const survey = await surveyOf(
-        paths,
-        { delivery, chartRepository, outdir: out, check: true, strict: false },
-        allowRemote,
-      );
-      if (!survey) return exit(EXIT.failed);
-      const { writeLock } = require('../review/versions/lock') as typeof import('../review/versions/lock');
-      const { changes, diagnostics } = await withProgress('charts', (onProgress) =>
-        writeLock(survey, { ...options, isWhole: paths.length === 0, onProgress }),
-      );
-      exit(conclude(diagnostics));
-      if (diagnostics.length > 0) return;
-      if (changes.length > 0) console.log([...changes, `Wrote ${survey.file}. Now run flotilla synth.`].join('\n'));
-      else
-        console.log(
-          survey.charts.length + survey.downloads.length > 0
-            ? `${survey.file} is up to date.`
-            : 'Every chart has one version.',
+    .action(
+      async (
+        paths: string[],
+        { delivery, chartRepository, out, allowRemote, public: names, ...options }: LockFlags,
+      ) => {
+        // Nothing is written, so no secret is needed. Warnings about version ranges are hidden, since this command
+        // resolves them.
+        const survey = await surveyOf(
+          paths,
+          { delivery, chartRepository, public: names, outdir: out, check: true, strict: false },
+          allowRemote,
         );
-    });
+        if (!survey) return exit(EXIT.failed);
+        const { writeLock } = require('../review/versions/lock') as typeof import('../review/versions/lock');
+        const { changes, diagnostics } = await withProgress('charts', (onProgress) =>
+          writeLock(survey, { ...options, isWhole: paths.length === 0, onProgress }),
+        );
+        exit(conclude(diagnostics));
+        if (diagnostics.length > 0) return;
+        if (changes.length > 0) console.log([...changes, `Wrote ${survey.file}. Now run flotilla synth.`].join('\n'));
+        else
+          console.log(
+            survey.charts.length + survey.downloads.length > 0
+              ? `${survey.file} is up to date.`
+              : 'Every chart has one version.',
+          );
+      },
+    );
 }
 
 /** Builds every cluster and writes none. Absent after an error, which has been printed. */

@@ -1,5 +1,4 @@
 import { toYaml, toYamlDocuments } from '../../base/yaml/writer';
-import type { KubernetesObject } from '../../kernel/kubernetes';
 import type { ClusterModel } from '../../kernel/model';
 import {
   type Delivery,
@@ -23,13 +22,12 @@ export class FluxDelivery implements Delivery {
     this.settings = context.settings;
   }
 
-  add(cluster: ClusterModel, sink: FolderSink): void {
+  add(given: ClusterModel, sink: FolderSink): void {
+    const cluster = this.stamps.on(given, this.settings.source.name);
     const files = new Map<string, string | Uint8Array>();
-    const stamped = (object: KubernetesObject): KubernetesObject =>
-      this.stamps.onRelease(object, cluster.localCharts, this.settings.source.name);
     for (const unit of cluster.units) {
       const content = new Map(unit.info.sopsFiles);
-      if (unit.entries.length > 0) content.set('manifests.yaml', toYamlDocuments(unitObjects(unit).map(stamped)));
+      if (unit.entries.length > 0) content.set('manifests.yaml', toYamlDocuments(unitObjects(unit)));
       for (const [name, text] of content) files.set(`units/${unit.name}/${name}`, text);
       files.set(
         `units/${unit.name}/kustomization.yaml`,
@@ -39,7 +37,7 @@ export class FluxDelivery implements Delivery {
     }
     files.set('flux/kustomization.yaml', kustomizationFile(cluster.units.map(({ name }) => `${name}.yaml`).sort()));
     for (const [name, chart] of cluster.localCharts) {
-      for (const [path, content] of this.stamps.filesOf(chart)) files.set(`charts/${name}/${path}`, content);
+      for (const [path, content] of chart) files.set(`charts/${name}/${path}`, content);
     }
     for (const [name, text] of bootstrapFiles(cluster, this.settings)) files.set(`bootstrap/${name}`, text);
     const secrets = [...cluster.inventory.secrets, ...bootstrapSecrets(cluster, this.settings)];

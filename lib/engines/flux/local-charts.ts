@@ -6,7 +6,7 @@ import { parseYaml } from '../../base/yaml/reader';
 import { toYaml } from '../../base/yaml/writer';
 import { digestOf } from '../../kernel/file-digest';
 import { apiOf, HELM_RELEASE, type KubernetesObject } from '../../kernel/kubernetes';
-import type { FileSet } from '../../kernel/model';
+import type { ClusterModel, FileSet } from '../../kernel/model';
 import { CHART_STAMP as STAMP } from '../chart-stamp';
 
 const VERSION = ['spec', 'chart', 'spec', 'version'];
@@ -26,12 +26,22 @@ interface StampedChart {
 export class ChartStamps {
   private readonly known = new Map<FileSet, StampedChart>();
 
-  filesOf(chart: FileSet): FileSet {
-    return this.stamp(chart).files;
+  /** A cluster with its charts stamped, and the releases that take them from the source of that name. */
+  on(cluster: ClusterModel, source: string): ClusterModel {
+    const { localCharts } = cluster;
+    if (localCharts.size === 0) return cluster;
+    const units = cluster.units.map((unit) => ({
+      ...unit,
+      entries: unit.entries.map((entry) => ({ ...entry, object: this.onRelease(entry.object, localCharts, source) })),
+    }));
+    return {
+      ...cluster,
+      units,
+      localCharts: new Map([...localCharts].map(([name, files]) => [name, this.stamp(files).files])),
+    };
   }
 
-  /** `charts` are the cluster's, by their folder under `charts/`. */
-  onRelease(object: KubernetesObject, charts: ReadonlyMap<string, FileSet>, source: string): KubernetesObject {
+  private onRelease(object: KubernetesObject, charts: ReadonlyMap<string, FileSet>, source: string): KubernetesObject {
     const template = apiOf(object) === HELM_RELEASE ? mapAt(object, 'spec', 'chart', 'spec') : {};
     const chart = charts.get(/(?:^|\/)charts\/([^/]+)$/.exec(stringAt(template, 'chart') ?? '')?.[1] ?? '');
     if (!chart || stringAt(template, 'sourceRef', 'name') !== source) return object;
