@@ -139,6 +139,15 @@ export { type SsoRoute, ssoRoutes } from '../kit/web/sso-routes';
 export { addTrustedCa, type TrustedCa } from '../kit/web/trusted-ca';
 export { type IngressOverride, WebEndpoint } from '../kit/web/web-endpoint';
 export {
+  type Cloud,
+  isKeyless,
+  type KeylessCredentials,
+  type PodIdentity,
+  podIdentityOf,
+  TOKEN_SERVICES,
+  type WorkloadIdentity,
+} from '../kit/workload-identity';
+export {
   CLAIMS_ARE_FIXED,
   LINUX_NODES,
   ON_CONTROL_PLANE,

@@ -4,6 +4,7 @@ import type { Reporter } from '../base/diagnostics';
 import { shellCommand } from '../base/shell';
 import { readText } from '../base/user-files';
 import { reportAtFile } from '../kernel/secrets/folder';
+import { flagOf } from './sops';
 
 const FILE = 'recipients.txt';
 
@@ -13,7 +14,7 @@ export function readRecipients(root: string, cluster: string, report: Reporter):
   const [keys, shared] = [keysIn(own, report), keysIn(join(root, FILE), report)];
   if (keys?.length === 0) {
     const command = `${shellCommand('age-keygen', '-y', `${cluster}.agekey`)} > ${shellCommand(own)}`;
-    reportAtFile(own, report, `must hold the public age key of cluster ${cluster}`, command);
+    reportAtFile(own, report, `must hold the public age key of cluster ${cluster}, or its KMS key`, command);
     return undefined;
   }
   return keys && shared && [...new Set([...keys, ...shared])].sort();
@@ -23,11 +24,11 @@ export function readRecipients(root: string, cluster: string, report: Reporter):
 function keysIn(path: string, report: Reporter): string[] | undefined {
   const text = existsSync(path) ? readText(path, report) : '';
   const lines = text?.split('\n').map((line) => line.replace(/#.*/, '').trim());
-  const bad = lines?.findIndex((line) => !/^(age1[a-z0-9]+)?$/.test(line)) ?? -1;
+  const bad = lines?.findIndex((line) => line !== '' && flagOf(line) === undefined) ?? -1;
   if (bad < 0) return lines?.filter(Boolean);
   const message = lines?.[bad]?.startsWith('AGE-SECRET-KEY')
     ? 'is a private key, which must never be committed'
-    : 'is not a public age key, which starts with age1';
+    : 'is neither a public age key, which starts with age1, nor the full name of a KMS key';
   reportAtFile(`${path}:${bad + 1}`, report, message, 'age-keygen -y prints the public key of a key file');
   return undefined;
 }

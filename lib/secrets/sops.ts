@@ -11,9 +11,26 @@ function sops(command: string, input: string, ...options: readonly string[]): Pr
   return run('sops', ['--config', devNull, command, '--filename-override', 'secret.yaml', ...options], { input });
 }
 
+/** The form of each kind of recipient, by the flag that sops takes it with. */
+const RECIPIENTS = {
+  '--age': /^age1[a-z0-9]+$/,
+  '--kms': /^arn:aws[\w-]*:kms:[\w-]+:\d{12}:(key|alias)\/[\w/-]+$/,
+  '--gcp-kms': /^projects\/[\w.:-]+\/locations\/[\w-]+\/keyRings\/[\w-]+\/cryptoKeys\/[\w-]+$/,
+  // With its version, or sops would add the newest, and the file would seem to have other recipients.
+  '--azure-kv': /^https:\/\/[\w.-]+\/keys\/[\w-]+\/\w+$/,
+};
+
+export function flagOf(recipient: string): string | undefined {
+  return Object.entries(RECIPIENTS).find(([, form]) => form.test(recipient))?.[0];
+}
+
 /** The text of the sealed file. Names and keys stay readable, as Flux and a reviewer need them. */
 export function encrypt(secret: KubernetesObject, recipients: readonly string[]): Promise<string> {
-  return sops('encrypt', toYaml(secret), '--age', recipients.join(','), '--encrypted-regex', '^(data|stringData)$');
+  const flags = Object.keys(RECIPIENTS).flatMap((flag) => {
+    const own = recipients.filter((recipient) => flagOf(recipient) === flag);
+    return own.length > 0 ? [flag, own.join(',')] : [];
+  });
+  return sops('encrypt', toYaml(secret), ...flags, '--encrypted-regex', '^(data|stringData)$');
 }
 
 /** The Secret in a sealed file, or `undefined` when sops cannot open it with the user's keys. */
@@ -25,5 +42,12 @@ export async function decrypt({ text, path }: SecretFile): Promise<KubernetesObj
 export const KEY_ADVICE = "point SOPS_AGE_KEY_FILE at the private key of one of the file's recipients";
 
 export function recipientsOf(sealed: KubernetesObject): string[] {
-  return listAt(sealed, 'sops', 'age').flatMap((entry) => stringAt(entry, 'recipient') ?? []);
+  const all = (kind: string, ...fields: readonly string[]): string[][] =>
+    listAt(sealed, 'sops', kind).map((entry) => fields.map((field) => stringAt(entry, field) ?? ''));
+  return [
+    ...[all('age', 'recipient'), all('kms', 'arn'), all('gcp_kms', 'resource_id')].flat(2),
+    ...all('azure_kv', 'vault_url', 'name', 'version').map(
+      ([vault, name, version]) => `${vault}/keys/${name}/${version}`,
+    ),
+  ];
 }

@@ -1,5 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { parse } from 'yaml';
 import { ClusterChart, Fleet } from '../../lib';
 import { project, secret, textOf } from '../secrets/project';
@@ -175,4 +178,36 @@ needs({ programs: ['sops', 'age-keygen'] }).describe('flotilla secrets seal, wit
     await repo.secrets('generate');
     expect(repo.plain('b', 'submariner-operator/submariner-psk')).toEqual(psk);
   });
+});
+
+needs({ programs: ['sops'] }).test('a Secret is sealed to a KMS key, for which Flux needs no key Secret', async () => {
+  const arn = 'arn:aws:kms:eu-west-1:111122223333:alias/prod';
+  const asked: string[] = [];
+  const kms = createServer(async (request, response) => {
+    const { KeyId, Plaintext } = (await json(request)) as any;
+    asked.push(KeyId);
+    response.end(JSON.stringify({ KeyId, CiphertextBlob: Plaintext }));
+  });
+  await once(kms.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(kms.address() as any).port}`;
+  const login = { AWS_ACCESS_KEY_ID: 'test', AWS_SECRET_ACCESS_KEY: 'test', AWS_EC2_METADATA_DISABLED: 'true' };
+  const env = jest.replaceProperty(process, 'env', {
+    ...process.env,
+    ...login,
+    AWS_ENDPOINT_URL: url,
+    HTTPS_PROXY: url,
+  });
+  try {
+    const repo = project(withPassword('first-password'));
+    repo.save('sealed/prod/recipients.txt', `${arn}\n`);
+    expect(await repo.secrets('seal')).toMatchObject({ status: 0, stderr: '' });
+    expect((await repo.secrets('seal')).stdout).toBe('Nothing was sealed.\n');
+    expect(asked).toEqual([arn]);
+    repo.synth(withPassword('first-password'));
+    expect(parse(repo.read('dist/prod/flux/secrets.yaml')).spec.decryption).toEqual({ provider: 'sops' });
+    expect(repo.read('dist/prod/inventory.json')).not.toContain('sops-age');
+  } finally {
+    env.restore();
+    kms.close();
+  }
 });

@@ -5,6 +5,7 @@ import {
   ensureNamespace,
   environmentOf,
   type JsonObject,
+  type PodIdentity,
   PRIVILEGED_LABELS,
   perNode,
   Release,
@@ -23,6 +24,7 @@ export interface SidecarPrometheusOptions {
   /** Labels every series. */
   readonly cluster: string;
   readonly objectStoreSecret: string;
+  readonly identity?: PodIdentity;
   /** Whether Thanos reads the sidecar from another cluster. */
   readonly exposed: boolean;
   /** With it the sidecar takes only callers that hold the same certificate. */
@@ -37,7 +39,7 @@ export interface SidecarPrometheusOptions {
 export class SidecarPrometheus extends Construct {
   constructor(scope: Construct, options: SidecarPrometheusOptions) {
     super(scope, 'prometheus');
-    const { objectStoreSecret: secretName, tlsSecret } = options;
+    const { objectStoreSecret: secretName, tlsSecret, identity } = options;
     const tls = tlsSecret === undefined ? undefined : sidecarTlsValues(tlsSecret, options.overrides?.values);
     const overrides = { ...options.overrides, values: deepMerge(options.overrides?.values, tls) };
     const { common, drivenBy } = environmentOf(this);
@@ -56,6 +58,8 @@ export class SidecarPrometheus extends Construct {
       },
       prometheus: {
         ...placement,
+        serviceAccount: identity?.annotations && { annotations: identity.annotations },
+        podMetadata: identity?.podLabels && { labels: identity.podLabels },
         disableCompaction: true,
         externalLabels: { cluster: options.cluster },
         thanos: {

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { allowTraffic, type Placement, Release, type ReleaseOverrides, Unit } from '../../addon';
+import { allowTraffic, type Placement, podIdentityOf, Release, type ReleaseOverrides, Unit } from '../../addon';
 import { CERT_MANAGER_CHART, CERT_MANAGER_FACTS, CERT_MANAGER_NAMESPACE, certManagerTraffic } from './chart';
 import { type AcmeIssuer, addClusterIssuer } from './cluster-issuer';
 import { addCertManagerMonitors } from './monitors';
@@ -19,7 +19,7 @@ export class CertManager extends Construct {
       ...CERT_MANAGER_FACTS,
       namespace,
       chart: CERT_MANAGER_CHART,
-      values: certManagerValues(placement, issuer?.solvers !== undefined),
+      values: certManagerValues(placement, issuer?.solvers !== undefined, podIdentityOf(issuer?.credentials)),
       overrides,
     });
     allowTraffic(this, certManagerTraffic);

@@ -6,6 +6,7 @@ import {
   isJsonObject,
   type JsonObject,
   type JsonValue,
+  type KeylessCredentials,
   type KubernetesObject,
   type Placement,
   refuseCredentials,
@@ -23,6 +24,7 @@ export interface AcmeIssuer {
   readonly server?: string;
   /** The user's own; absent for one that answers over HTTP. */
   readonly solvers?: readonly JsonObject[];
+  readonly credentials?: KeylessCredentials;
   /** The class on which challenges are answered; absent for the cluster's default. */
   readonly ingressClass?: string;
 }

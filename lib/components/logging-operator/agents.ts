@@ -6,6 +6,7 @@ import {
   LINUX_NODES,
   ON_CONTROL_PLANE,
   type Placement,
+  type PodIdentity,
   preferApart,
   servicesOf,
   TOLERATE_ALL,
@@ -33,6 +34,7 @@ export function logging(
   scope: Construct,
   placement: Placement,
   envVars: readonly JsonObject[] | undefined,
+  identity: PodIdentity | undefined,
 ): KubernetesObject {
   const claim = {
     storageClassName: environmentOf(scope).common.storageClass,
@@ -56,6 +58,7 @@ export function logging(
         resources: { requests: { cpu: '300m', memory: '400Mi' }, limits: { cpu: '1000m', memory: '600Mi' } },
         bufferStorageVolume: { pvc: { spec: claim } },
         envVars,
+        serviceAccount: identity?.annotations && { metadata: { annotations: identity.annotations } },
         metrics: metricsOf(scope),
       },
     },

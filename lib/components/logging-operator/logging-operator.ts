@@ -5,6 +5,7 @@ import {
   environmentOf,
   type JsonObject,
   type Placement,
+  type PodIdentity,
   PRIVILEGED_LABELS,
   Release,
   type ReleaseOverrides,
@@ -28,6 +29,8 @@ export interface LogDestination {
   readonly errors: JsonObject;
   /** Fluentd's environment. */
   readonly env?: readonly JsonObject[];
+  /** Fluentd's workload identity. */
+  readonly identity?: PodIdentity;
   /** The units that take the logs. */
   readonly dependsOn?: readonly string[];
 }
@@ -53,7 +56,7 @@ export class LoggingOperator extends Construct {
 
     const pipeline = new Unit(this, 'logging-pipeline', { dependsOn: destination.dependsOn, claimsStorage: true });
     pipeline.add(
-      logging(this, placement, destination.env),
+      logging(this, placement, destination.env, destination.identity),
       fluentbitAgent(this),
       ...tailers(this, placement),
       outputObject({ name: ERRORS_OUTPUT, namespace, clusterWide: true }, destination.errors),

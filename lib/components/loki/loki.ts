@@ -24,6 +24,7 @@ const GUARDED: Guarded = {
   'loki.schemaConfig.configs':
     'Loki looks for each day in the index that this list names for it, so logs of the days that change can no longer be found. Keep tsdbStartDate as it was.',
   'loki.storage.s3.endpoint': BUCKET_IS_NOT_COPIED,
+  'loki.storage.azure.accountName': BUCKET_IS_NOT_COPIED,
   'loki.storage.bucketNames.chunks': BUCKET_IS_NOT_COPIED,
   'ingester.persistence.claims': CLAIMS_ARE_FIXED,
   'compactor.persistence.claims': CLAIMS_ARE_FIXED,

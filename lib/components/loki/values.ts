@@ -1,5 +1,5 @@
 import { type JsonObject, type Placement, REPLACE_IN_PLACE, type Resources, resolveResources } from '../../addon';
-import { type Bucket, bucketEnv, FALLBACK_REGION } from '../object-storage/bucket';
+import { accountOf, type Bucket, bucketEnv, FALLBACK_REGION, serviceAccountValues } from '../object-storage/bucket';
 import { LOKI } from './chart';
 
 export interface LokiOptions {
@@ -27,7 +27,14 @@ export function deletesLogs(retentionTime = RETENTION_TIME): boolean {
 export function lokiValues(options: LokiOptions, storageClass: string | undefined): JsonObject {
   const { bucket, placement, tsdbStartDate, retentionTime = RETENTION_TIME } = options;
   const { endpoint, insecure, region = FALLBACK_REGION } = bucket;
-  const periods = schemaPeriods(tsdbStartDate);
+  const [type, settings] = (
+    {
+      aws: ['s3', { endpoint, region, insecure, s3ForcePathStyle: true }],
+      gcp: ['gcs', undefined],
+      azure: ['azure', { accountName: accountOf(bucket), useFederatedToken: true }],
+    } as const
+  )[bucket.cloud];
+  const periods = schemaPeriods(type, tsdbStartDate);
   // Per part, since only there does the chart derive Go's memory limit from them.
   const resources = resolveResources(RESOURCES, options.resources);
   const part = { replicas: 1, resources };
@@ -44,9 +51,9 @@ export function lokiValues(options: LokiOptions, storageClass: string | undefine
       commonConfig: { replication_factor: 1 },
       schemaConfig: { configs: periods },
       storage: {
-        type: 's3',
+        type,
         bucketNames: { chunks: bucket.name },
-        s3: { endpoint, region, insecure, s3ForcePathStyle: true },
+        [type]: settings,
       },
       limits_config: {
         // Loki refuses it until the TSDB period begins, and the tree must not depend on today's date.
@@ -55,11 +62,12 @@ export function lokiValues(options: LokiOptions, storageClass: string | undefine
         // Retention would also open the API with which any pod could delete logs.
         deletion_mode: 'disabled',
       },
-      compactor: { retention_enabled: deletesLogs(retentionTime), delete_request_store: 's3' },
+      compactor: { retention_enabled: deletesLogs(retentionTime), delete_request_store: type },
       // Mimir and Tempo gossip on the same port, and a reused pod address would join their rings to this one.
       extraMemberlistConfig: { cluster_label: LOKI },
     },
-    defaults: { ...placement, extraEnv: bucketEnv(bucket) },
+    defaults: { ...placement, extraEnv: bucketEnv(bucket), podLabels: bucket.identity?.podLabels },
+    ...serviceAccountValues(bucket),
     distributor: part,
     querier: part,
     queryFrontend: part,
@@ -91,12 +99,12 @@ export function lokiValues(options: LokiOptions, storageClass: string | undefine
   };
 }
 
-function schemaPeriods(tsdbStartDate = FIRST_DAY): JsonObject[] {
+function schemaPeriods(objectStore: string, tsdbStartDate = FIRST_DAY): JsonObject[] {
   const period = (from: string, store: string, schema: string): JsonObject => ({
     from,
     store,
     schema,
-    object_store: 's3',
+    object_store: objectStore,
     index: { prefix: 'index_', period: '24h' },
   });
   const tsdb = period(tsdbStartDate, 'tsdb', 'v13');

@@ -26,8 +26,15 @@ export const MIMIR_STORE: LongTermStore = {
 };
 
 const GUARDED: Guarded = {
-  'mimir.structuredConfig.common.storage.s3.endpoint': BUCKET_IS_NOT_COPIED,
-  'mimir.structuredConfig.blocks_storage.s3.bucket_name': BUCKET_IS_NOT_COPIED,
+  ...Object.fromEntries(
+    [
+      'common.storage.s3.endpoint',
+      'common.storage.azure.account_name',
+      'blocks_storage.s3.bucket_name',
+      'blocks_storage.gcs.bucket_name',
+      'blocks_storage.azure.container_name',
+    ].map((key) => [`mimir.structuredConfig.${key}`, BUCKET_IS_NOT_COPIED]),
+  ),
   ...Object.fromEntries(
     ['ingester', 'store_gateway', 'compactor'].flatMap((part) =>
       ['size', 'storageClass'].map((key) => [`${part}.persistentVolume.${key}`, CLAIMS_ARE_FIXED]),

@@ -1,5 +1,5 @@
 import type { JsonObject, Placement } from '../../addon';
-import { type Bucket, bucketEnv } from '../object-storage/bucket';
+import { accountOf, type Bucket, bucketEnv, serviceAccountValues } from '../object-storage/bucket';
 import { MIMIR } from './chart';
 
 export interface MimirOptions {
@@ -15,17 +15,26 @@ export function mimirValues(
   storageClass: string | undefined,
 ): JsonObject {
   const { endpoint, region, insecure } = bucket;
+  const [backend, access, place] = (
+    {
+      aws: ['s3', { endpoint, region, insecure }, { bucket_name: bucket.name }],
+      gcp: ['gcs', undefined, { bucket_name: bucket.name }],
+      azure: ['azure', { account_name: accountOf(bucket) }, { container_name: bucket.name }],
+    } as const
+  )[bucket.cloud];
   // The chart's 2Gi cannot hold the half day of samples that an ingester keeps for a cluster of any size.
   const stateful = { ...placement, persistentVolume: { size: '10Gi', storageClass } };
   // Zoned StatefulSets ignore the node selector, and only the rollout operator would update them.
   const unzoned = { ...stateful, zoneAwareReplication: OFF };
   return {
     fullnameOverride: MIMIR,
-    global: { extraEnv: bucketEnv(bucket) },
+    global: { extraEnv: bucketEnv(bucket), podLabels: bucket.identity?.podLabels },
+    ...serviceAccountValues(bucket),
     mimir: {
       structuredConfig: {
-        common: { storage: { backend: 's3', s3: { endpoint, region, insecure } } },
-        blocks_storage: { s3: { bucket_name: bucket.name } },
+        common: { storage: { backend, [backend]: access } },
+        // The chart sets s3 here, which wins over the common backend.
+        blocks_storage: { backend: backend === 's3' ? undefined : backend, [backend]: place },
         limits: {
           compactor_blocks_retention_period: retentionTime,
           // The one tenant is the cluster's own Prometheus, whose samples must not be refused.

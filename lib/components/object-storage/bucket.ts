@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../addon';
+import type { Cloud, JsonObject, PodIdentity } from '../../addon';
 
 type KeyRef = { readonly name: string; readonly key: string };
 
@@ -11,8 +11,11 @@ export interface Bucket {
   readonly insecure: boolean;
   /** Absent when it is not known. */
   readonly region?: string;
-  readonly accessKeyId: KeyRef;
-  readonly secretAccessKey: KeyRef;
+  /** Whose protocol the client speaks. With keys that is always S3. */
+  readonly cloud: Cloud;
+  /** Exactly one of `keys` and `identity` is given. */
+  readonly keys?: { readonly accessKeyId: KeyRef; readonly secretAccessKey: KeyRef };
+  readonly identity?: PodIdentity;
   /** The units that make the bucket. */
   readonly dependsOn: readonly string[];
 }
@@ -32,9 +35,21 @@ export function bucketUrl({ insecure, endpoint }: Pick<Bucket, 'insecure' | 'end
  * The variables that every S3 library reads by itself. Keys never go into a config file, not even as `${VAR}`: those
  * are expanded before the file is parsed, so a key with `: ` or ` #` in it would not arrive whole.
  */
-export function bucketEnv({ accessKeyId, secretAccessKey }: Bucket): JsonObject[] {
-  return [
-    { name: 'AWS_ACCESS_KEY_ID', valueFrom: { secretKeyRef: accessKeyId } },
-    { name: 'AWS_SECRET_ACCESS_KEY', valueFrom: { secretKeyRef: secretAccessKey } },
-  ];
+export function bucketEnv({ keys }: Bucket): JsonObject[] | undefined {
+  return (
+    keys && [
+      { name: 'AWS_ACCESS_KEY_ID', valueFrom: { secretKeyRef: keys.accessKeyId } },
+      { name: 'AWS_SECRET_ACCESS_KEY', valueFrom: { secretKeyRef: keys.secretAccessKey } },
+    ]
+  );
+}
+
+/** The storage account of a container on Azure. */
+export function accountOf({ endpoint }: Bucket): string {
+  return endpoint.split('.')[0] ?? '';
+}
+
+/** The values of the charts that have one service account, under `serviceAccount`. */
+export function serviceAccountValues({ identity }: Bucket): JsonObject {
+  return { serviceAccount: identity?.annotations && { annotations: identity.annotations } };
 }

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { type Reporter, type SecretFormat, useSecret } from '../../addon';
+import { type Cloud, isKeyless, podIdentityOf, type Reporter, type SecretFormat, useSecret } from '../../addon';
 import type { Bucket } from './bucket';
 import type { ExternalEndpoint, ObjectStorageChoice } from './props';
 
@@ -14,6 +14,12 @@ function regionOf({ region, endpoint = '' }: ExternalEndpoint): string | undefin
   return region || /(?:^|\.)s3[.-](?:[a-z]+\.)?([a-z]{2}(?:-[a-z]+)+-\d+)\.amazonaws\.com/.exec(endpoint)?.[1];
 }
 
+/** Google and Azure take workload identity only through their own protocols. */
+function cloudOf(endpoint: string): Cloud {
+  if (endpoint === 'storage.googleapis.com') return 'gcp';
+  return /^\w+\.blob\.core\.windows\.net$/.test(endpoint) ? 'azure' : 'aws';
+}
+
 interface ExternalBucketUse {
   readonly namespace: string;
   readonly secretName: string;
@@ -24,6 +30,11 @@ interface ExternalBucketUse {
 /** The user's own bucket, once `checkObjectStorage` has passed it. */
 export function externalBucket(scope: Construct, config: ExternalEndpoint, use: ExternalBucketUse): Bucket {
   const { endpoint = '', bucketName = '', insecure = false, credentials, accessKeyId, secretAccessKey } = config;
+  const place = { name: bucketName, endpoint, insecure, region: regionOf(config), dependsOn: [] };
+  if (isKeyless(credentials)) {
+    const cloud = cloudOf(endpoint);
+    return { ...place, cloud, identity: podIdentityOf(credentials, cloud) };
+  }
   const secret = useSecret(scope, {
     namespace: use.namespace,
     name: use.secretName,
@@ -31,15 +42,8 @@ export function externalBucket(scope: Construct, config: ExternalEndpoint, use: 
     source: credentials ?? { accessKeyId, secretAccessKey },
     report: credentials ? use.report.at('credentials') : use.report,
   });
-  return {
-    name: bucketName,
-    endpoint,
-    insecure,
-    region: regionOf(config),
-    accessKeyId: secret.keyRef('accessKeyId'),
-    secretAccessKey: secret.keyRef('secretAccessKey'),
-    dependsOn: [],
-  };
+  const keys = { accessKeyId: secret.keyRef('accessKeyId'), secretAccessKey: secret.keyRef('secretAccessKey') };
+  return { ...place, cloud: 'aws', keys };
 }
 
 /** Warns of the settings of a backend that is not the chosen one. `report` is at the block that holds both. */
@@ -84,7 +88,9 @@ export function checkObjectStorage(
   if (region && !/^[a-z][-\w]*$/i.test(region)) {
     block.at('region').error(`must be a name such as eu-west-1, not "${region}"`);
   }
-  if (credentials && (accessKeyId || secretAccessKey)) {
+  if (cloudOf(endpoint ?? '') === 'azure' && !isKeyless(credentials)) {
+    block.at('credentials').error('must be workloadIdentity for Azure, which does not speak S3');
+  } else if (credentials && (accessKeyId || secretAccessKey)) {
     block.at('credentials').error('cannot be given beside accessKeyId or secretAccessKey', 'keep one of the two forms');
   } else if (!accessKeyId !== !secretAccessKey) {
     const [missing, given] = accessKeyId ? ['secretAccessKey', 'accessKeyId'] : ['accessKeyId', 'secretAccessKey'];

@@ -138,8 +138,8 @@ export class Minio extends Construct {
       endpoint: `${this.props.name}.${this.props.namespace}.svc:${MINIO_PORT}`,
       insecure: true,
       region: FALLBACK_REGION,
-      accessKeyId: this.secret.keyRef('rootUser'),
-      secretAccessKey: this.secret.keyRef('rootPassword'),
+      cloud: 'aws',
+      keys: { accessKeyId: this.secret.keyRef('rootUser'), secretAccessKey: this.secret.keyRef('rootPassword') },
       dependsOn: [this.props.name],
     };
   }

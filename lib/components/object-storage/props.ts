@@ -1,4 +1,4 @@
-import type { PackageProps, SecretReference } from '../../addon';
+import type { KeylessCredentials, PackageProps, SecretReference } from '../../addon';
 
 /** An S3-compatible bucket that you run or rent. The bucket must exist. */
 export interface ExternalEndpoint {
@@ -27,11 +27,12 @@ export interface ExternalEndpoint {
    */
   readonly secretAccessKey?: string;
   /**
-   * A Secret with the keys `accessKeyId` and `secretAccessKey`, in place of those two fields.
+   * A Secret with the keys `accessKeyId` and `secretAccessKey`, in place of those two fields. Or workload identity, with
+   * which `endpoint` may also be `storage.googleapis.com` or `<account>.blob.core.windows.net`.
    * @default - the Secret that the inventory lists
    * @secret
    */
-  readonly credentials?: SecretReference;
+  readonly credentials?: SecretReference | KeylessCredentials;
 }
 
 /** Where a program keeps its objects. */

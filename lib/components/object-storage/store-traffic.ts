@@ -1,4 +1,4 @@
-import { component, instance, type Listener, scrapedOn, type Traffic } from '../../addon';
+import { component, instance, type Listener, scrapedOn, TOKEN_SERVICES, type Traffic } from '../../addon';
 import { type Bucket, bucketUrl } from './bucket';
 
 interface Store {
@@ -18,7 +18,7 @@ export function storeTraffic({ release, namespace, metricsPort, bucket, gatewayL
       namespace,
       labels: instance(release),
       listens: [scrapedOn(metricsPort)],
-      calls: [bucketUrl(bucket)],
+      calls: [bucketUrl(bucket), ...(bucket.identity ? TOKEN_SERVICES[bucket.cloud] : [])],
       clustered: true,
     },
     {

@@ -5,6 +5,14 @@ import { TEMPO, TEMPO_CHART, TEMPO_FACTS, TRACING_NAMESPACE, tempoTraffic } from
 import { addTempoMonitors } from './monitors';
 import { type TempoOptions, tempoValues } from './values';
 
+const BUCKET_VALUES = [
+  's3.endpoint',
+  's3.bucket',
+  'gcs.bucket_name',
+  'azure.storage_account_name',
+  'azure.container_name',
+];
+
 export interface TempoProps extends TempoOptions {
   readonly overrides?: ReleaseOverrides;
 }
@@ -24,7 +32,7 @@ export class Tempo extends Construct {
       chart: TEMPO_CHART,
       values: tempoValues(props),
       overrides: props.overrides,
-      guarded: { 'storage.trace.s3.endpoint': BUCKET_IS_NOT_COPIED, 'storage.trace.s3.bucket': BUCKET_IS_NOT_COPIED },
+      guarded: Object.fromEntries(BUCKET_VALUES.map((key) => [`storage.trace.${key}`, BUCKET_IS_NOT_COPIED])),
     });
     allowTraffic(this, () => tempoTraffic(props.bucket));
     addTempoMonitors(this);

@@ -1,5 +1,14 @@
 import type { Construct } from 'constructs';
-import { type ExternalSecretRef, type Reporter, type SecretFormat, useSecret } from '../../addon';
+import {
+  type ExternalSecretRef,
+  isKeyless,
+  type KeylessCredentials,
+  type PodIdentity,
+  podIdentityOf,
+  type Reporter,
+  type SecretFormat,
+  useSecret,
+} from '../../addon';
 
 export const OBJSTORE_KEY = 'objstore.yml';
 
@@ -21,7 +30,7 @@ export interface ThanosBucket {
    */
   readonly insecure?: boolean;
   /** @secret */
-  readonly credentials: S3Keys | ExternalSecretRef;
+  readonly credentials: S3Keys | ExternalSecretRef | KeylessCredentials;
 }
 
 /** The Secret that holds Thanos' `objstore.yml`. You make it, unless `content` or `s3` is given. */
@@ -34,6 +43,11 @@ export interface ObjectStoreConfig {
    */
   readonly content?: string | ExternalSecretRef;
   readonly s3?: ThanosBucket;
+  /**
+   * Workload identity, for a file that holds no key, on any cloud.
+   * @default - the keys in the file
+   */
+  readonly credentials?: KeylessCredentials;
 }
 
 const COMMON = { description: "Thanos' object store configuration", shared: 'thanos-objstore' };
@@ -74,8 +88,16 @@ export function useObjectStore(
 ): string {
   const { secretName: name, content, s3 } = config;
   const use = { namespace, name };
-  if (s3)
+  if (!s3) useSecret(scope, { ...use, format: WHOLE_FILE, source: content, report });
+  else if (isKeyless(s3.credentials)) {
+    const { credentials: _, ...place } = s3;
+    useSecret(scope, { ...use, format: WHOLE_FILE, source: JSON.stringify({ type: 'S3', config: place }), report });
+  } else {
     useSecret(scope, { ...use, format: composed(s3), source: s3.credentials, report: report.at('s3', 'credentials') });
-  else useSecret(scope, { ...use, format: WHOLE_FILE, source: content, report });
+  }
   return name;
+}
+
+export function objectStoreIdentity({ credentials, s3 }: ObjectStoreConfig): PodIdentity | undefined {
+  return podIdentityOf(credentials ?? s3?.credentials);
 }

@@ -3,6 +3,7 @@ import {
   type ChartFacts,
   deepMerge,
   environmentOf,
+  type PodIdentity,
   Release,
   type ReleaseOverrides,
   type RepositoryChart,
@@ -37,6 +38,7 @@ export interface ThanosOptions {
   readonly namespace: string;
   readonly releaseName?: string;
   readonly objectStoreSecret: string;
+  readonly identity?: PodIdentity;
   /** Absent for plain gRPC. */
   readonly tlsSecret?: string;
   /** The sidecars' addresses, as `host:port`. */
@@ -60,7 +62,7 @@ export function thanosQueryUrl({
 export class Thanos extends Construct {
   constructor(
     scope: Construct,
-    { namespace, releaseName, objectStoreSecret, tlsSecret, stores, discovers, overrides }: ThanosOptions,
+    { namespace, releaseName, objectStoreSecret, identity, tlsSecret, stores, discovers, overrides }: ThanosOptions,
   ) {
     super(scope, 'thanos');
     const { common } = environmentOf(this);
@@ -82,7 +84,12 @@ export class Thanos extends Construct {
             ? { sidecarsService: 'thanos-sidecar-remote', sidecarsNamespace: namespace }
             : undefined,
         },
-        storegateway: { ...placement, enabled: true },
+        storegateway: {
+          ...placement,
+          enabled: true,
+          podLabels: identity?.podLabels,
+          serviceAccount: identity?.annotations && { annotations: identity.annotations },
+        },
         queryFrontend: { ...placement, enabled: false },
       }),
       overrides,

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../addon';
-import { type Bucket, bucketEnv, bucketUrl, FALLBACK_REGION } from '../object-storage/bucket';
+import type { JsonObject, PodIdentity } from '../../addon';
+import { accountOf, type Bucket, bucketEnv, bucketUrl, FALLBACK_REGION } from '../object-storage/bucket';
 import { CURRENT_VELERO } from './chart';
 import { type BackupLocation, s3Config } from './values';
 
@@ -12,6 +12,13 @@ export interface BackupStore {
 }
 
 export function bucketStore(bucket: Bucket, use: Pick<BackupLocation, 'prefix' | 'accessMode'>): BackupStore {
+  const { identity, cloud, name } = bucket;
+  if (identity && cloud === 'gcp') return gcsStore({ bucket: name, ...use }, undefined, identity);
+  if (identity && cloud === 'azure') {
+    const config = { storageAccount: accountOf(bucket), storageAccountURI: bucketUrl(bucket), useAAD: 'true' };
+    // Snapshots of Azure's disks are left to CSI, since the plugin's own need a subscription and a resource group.
+    return { location: { provider: cloud, bucket: name, ...use, config }, values: keylessValues(identity), after: [] };
+  }
   const region = bucket.region ?? FALLBACK_REGION;
   return {
     location: {
@@ -23,6 +30,7 @@ export function bucketStore(bucket: Bucket, use: Pick<BackupLocation, 'prefix' |
     values: {
       // A credentials file would cut a key at " #".
       credentials: { useSecret: false },
+      ...(identity && keylessValues(identity)),
       snapshotsEnabled: true,
       configuration: {
         extraEnvVars: bucketEnv(bucket),
@@ -35,16 +43,32 @@ export function bucketStore(bucket: Bucket, use: Pick<BackupLocation, 'prefix' |
 
 export function gcsStore(
   bucket: Pick<BackupLocation, 'bucket' | 'prefix' | 'accessMode'>,
-  serviceAccount: string | undefined,
-  secretName: string,
+  signer: string | undefined,
+  /** The Secret with the key file, or else the identity. */
+  access: string | PodIdentity,
 ): BackupStore {
+  const serviceAccount = signer || (typeof access === 'string' ? undefined : gcpAccountOf(access));
   return {
     location: { provider: 'gcp', ...bucket, config: serviceAccount ? { serviceAccount } : undefined },
     values: {
-      credentials: { existingSecret: secretName },
+      ...(typeof access === 'string' ? { credentials: { existingSecret: access } } : keylessValues(access)),
       snapshotsEnabled: true,
       configuration: { volumeSnapshotLocation: [{ name: 'default', provider: 'gcp' }] },
     },
     after: [],
+  };
+}
+
+export function gcpAccountOf({ annotations }: PodIdentity): string | undefined {
+  return annotations?.['iam.gke.io/gcp-service-account'];
+}
+
+/** The node agent shares the server's service account. */
+export function keylessValues({ annotations, podLabels }: PodIdentity): JsonObject {
+  return {
+    credentials: { useSecret: false },
+    serviceAccount: annotations && { server: { annotations } },
+    podLabels,
+    nodeAgent: podLabels && { podLabels },
   };
 }

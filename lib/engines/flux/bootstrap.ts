@@ -8,7 +8,7 @@ import type { TreeSource } from '../../kernel/tree-app';
 import type { DeliverySettings, RemoteSource } from '../delivery';
 import { namespacesNamed } from '../namespaces';
 import { networkFiles, networkUnits } from './bootstrap-network';
-import { rootKustomization, SOPS_KEY_SECRET } from './flux-objects';
+import { needsKeySecret, rootKustomization, SOPS_KEY_SECRET } from './flux-objects';
 import { literalPattern, settingsFiles } from './flux-settings';
 
 /** What the user applies once, by path in `bootstrap/`. */
@@ -32,7 +32,7 @@ export function bootstrapFiles(cluster: ClusterModel, { source, remote }: Delive
 export function bootstrapSecrets(cluster: ClusterModel, { source, remote }: DeliverySettings): SecretRecord[] {
   const common = { from: 'user', bootstrap: true } as const;
   // A Kustomization reads the key from its own namespace, which for a driven member is not Flux's.
-  const decrypting = cluster.units.filter(({ info }) => info.sopsFiles.size > 0);
+  const decrypting = cluster.units.filter(needsKeySecret);
   const keys = [...new Set(decrypting.map(({ info }) => info.fluxNamespace ?? FLUX_NAMESPACE))].map((namespace) => ({
     namespace,
     name: SOPS_KEY_SECRET,

@@ -1,5 +1,5 @@
 import { Kustomization } from '../../../imports/kustomize.toolkit.fluxcd.io';
-import { deepMerge, type JsonObject, type JsonValue, stringAt } from '../../base/json';
+import { deepMerge, type JsonObject, type JsonValue, listAt, stringAt } from '../../base/json';
 import { toYaml } from '../../base/yaml/writer';
 import { FLUX_NAMESPACE, type KubernetesObject, NEVER_PRUNE, objectOf } from '../../kernel/kubernetes';
 import type { UnitModel } from '../../kernel/model';
@@ -32,7 +32,10 @@ export function unitKustomization(cluster: string, unit: UnitModel, source: Tree
       prune: !(unit.name === SECRETS_UNIT && unit.entries.length === 0 && unit.info.sopsFiles.size > 0),
       wait: true,
       dependsOn: unit.dependsOn.length > 0 ? unit.dependsOn.map((name) => ({ name })) : undefined,
-      decryption: unit.info.sopsFiles.size > 0 ? { provider: 'sops', secretRef: { name: SOPS_KEY_SECRET } } : undefined,
+      decryption:
+        unit.info.sopsFiles.size > 0
+          ? { provider: 'sops', secretRef: needsKeySecret(unit) ? { name: SOPS_KEY_SECRET } : undefined }
+          : undefined,
     },
   });
   const { force: _, ...spec } = unit.info.kustomization ?? {};
@@ -41,6 +44,17 @@ export function unitKustomization(cluster: string, unit: UnitModel, source: Tree
     { spec: { deletionPolicy: unit.kept ? 'Orphan' : undefined } },
     { spec },
   ) as KubernetesObject;
+}
+
+/** A file that a KMS key can open needs no key on the cluster: kustomize-controller uses its own workload identity. */
+export function needsKeySecret(unit: UnitModel): boolean {
+  return sealedObjects(unit).some((object) =>
+    ['kms', 'gcp_kms', 'azure_kv'].every((kind) => listAt(object, 'sops', kind).length === 0),
+  );
+}
+
+function sealedObjects({ info, name }: UnitModel): KubernetesObject[] {
+  return [...info.sopsFiles.values()].flatMap((file) => parseObjects(Buffer.from(file).toString(), name));
 }
 
 /** A unit's objects. Flux's `force` deletes what it cannot update, so it is set on each object that is not protected. */
@@ -54,10 +68,9 @@ export function unitObjects({ entries, info }: UnitModel): KubernetesObject[] {
 const SEALED_FILE_MARK = toYaml({ apiVersion: 'v1', kind: 'Any', metadata: { name: 'any', annotations: NEVER_PRUNE } });
 
 /** Protects the objects of a unit's encrypted files. Those must stay byte for byte, so the mark is a patch. */
-export function sealedFileMarks({ info, name }: UnitModel): JsonObject[] {
-  const objects = [...info.sopsFiles.values()].flatMap((file) => parseObjects(Buffer.from(file).toString(), name));
-  const rules = rulesOf(info.dataProtection);
-  return objects
+export function sealedFileMarks(unit: UnitModel): JsonObject[] {
+  const rules = rulesOf(unit.info.dataProtection);
+  return sealedObjects(unit)
     .filter((object) => choiceFor(object, rules) !== false)
     .map(({ kind, metadata }) => ({ patch: SEALED_FILE_MARK, target: { kind, name: metadata.name } }));
 }

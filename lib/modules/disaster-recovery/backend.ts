@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { type PlacementOverrides, type Reporter, useSecret } from '../../addon';
+import { type PlacementOverrides, podIdentityOf, type Reporter, useSecret } from '../../addon';
 import type { Bucket } from '../../components/object-storage/bucket';
 import {
   checkObjectStorage,
@@ -24,6 +24,9 @@ export function checkBackend(
   if (backend === 'externalEndpoint') checkObjectStorage({ backend, externalEndpoint }, report);
   else checkUnusedBackend('externalEndpoint', externalEndpoint, backend, report);
   checkUnusedBackend('gcs', gcs, backend, report);
+  if (gcs?.credentials && gcs.serviceAccountString) {
+    report.at('gcs', 'credentials').error('cannot be given beside serviceAccountString', 'keep one of the two');
+  }
   if (backend === 'gcs' && !gcs?.bucketName)
     report.at('gcs', 'bucketName').error('is required when backend is gcs', 'name a bucket that exists');
 }
@@ -38,6 +41,9 @@ export function useBackend(
   const { backend, externalEndpoint = {}, gcs = {} } = velero;
   const namespace = DR_NAMESPACE;
   if (backend === 'gcs') {
+    const bucket = { bucket: gcs.bucketName ?? '', ...useOf(gcs) };
+    const identity = podIdentityOf(gcs.credentials);
+    if (identity) return gcsStore(bucket, gcs.clientEmail, identity);
     const secret = useSecret(scope, {
       namespace,
       name: SECRET,
@@ -45,7 +51,7 @@ export function useBackend(
       source: gcs.serviceAccountString,
       report: report.at('gcs', 'serviceAccountString'),
     });
-    return gcsStore({ bucket: gcs.bucketName ?? '', ...useOf(gcs) }, gcs.clientEmail, secret.name);
+    return gcsStore(bucket, gcs.clientEmail, secret.name);
   }
   if (backend === 'externalEndpoint') {
     const bucket = externalBucket(scope, externalEndpoint, {

@@ -1,6 +1,7 @@
 import type {
   AddonProps,
   IngressOverride,
+  KeylessCredentials,
   PackageProps,
   PlacementOverrides,
   ReleaseOverrides,
@@ -39,6 +40,11 @@ export interface GcsBucket extends BackupBucketOptions {
    * @secret
    */
   readonly serviceAccountString?: string | SecretReference;
+  /**
+   * Workload identity, in place of the key file.
+   * @default - the key file
+   */
+  readonly credentials?: KeylessCredentials;
 }
 
 export interface BackupSchedule {

@@ -3,6 +3,7 @@ import type {
   IngressController,
   IngressOverride,
   JsonObject,
+  KeylessCredentials,
   PackageProps,
   PlacementOverrides,
   SecretReference,
@@ -83,6 +84,11 @@ export interface ClusterIssuerConfig {
   readonly type?: 'http01';
   /** cert-manager's own solvers, such as `dns01`. The Secrets that they name are listed as required. */
   readonly solvers?: readonly JsonObject[];
+  /**
+   * Workload identity for cert-manager, which a Route 53, Cloud DNS or Azure DNS solver uses when it names no Secret.
+   * @default - the Secrets that the solvers name
+   */
+  readonly credentials?: KeylessCredentials;
   /**
    * The ACME directory.
    * @default - Let's Encrypt's production service

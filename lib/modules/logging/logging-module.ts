@@ -90,7 +90,13 @@ export class LoggingModule extends Addon {
     const { bucket, errors } = this.lokiBuckets(loki);
     const { retentionTime = keptLogs(environmentOf(this).distributionVersion) ? '0s' : undefined } = loki;
     new Loki(this, { ...loki, retentionTime, bucket, placement: this.place(loki), overrides: loki });
-    return { output: lokiOutput, errors: bucketOutput(errors), env: bucketEnv(errors), dependsOn: [LOKI_UNIT] };
+    return {
+      output: lokiOutput,
+      errors: bucketOutput(errors),
+      env: bucketEnv(errors),
+      identity: errors.identity,
+      dependsOn: [LOKI_UNIT],
+    };
   }
 
   private lokiBuckets({ backend, externalEndpoint, storeErrors }: LokiConfig): { bucket: Bucket; errors: Bucket } {
@@ -104,6 +110,11 @@ export class LoggingModule extends Addon {
       secretName: 'loki-s3',
       report,
     });
+    if (storeErrors && bucket.cloud !== 'aws') {
+      environmentOf(this)
+        .report.at('loki', 'storeErrors')
+        .error('needs a bucket that speaks S3', 'remove it, and they go to a MinIO');
+    }
     return { bucket, errors: storeErrors ? bucket : this.addErrorsMinio() };
   }
 

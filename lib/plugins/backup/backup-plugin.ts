@@ -1,5 +1,13 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, chartVersionOf, isSecretReference, resolvePlacement } from '../../addon';
+import {
+  Addon,
+  type AddonRules,
+  chartVersionOf,
+  isKeyless,
+  isSecretReference,
+  podIdentityOf,
+  resolvePlacement,
+} from '../../addon';
 import {
   clusterNameOf,
   keepingItems,
@@ -7,9 +15,11 @@ import {
   overridesOf,
   refuseSecretValues,
 } from '../../components/kurator/fleet-part';
+import { CURRENT_VELERO } from '../../components/velero/chart';
+import { keylessValues } from '../../components/velero/store';
 import { Velero } from '../../components/velero/velero';
 import { BACKUP_NAMESPACE, useCredentials } from './credentials';
-import { checkConfigKeys, checkLocation, locationOf, pluginOf, veleroLineOf } from './location';
+import { checkConfigKeys, checkLocation, keylessLocation, locationOf, pluginOf, veleroLineOf } from './location';
 import type { BackupPart, BackupPluginProps } from './props';
 
 const SECRET_VALUES = {
@@ -29,6 +39,12 @@ export class BackupPlugin extends Addon {
       checkLocation(location, report.at('storage', 'location'));
       refuseSecretValues(config.extraArgs, SECRET_VALUES, report.at('extraArgs'));
       const takesKeys = pluginOf(location) === 'aws';
+      if (isKeyless(credentials)) return;
+      if (config.storage.secretName === undefined) {
+        report
+          .at('storage', 'secretName')
+          .error('is required', 'name the Secret, or give credentials.workloadIdentity');
+      }
       if (credentials && !isSecretReference(credentials) && (typeof credentials === 'object') !== takesKeys) {
         const wanted = takesKeys ? 'accessKey and secretKey' : 'the text of the credentials file';
         report.at('storage', 'credentials').error(`must be ${wanted} for ${location.provider}`);
@@ -47,15 +63,25 @@ export class BackupPlugin extends Addon {
         line,
         props.kuratorReleaseNames ? undefined : clusterNameOf(this, props),
       );
-      const { secretName, made } = useCredentials(this, location.provider, props.storage);
+      const { credentials, secretName: given = '' } = props.storage;
+      const identity = podIdentityOf(credentials, location.provider);
+      if (identity && location.provider === 'azure' && line !== CURRENT_VELERO) {
+        const fix = `set chart.version to ${CURRENT_VELERO.chart.version}`;
+        report
+          .at('storage', 'credentials')
+          .error("cannot be workload identity with this Velero's plugin for Azure", fix);
+      }
+      const { secretName = '', made } = isKeyless(credentials)
+        ? {}
+        : useCredentials(this, location.provider, given, credentials);
       const extraObjects = made && [made.object];
       new Velero(this, {
         line,
         namespace: BACKUP_NAMESPACE,
-        location,
+        location: identity ? keylessLocation(location, identity) : location,
         placement: resolvePlacement(common),
         values: {
-          credentials: { useSecret: true, existingSecret: secretName },
+          ...(identity ? keylessValues(identity) : { credentials: { useSecret: true, existingSecret: secretName } }),
           configuration: { defaultVolumesToFsBackup: true },
           extraObjects,
         },

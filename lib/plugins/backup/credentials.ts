@@ -1,5 +1,12 @@
 import type { Construct } from 'constructs';
-import { environmentOf, type JsonObject, type SecretFormat, secretValues, useSecret } from '../../addon';
+import {
+  environmentOf,
+  type JsonObject,
+  type KeylessCredentials,
+  type SecretFormat,
+  secretValues,
+  useSecret,
+} from '../../addon';
 import type { VeleroPlugin } from '../../components/velero/chart';
 import { AWS_KEY, awsCredentialsFile, CREDENTIALS_FILE } from '../../components/velero/credentials';
 import type { BackupStorage } from './props';
@@ -40,7 +47,8 @@ export interface Credentials {
 export function useCredentials(
   scope: Construct,
   plugin: VeleroPlugin,
-  { secretName: name, credentials: source }: BackupStorage,
+  name: string,
+  source: Exclude<BackupStorage['credentials'], KeylessCredentials>,
 ): Credentials {
   const { report, drivenBy } = environmentOf(scope);
   const use = { namespace: BACKUP_NAMESPACE, name, report: report.at('storage', 'credentials') };

@@ -1,6 +1,7 @@
-import { didYouMean, FORMATS, majorOf, type Reporter } from '../../addon';
+import { didYouMean, FORMATS, majorOf, type PodIdentity, type Reporter, type StringMap } from '../../addon';
 import { FALLBACK_REGION } from '../../components/object-storage/bucket';
 import { CURRENT_VELERO, KURATOR_VELERO, type VeleroLine, type VeleroPlugin } from '../../components/velero/chart';
+import { gcpAccountOf } from '../../components/velero/store';
 import { type BackupLocation, s3Config } from '../../components/velero/values';
 import type { BackupStorageLocation } from './props';
 
@@ -64,4 +65,16 @@ export function locationOf(
     prefix,
     config: { ...(s3Url && s3Config(line, s3Url, FALLBACK_REGION)), ...config, ...fields },
   };
+}
+
+/** Adds what the plugins need to know when they have no credentials file. */
+export function keylessLocation(location: BackupLocation, identity: PodIdentity): BackupLocation {
+  const { provider, config = {} } = location;
+  const serviceAccount = gcpAccountOf(identity);
+  const added: Record<VeleroPlugin, StringMap> = {
+    aws: {},
+    gcp: serviceAccount === undefined ? {} : { serviceAccount },
+    azure: { storageAccountURI: `https://${config.storageAccount}.blob.core.windows.net`, useAAD: 'true' },
+  };
+  return { ...location, config: { ...added[provider], ...config } };
 }

@@ -1,4 +1,4 @@
-import type { AddonProps, ExternalSecretRef, StringMap } from '../../addon';
+import type { AddonProps, ExternalSecretRef, KeylessCredentials, StringMap } from '../../addon';
 import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
 import type { S3Keys } from '../../components/thanos/object-store';
 
@@ -32,16 +32,16 @@ export interface BackupStorage {
   readonly location: BackupStorageLocation;
   /**
    * For S3, a Secret with `access-key` and `secret-key`. For gcp and azure, one with the plugin's credentials file under
-   * `cloud`.
+   * `cloud`. It is required, except with workload identity.
    * @format dns-subdomain
    */
-  readonly secretName: string;
+  readonly secretName?: string;
   /**
-   * What to make that Secret from: the two keys, or the file.
+   * What to make that Secret from: the two keys, or the file. Or workload identity, which needs no Secret.
    * @default - you make the Secret
    * @secret
    */
-  readonly credentials?: S3Keys | string | ExternalSecretRef;
+  readonly credentials?: S3Keys | string | ExternalSecretRef | KeylessCredentials;
 }
 
 /** Velero on each member, with one bucket for all. */

@@ -11,7 +11,7 @@ import {
   refuseSecretValues,
 } from '../../components/kurator/fleet-part';
 import { useThanosTls } from '../../components/thanos/mutual-tls';
-import { useObjectStore } from '../../components/thanos/object-store';
+import { objectStoreIdentity, useObjectStore } from '../../components/thanos/object-store';
 import { Thanos, type ThanosOptions, thanosQueryUrl } from '../../components/thanos/thanos';
 import type { MetricPart, MetricPluginProps } from './props';
 
@@ -40,6 +40,7 @@ export class MetricPlugin extends Addon {
     super(scope, id);
     this.assemble(MetricPlugin.rules, props, ({ report }) => {
       const { role = 'both', thanos, prometheus = {} } = props;
+      const identity = objectStoreIdentity(thanos.objectStoreConfig);
       const secretIn = (namespace: string): string =>
         useObjectStore(this, namespace, thanos.objectStoreConfig, report.at('thanos', 'objectStoreConfig'));
       const tlsSecretIn = (namespace: string): string | undefined =>
@@ -48,6 +49,7 @@ export class MetricPlugin extends Addon {
         new SidecarPrometheus(this, {
           cluster: clusterNameOf(this, props),
           objectStoreSecret: secretIn(PROMETHEUS_NAMESPACE),
+          identity,
           exposed: role === 'member',
           tlsSecret: tlsSecretIn(PROMETHEUS_NAMESPACE),
           nodeExporter: prometheus.nodeExporter?.enabled ?? false,
@@ -62,6 +64,7 @@ export class MetricPlugin extends Addon {
         ...names,
         ...this.sidecars(props, report),
         objectStoreSecret: secretIn(names.namespace),
+        identity,
         tlsSecret: tlsSecretIn(names.namespace),
       });
       this.endpoint = thanosQueryUrl(names);
