@@ -108,7 +108,7 @@ export { guardValuesFile } from '../kit/helm/values-file';
 export { type Alert, addMonitors, type Scrape } from '../kit/monitors';
 export { allowCall, allowTraffic, guardTraffic } from '../kit/network/policies';
 export { component, instance, type Listener, named, openOn, scrapedOn, type Traffic } from '../kit/network/traffic';
-export type { PackageProps } from '../kit/package-props';
+export type { OptionalPackageProps, OptionalReleaseProps, PackageProps } from '../kit/package-props';
 export { guardPodNetwork, POD_RANGE_CHANGE } from '../kit/pod-network';
 export { checkResources, quantityValue, resolveResources } from '../kit/resources';
 export { secretValues } from '../kit/secrets/as-values';
@@ -123,6 +123,7 @@ export type {
   Services,
 } from '../kit/services';
 export { servicesOf } from '../kit/services';
+export { type ChartPart, checkNotServed, isEnabled, type Switch, withoutParts } from '../kit/switches';
 export { useCommon } from '../kit/use-common';
 export { markOpen } from '../kit/web/endpoint-records';
 export {

@@ -75,6 +75,11 @@ export interface IngressService extends IngressClassSettings {
    */
   readonly classes?: { readonly [ingressClass: string]: IngressClassSettings };
   /**
+   * Whether the UIs' Ingresses have the annotations by which Forecastle lists them.
+   * @default true
+   */
+  readonly directory?: boolean;
+  /**
    * Where the controllers run whose logs get a flow of their own.
    * @default - none
    */

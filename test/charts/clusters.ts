@@ -8,7 +8,7 @@ const backup = {
 };
 
 /** Between them, every chart and every UI. The UIs have no login, so that each Ingress leads to its chart's Service. */
-const CLUSTERS: Record<string, any> = {
+export const CLUSTERS: Record<string, any> = {
   grafana: {
     modules: {
       networking: { type: 'cilium', cilium: { podCidr: '10.0.0.0/16', maskSize: '24' } },

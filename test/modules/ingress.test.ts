@@ -56,10 +56,10 @@ describe('TLS', () => {
     expect(cluster.inventory.units.flatMap(({ dependsOn }) => dependsOn)).not.toContain('cert-manager-config');
   });
 
-  test('none has no tls block and no issuer', () => {
+  test('none has no tls block, and asks for no certificate', () => {
     const cluster = synth({ haproxy: { type: 'single', tls: { provider: 'none' } } });
     expect(directory(cluster).spec.tls).toBeUndefined();
-    expect(cluster.all('ClusterIssuer')).toEqual([]);
+    expect(JSON.stringify(directory(cluster))).not.toContain('cert-manager.io');
     expect(cluster.inventory.endpoints[0].url).toBe('http://directory.ops.example.com');
   });
 

@@ -6,14 +6,18 @@ import { addCertManagerMonitors } from './monitors';
 import { certManagerValues } from './values';
 
 export interface CertManagerOptions {
+  /** `false` for only the issuer. */
+  readonly install: boolean;
   readonly placement: Placement;
   readonly overrides?: ReleaseOverrides;
   readonly issuer?: AcmeIssuer;
 }
 
 export class CertManager extends Construct {
-  constructor(scope: Construct, { placement, overrides, issuer }: CertManagerOptions) {
+  constructor(scope: Construct, { install, placement, overrides, issuer }: CertManagerOptions) {
     super(scope, 'cert-manager');
+    if (issuer) addClusterIssuer(this, issuer, placement);
+    if (!install) return;
     const namespace = CERT_MANAGER_NAMESPACE;
     new Release(new Unit(this, 'cert-manager'), 'cert-manager', {
       ...CERT_MANAGER_FACTS,
@@ -23,7 +27,6 @@ export class CertManager extends Construct {
       overrides,
     });
     allowTraffic(this, certManagerTraffic);
-    if (issuer) addClusterIssuer(this, issuer, placement);
     addCertManagerMonitors(this);
   }
 }

@@ -1,4 +1,4 @@
-import { type ChartImage, nest, type RepositoryChart } from '../../addon';
+import { type ChartFacts, type ChartImage, nest, type RepositoryChart, withoutParts } from '../../addon';
 import { recorded } from '../recorded';
 
 export const CILIUM_NAMESPACE = 'kube-system';
@@ -31,3 +31,8 @@ export const CILIUM_FACTS = recorded(CILIUM_CHART, {
   nodeSelectorKeys: ['operator.nodeSelector', 'hubble.relay.nodeSelector', 'hubble.ui.nodeSelector'],
   pullSecretValues: (name) => ({ imagePullSecrets: [{ name }] }),
 });
+
+export const FACTS_WITHOUT_HUBBLE: ChartFacts = {
+  ...withoutParts(CILIUM_FACTS, [{ objects: /hubble|^Secret cilium-ca$/, images: /hubble/ }]),
+  nodeSelectorKeys: ['operator.nodeSelector'],
+};

@@ -11,7 +11,7 @@ import {
   Unit,
   WebEndpoint,
 } from '../../addon';
-import { CILIUM_CHART, CILIUM_FACTS, CILIUM_NAMESPACE } from './chart';
+import { CILIUM_CHART, CILIUM_FACTS, CILIUM_NAMESPACE, FACTS_WITHOUT_HUBBLE } from './chart';
 import { type CiliumSettings, ciliumValues } from './values';
 
 export interface CiliumOptions extends CiliumSettings {
@@ -31,7 +31,7 @@ export class Cilium extends Construct {
     const unit = new Unit(this, 'cilium', { network: true, provides: ['cilium.io'] });
     guardPodNetwork(unit, 'cilium');
     new Release(unit, 'cilium', {
-      ...CILIUM_FACTS,
+      ...(options.hubble ? CILIUM_FACTS : FACTS_WITHOUT_HUBBLE),
       namespace,
       chart: CILIUM_CHART,
       values: ciliumValues(options),
@@ -42,14 +42,16 @@ export class Cilium extends Construct {
         'ipam.operator.clusterPoolIPv4MaskSize': POD_RANGE_CHANGE,
       },
     });
-    new WebEndpoint(this, 'hubble', {
-      namespace,
-      service: 'hubble-ui',
-      port: 80,
-      override: options.ingress,
-      title: 'Hubble',
-      policyKey: 'hubbleUi',
-    });
+    if (options.hubble) {
+      new WebEndpoint(this, 'hubble', {
+        namespace,
+        service: 'hubble-ui',
+        port: 80,
+        override: options.ingress,
+        title: 'Hubble',
+        policyKey: 'hubbleUi',
+      });
+    }
     addMonitors(this, 'cilium', {
       namespace,
       scrapes: [
@@ -58,7 +60,7 @@ export class Cilium extends Construct {
         scrape('cilium-operator', 'cilium-operator', 'prometheus'),
         scrape('hubble', 'cilium-agent', 'hubble-metrics'),
         scrape('hubble-relay', 'hubble-relay', 'prometheus'),
-      ],
+      ].filter(({ name }) => options.hubble || !name.startsWith('hubble')),
     });
   }
 }

@@ -4,10 +4,11 @@ export interface CiliumSettings {
   readonly placement: Placement;
   readonly podCidr: string;
   readonly maskSize: number;
+  readonly hubble: boolean;
 }
 
 /** The metrics ports are always open, so that turning monitoring on or off restarts no agent. */
-export function ciliumValues({ placement, podCidr, maskSize }: CiliumSettings): JsonObject {
+export function ciliumValues({ placement, podCidr, maskSize, hubble }: CiliumSettings): JsonObject {
   return {
     ipam: {
       mode: 'cluster-pool',
@@ -25,10 +26,12 @@ export function ciliumValues({ placement, podCidr, maskSize }: CiliumSettings): 
       // No node is ready until it runs.
       tolerations: TOLERATE_ALL,
     },
-    hubble: {
-      metrics: { enabled: ['dns', 'drop', 'tcp', 'flow', 'icmp'] },
-      relay: { enabled: true, rollOutPods: true, prometheus: { enabled: true }, ...placement },
-      ui: { enabled: true, rollOutPods: true, ...placement },
-    },
+    hubble: hubble
+      ? {
+          metrics: { enabled: ['dns', 'drop', 'tcp', 'flow', 'icmp'] },
+          relay: { enabled: true, rollOutPods: true, prometheus: { enabled: true }, ...placement },
+          ui: { enabled: true, rollOutPods: true, ...placement },
+        }
+      : { enabled: false },
   };
 }

@@ -10,6 +10,7 @@ import {
   environmentOf,
   type Guarded,
   type IngressOverride,
+  isEnabled,
   type JsonObject,
   type Placement,
   PRIVILEGED_LABELS,
@@ -41,6 +42,7 @@ import {
 } from './chart';
 import { dataSources, type LongTermStore, TENANT_HEADER } from './data-sources';
 import { anonymousAccess, GRAFANA_ADMIN, grafanaValues } from './grafana';
+import { type StackSwitches, switchedFacts, switchedTraffic, switchedValues } from './switches';
 import { collectorTraffic, uiTraffic } from './traffic';
 import { AGENT_VALUES, type CollectorOptions, collectorValues, type StorageOptions, storingValues } from './values';
 
@@ -48,7 +50,7 @@ const namespace = MONITORING_NAMESPACE;
 const CLAIM = 'prometheus.prometheusSpec.storageSpec.volumeClaimTemplate.spec';
 const GUARDED: Guarded = {
   'prometheus.agentMode':
-    'An agent stores nothing, so Grafana goes. Prometheus, its PVC and Alertmanager are left running until you delete them.',
+    'An agent stores nothing, so the dashboards go. Prometheus, its PVC and what sends alerts are left running until you delete them.',
   [`${CLAIM}.resources.requests.storage`]: CLAIMS_ARE_FIXED,
   [`${CLAIM}.storageClassName`]: CLAIMS_ARE_FIXED,
 };
@@ -70,6 +72,7 @@ export interface StoringProps {
 }
 
 export interface KubePrometheusStackProps extends Omit<CollectorOptions, 'cluster'> {
+  readonly switches: StackSwitches;
   /** Absent for an agent. */
   readonly storing?: StoringProps;
   readonly overrides?: ReleaseOverrides;
@@ -80,28 +83,32 @@ export interface KubePrometheusStackProps extends Omit<CollectorOptions, 'cluste
 export class KubePrometheusStack extends Construct {
   constructor(scope: Construct, props: KubePrometheusStackProps) {
     super(scope, STACK);
-    const { storing } = props;
+    const { storing, switches } = props;
     ensureNamespace(this, namespace, { labels: PRIVILEGED_LABELS });
-    // A separate unit, so that monitors wait only for the CRDs and not for a PVC or a Secret.
-    new Release(new Unit(this, CRDS_CHART.name), CRDS_CHART.name, {
-      ...CRDS_FACTS,
-      namespace,
-      chart: CRDS_CHART,
-      overrides: props.crdOverrides,
-    });
+    if (isEnabled(switches.prometheusOperatorCrds)) {
+      // A separate unit, so that monitors wait only for the CRDs and not for a PVC or a Secret.
+      new Release(new Unit(this, CRDS_CHART.name), CRDS_CHART.name, {
+        ...CRDS_FACTS,
+        namespace,
+        chart: CRDS_CHART,
+        overrides: props.crdOverrides,
+      });
+    }
 
     const longTerm = storing?.longTerm;
     const writes = longTerm ? [{ url: longTerm.writeUrl, headers: { [TENANT_HEADER]: longTerm.tenant } }] : [];
     const remoteWrite = [...writes, ...props.remoteWrite];
     const collector = collectorValues({ ...props, cluster: environmentOf(this).cluster, remoteWrite });
-    allowTraffic(this, () => [...collectorTraffic(remoteWrite), ...(storing ? uiTraffic() : [])]);
+    allowTraffic(this, () =>
+      switchedTraffic([...collectorTraffic(remoteWrite), ...(storing ? uiTraffic() : [])], switches),
+    );
     const unit = new Unit(this, STACK, storing && { holdsData: 'the metrics in Prometheus', claimsStorage: true });
-    const { values, final } = storing ? this.serve(unit, storing, props.placement) : { values: AGENT_VALUES };
+    const { values, final } = storing ? this.serve(unit, storing, props) : { values: AGENT_VALUES };
     new Release(unit, STACK, {
-      ...(storing ? STACK_FACTS : AGENT_FACTS),
+      ...switchedFacts(storing ? STACK_FACTS : AGENT_FACTS, switches),
       namespace,
       chart: STACK_CHART,
-      values: deepMerge(collector, values),
+      values: switchedValues(deepMerge(collector, values), switches),
       final,
       overrides: props.overrides,
       guarded: storing && GUARDED,
@@ -109,7 +116,11 @@ export class KubePrometheusStack extends Construct {
   }
 
   /** Makes the UIs' endpoints and Secrets, and gives the values that depend on them. */
-  private serve(unit: Unit, storing: StoringProps, placement: Placement): Pick<ReleaseProps, 'values' | 'final'> {
+  private serve(
+    unit: Unit,
+    storing: StoringProps,
+    { placement, switches }: KubePrometheusStackProps,
+  ): Pick<ReleaseProps, 'values' | 'final'> {
     const { ingresses } = storing;
     const prometheus = new WebEndpoint(this, 'prometheus', {
       namespace,
@@ -119,14 +130,16 @@ export class KubePrometheusStack extends Construct {
       title: 'Prometheus',
       policyKey: 'monitoringPrometheus',
     });
-    const alertmanager = new WebEndpoint(this, 'alertmanager', {
-      namespace,
-      service: ALERTMANAGER,
-      port: ALERTMANAGER_PORT,
-      override: ingresses.alertmanager,
-      title: 'Alertmanager',
-      policyKey: 'monitoringAlertmanager',
-    });
+    const alertmanager =
+      isEnabled(switches.alertmanager) &&
+      new WebEndpoint(this, 'alertmanager', {
+        namespace,
+        service: ALERTMANAGER,
+        port: ALERTMANAGER_PORT,
+        override: ingresses.alertmanager,
+        title: 'Alertmanager',
+        policyKey: 'monitoringAlertmanager',
+      });
     addMonitors(this, 'coredns', {
       namespace,
       scrapes: [],
@@ -139,9 +152,12 @@ export class KubePrometheusStack extends Construct {
         },
       ],
     });
-    const { values, final } = alertmanagerValues(this, storing.alertRoutes, placement, alertmanager.url);
+    const { values, final } = alertmanager
+      ? alertmanagerValues(this, storing.alertRoutes, placement, alertmanager.url)
+      : {};
     const storage = storingValues(storing.storage, environmentOf(this).common.storageClass, prometheus.url);
-    return { values: deepMerge(storage, values, this.serveGrafana(unit, storing)), final };
+    const grafana = isEnabled(switches.grafana) ? this.serveGrafana(unit, storing) : undefined;
+    return { values: deepMerge(storage, values, grafana), final };
   }
 
   private serveGrafana(unit: Unit, { grafana, ingresses, longTerm }: StoringProps): JsonObject {

@@ -40,9 +40,9 @@ export const DASHBOARDS_FACTS = recorded(DASHBOARDS_CHART, {
 export const RETENTION_JOB = 'opensearch-retention';
 export const INDEX_PATTERNS_JOB = 'index-patterns-cronjob';
 
-export function openSearchTraffic(): Traffic[] {
+export function openSearchTraffic(hasDashboards: boolean): Traffic[] {
   const namespace = LOGGING_NAMESPACE;
-  return [
+  const all: Traffic[] = [
     {
       name: OPENSEARCH,
       namespace,
@@ -60,4 +60,5 @@ export function openSearchTraffic(): Traffic[] {
     { name: RETENTION_JOB, namespace, labels: named(RETENTION_JOB), calls: [OPENSEARCH_URL] },
     { name: INDEX_PATTERNS_JOB, namespace, labels: named(INDEX_PATTERNS_JOB), calls: [DASHBOARDS_URL] },
   ];
+  return all.filter(({ name }) => hasDashboards || ![DASHBOARDS, INDEX_PATTERNS_JOB].includes(name));
 }

@@ -4,7 +4,9 @@ import {
   environmentOf,
   guardTraffic,
   type IngressOverride,
+  isEnabled,
   type JsonObject,
+  type OptionalReleaseProps,
   Release,
   type ReleaseOverrides,
   Unit,
@@ -53,7 +55,7 @@ export function openSearchOutput({ indexPrefix }: LogFlow): JsonObject {
 export interface OpenSearchProps extends OpenSearchOptions {
   readonly upkeep: UpkeepOptions;
   readonly overrides?: ReleaseOverrides;
-  readonly dashboardsOverrides?: ReleaseOverrides;
+  readonly dashboardsOverrides?: OptionalReleaseProps;
   readonly ingress?: IngressOverride;
 }
 
@@ -75,6 +77,13 @@ export class OpenSearch extends Construct {
           'The volumes remember the nodes of their cluster: one of three cannot start alone, and new nodes may form a second cluster. Take a snapshot first.',
       },
     });
+    const hasDashboards = isEnabled(props.dashboardsOverrides);
+    // A unit that can be pruned, so that nothing goes on deleting from an OpenSearch that was left behind.
+    new Unit(this, 'opensearch-upkeep', { dependsOn: [OPENSEARCH] }).add(
+      ...upkeepJobs(this, props.upkeep, hasDashboards),
+    );
+    guardTraffic(this, () => openSearchTraffic(hasDashboards));
+    if (!hasDashboards) return;
     const dashboards = new Unit(this, DASHBOARDS, { dependsOn: [OPENSEARCH] });
     new Release(dashboards, DASHBOARDS, {
       ...DASHBOARDS_FACTS,
@@ -83,9 +92,6 @@ export class OpenSearch extends Construct {
       values: dashboardsValues(props.placement),
       overrides: props.dashboardsOverrides,
     });
-    // A unit that can be pruned, so that nothing goes on deleting from an OpenSearch that was left behind.
-    new Unit(this, 'opensearch-upkeep', { dependsOn: [OPENSEARCH] }).add(...upkeepJobs(this, props.upkeep));
-    guardTraffic(this, openSearchTraffic);
     new WebEndpoint(this, DASHBOARDS, {
       namespace,
       service: DASHBOARDS,

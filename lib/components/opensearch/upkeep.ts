@@ -56,6 +56,7 @@ export interface UpkeepOptions {
 export function upkeepJobs(
   scope: Construct,
   { prefixes, retentionTime = '30d', placement }: UpkeepOptions,
+  hasDashboards: boolean,
 ): KubernetesObject[] {
   const { KubeCronJob, Quantity } = kube();
   const hours = Number.parseInt(retentionTime, 10) * (retentionTime.endsWith('d') ? 24 : 1);
@@ -101,6 +102,6 @@ export function upkeepJobs(
     });
   return [
     job(RETENTION_JOB, RETENTION, { OPENSEARCH: OPENSEARCH_URL, RETENTION_HOURS: String(hours) }),
-    job(INDEX_PATTERNS_JOB, INDEX_PATTERNS, { DASHBOARDS: DASHBOARDS_URL }),
+    ...(hasDashboards ? [job(INDEX_PATTERNS_JOB, INDEX_PATTERNS, { DASHBOARDS: DASHBOARDS_URL })] : []),
   ];
 }

@@ -15,14 +15,15 @@ export function veleroValues(
   location: BackupLocation,
   pluginImage: string,
   placement: Placement,
+  nodeAgent: boolean,
 ): JsonObject {
   const matchLabels = line === CURRENT_VELERO ? placement.nodeSelector : undefined;
   return {
     ...placement,
     // Flux upgrades the CRDs, and the old chart's Job pulls a kubectl image that is gone.
     upgradeCRDs: false,
-    deployNodeAgent: true,
-    nodeAgent: perNode(placement),
+    deployNodeAgent: nodeAgent,
+    nodeAgent: nodeAgent ? perNode(placement) : undefined,
     snapshotsEnabled: false,
     initContainers: [
       {

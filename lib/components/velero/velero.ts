@@ -10,6 +10,7 @@ import {
   type ReleaseOverrides,
   Unit,
   useImage,
+  withoutParts,
 } from '../../addon';
 import { CURRENT_VELERO, PLUGIN_IMAGES, VELERO_OBJECTS, type VeleroLine, veleroFacts } from './chart';
 import { addVeleroMonitors } from './monitors';
@@ -20,6 +21,8 @@ export interface VeleroOptions {
   readonly namespace: string;
   readonly location: BackupLocation;
   readonly placement: Placement;
+  /** @default true */
+  readonly nodeAgent?: boolean;
   /** The credentials, and whatever else the owner sets. */
   readonly values: JsonObject;
   /** What those values make the chart render. */
@@ -36,22 +39,25 @@ export interface VeleroOptions {
 export class Velero extends Construct {
   constructor(scope: Construct, options: VeleroOptions) {
     super(scope, 'velero');
-    const { line, namespace, location, placement, valuesFrom } = options;
-    ensureNamespace(this, namespace, { labels: PRIVILEGED_LABELS });
+    const { line, namespace, location, placement, valuesFrom, nodeAgent = true } = options;
+    ensureNamespace(this, namespace, nodeAgent ? { labels: PRIVILEGED_LABELS } : {});
     const plugin = useImage(this, `docker.io/velero/${PLUGIN_IMAGES[location.provider]}:${line.pluginVersion}`);
     const unit = new Unit(this, 'velero', { after: options.after });
     const configMaps = [
       ...(line === CURRENT_VELERO ? ['velero-repo-maintenance'] : []),
       ...(options.alsoRenders?.ConfigMap ?? []),
     ];
-    new Release(unit, 'velero', {
+    const facts = {
       ...veleroFacts(line),
       renders: { ...VELERO_OBJECTS, ...options.alsoRenders, ConfigMap: configMaps },
       aliases: options.aliases,
+    };
+    new Release(unit, 'velero', {
+      ...withoutParts(facts, nodeAgent ? [] : [{ objects: /node-agent/ }]),
       ...options.naming,
       namespace,
       chart: line.chart,
-      values: deepMerge(veleroValues(line, location, plugin.reference, placement), options.values),
+      values: deepMerge(veleroValues(line, location, plugin.reference, placement, nodeAgent), options.values),
       overrides: options.overrides,
       spec: valuesFrom && { valuesFrom },
     });

@@ -230,7 +230,7 @@ export class WebEndpoint extends Construct {
 
   private directoryAnnotations(): StringMap {
     const { title, icon, namespace } = this.props;
-    if (title === undefined) return {};
+    if (title === undefined || servicesOf(this).ingress?.directory === false) return {};
     return {
       'forecastle.stakater.com/expose': 'true',
       'forecastle.stakater.com/appName': title,

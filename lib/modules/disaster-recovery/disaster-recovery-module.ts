@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, checkIngressKeys, deepMerge, resolvePlacement, Unit } from '../../addon';
+import { Addon, type AddonRules, checkIngressKeys, deepMerge, isEnabled, resolvePlacement, Unit } from '../../addon';
 import { SnapshotController } from '../../components/snapshot-controller/snapshot-controller';
 import { CURRENT_VELERO } from '../../components/velero/chart';
 import { NODE_AGENT_CONFIG, nodeAgentValues } from '../../components/velero/values';
@@ -31,12 +31,14 @@ export class DisasterRecoveryModule extends Addon {
       const { schedules = {}, snapshotController } = velero;
       const placement = resolvePlacement(velero.overrides, props.overrides, common);
       const { location, values, after } = useBackend(this, velero, props.overrides, report.at('velero'));
+      const nodeAgent = isEnabled(velero.nodeAgent);
       new Velero(this, {
+        nodeAgent,
         line: CURRENT_VELERO,
         namespace: DR_NAMESPACE,
         location,
         placement,
-        values: deepMerge(values, nodeAgentValues(velero.nodeAgent?.prepareQueueLength ?? 0), {
+        values: deepMerge(values, nodeAgent ? nodeAgentValues(velero.nodeAgent?.prepareQueueLength ?? 0) : undefined, {
           configuration: { features: 'EnableCSI' },
         }),
         alsoRenders: { ConfigMap: [`velero-${NODE_AGENT_CONFIG}`], VolumeSnapshotLocation: ['default'] },
@@ -47,6 +49,11 @@ export class DisasterRecoveryModule extends Addon {
       if (snapshotController?.install) new SnapshotController(this, placement, snapshotController);
       if (schedules.install === false) return;
       new Unit(this, 'velero-schedules').add(...schedulesOf(schedules));
+      if (!nodeAgent && schedules.definitions?.full?.snapshotMoveData) {
+        report
+          .at('velero', 'nodeAgent', 'enabled')
+          .error('is false, but snapshotMoveData needs the node agent', 'remove one of them');
+      }
       if (location.accessMode === 'ReadOnly') {
         report
           .at('velero', 'schedules')

@@ -105,6 +105,11 @@ export interface VeleroConfig extends PackageProps {
   readonly snapshotController?: SnapshotControllerConfig;
   readonly nodeAgent?: {
     /**
+     * `false` leaves it out: no volume's files are copied to the bucket.
+     * @default true
+     */
+    readonly enabled?: boolean;
+    /**
      * How many volumes may be prepared for a transfer and waiting at one time; 0 for no limit.
      * @default 0
      * @asType integer

@@ -9,11 +9,16 @@ export function checkIngress(config: IngressConfig, report: Reporter): void {
   const issuerField = report.at('certManager', 'clusterIssuer');
   if (issuer) {
     checkIssuer(issuer, issuerField);
-  } else if (challengeGateway(gateways)) {
+  } else if (challengeGateway(gateways) && !config.certManager?.existingClusterIssuer) {
     issuerField.error(
       'is required when a controller has the TLS provider certManager, which is the default',
       'add it, with name, email and type: http01, or choose another tls.provider',
     );
+  }
+  if (issuer?.credentials && config.certManager?.enabled === false) {
+    issuerField
+      .at('credentials')
+      .warn('has no effect on a cert-manager that you run', 'remove it, and annotate its service account');
   }
   checkClasses(config, report);
   const { nginx } = config;

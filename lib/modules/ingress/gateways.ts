@@ -57,14 +57,15 @@ export function ingressServiceOf(config: IngressConfig): IngressService | undefi
   const gateways = gatewaysOf(config);
   const [first] = gateways;
   if (!first) return undefined;
-  const issuer = config.certManager?.clusterIssuer;
+  const existing = config.certManager?.existingClusterIssuer;
+  const issuer = existing ? undefined : config.certManager?.clusterIssuer;
   const challengeClass = challengeGateway(gateways)?.externalClass;
   const settingsOf = ({ tls, externalClass, annotations }: Gateway): IngressClassSettings => {
     // A challenge reaches the controller that its host points at, which need not be the issuer's.
     const elsewhere = tls === 'certManager' && issuer?.type === 'http01' && externalClass !== challengeClass;
     return {
       tls: tls !== 'none',
-      clusterIssuer: tls === 'certManager' ? issuer?.name : undefined,
+      clusterIssuer: tls === 'certManager' ? (existing ?? issuer?.name) : undefined,
       annotations: {
         ...(elsewhere && { 'acme.cert-manager.io/http01-ingress-ingressclassname': externalClass }),
         ...annotations,
@@ -76,6 +77,7 @@ export function ingressServiceOf(config: IngressConfig): IngressService | undefi
   return {
     ...settingsOf(first),
     baseDomain: config.baseDomain,
+    directory: config.forecastle?.enabled,
     ingressClass: first.internalClass,
     externalClass: first.externalClass,
     controllers: byClass(({ controller }) => controller),

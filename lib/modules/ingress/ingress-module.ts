@@ -2,7 +2,9 @@ import type { Construct } from 'constructs';
 import {
   Addon,
   type AddonRules,
+  checkNotServed,
   deepMerge,
+  isEnabled,
   type PackageProps,
   type Placement,
   type Reporter,
@@ -15,7 +17,7 @@ import { Forecastle } from '../../components/forecastle/forecastle';
 import { checkIngress } from './checks';
 import { DEFAULT_CERTIFICATE } from './default-certificate';
 import { type InstalledFamily, installedFamilies } from './families';
-import { challengeGateway, fallbackTls, gatewaysOf, ingressServiceOf } from './gateways';
+import { challengeGateway, gatewaysOf, ingressServiceOf } from './gateways';
 import type { IngressConfig, IngressModuleProps } from './props';
 
 /** HAProxy or nginx, cert-manager with its issuer, and the directory of UIs. */
@@ -34,9 +36,15 @@ export class IngressModule extends Addon {
     this.assemble(IngressModule.rules, props, ({ common, services, report }) => {
       const { certManager, forecastle, overrides } = props;
       const place = (part?: PackageProps): Placement => resolvePlacement(part?.overrides, overrides, common);
-      new CertManager(this, { placement: place(certManager), overrides: certManager, issuer: issuerOf(props) });
+      checkNotServed(this, 'cert-manager.io', certManager, report.at('certManager'));
+      new CertManager(this, {
+        install: isEnabled(certManager),
+        placement: place(certManager),
+        overrides: certManager,
+        issuer: issuerOf(props),
+      });
       for (const family of installedFamilies(props)) this.addControllers(family, place(family.config), report);
-      if (!services.ingress) return;
+      if (!services.ingress || !isEnabled(forecastle)) return;
       new Forecastle(this, {
         placement: place(forecastle),
         overrides: forecastle,
@@ -66,11 +74,10 @@ export class IngressModule extends Addon {
   }
 }
 
-/** With no controller at all the issuer still serves the user's own certificates, as in KFD. */
+/** The issuer also serves the user's own certificates, so it is made even if no controller asks it for one. */
 function issuerOf(config: IngressConfig): AcmeIssuer | undefined {
   const issuer = config.certManager?.clusterIssuer;
   const gateways = gatewaysOf(config);
-  const gateway = challengeGateway(gateways);
-  const wanted = gateways.length > 0 ? gateway !== undefined : fallbackTls(config) === 'certManager';
-  return issuer && wanted ? { ...issuer, ingressClass: gateway?.externalClass } : undefined;
+  const gateway = challengeGateway(gateways) ?? gateways[0];
+  return issuer && { ...issuer, ingressClass: gateway?.externalClass };
 }

@@ -4,6 +4,7 @@ import type {
   IngressOverride,
   JsonObject,
   KeylessCredentials,
+  OptionalPackageProps,
   PackageProps,
   PlacementOverrides,
   SecretReference,
@@ -98,8 +99,19 @@ export interface ClusterIssuerConfig {
 }
 
 export interface CertManagerConfig extends PackageProps {
-  /** Required when a controller has the TLS provider `certManager`. */
+  /**
+   * `false` for a cluster that has its own cert-manager, or needs none. `clusterIssuer` is still made.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /** The issuer to make. A controller with the TLS provider `certManager` needs it, or `existingClusterIssuer`. */
   readonly clusterIssuer?: ClusterIssuerConfig;
+  /**
+   * A ClusterIssuer that the cluster has, for the UIs' certificates.
+   * @default - `clusterIssuer` signs them
+   * @format dns-subdomain
+   */
+  readonly existingClusterIssuer?: string;
 }
 
 export interface IngressOverrides extends PlacementOverrides {
@@ -140,7 +152,7 @@ export interface IngressConfig {
    * The directory of UIs, which is installed whenever something serves them.
    * @default - our chart and values
    */
-  readonly forecastle?: PackageProps;
+  readonly forecastle?: OptionalPackageProps;
   /**
    * Placement and Ingresses for the whole module.
    * @default - the cluster's placement

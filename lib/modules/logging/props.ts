@@ -2,9 +2,9 @@ import type {
   AddonProps,
   IngressOverride,
   JsonObject,
+  OptionalReleaseProps,
   PackageProps,
   PlacementOverrides,
-  ReleaseOverrides,
   Resources,
 } from '../../addon';
 import type { MinioConfig, ObjectStorageChoice } from '../../components/object-storage/props';
@@ -30,7 +30,7 @@ export interface OpenSearchConfig extends PackageProps {
    */
   readonly retentionTime?: string;
   /** The chart of OpenSearch Dashboards. */
-  readonly dashboards?: ReleaseOverrides;
+  readonly dashboards?: OptionalReleaseProps;
 }
 
 export interface LokiConfig extends ObjectStorageChoice, PackageProps {

@@ -2,7 +2,9 @@ import type { Construct } from 'constructs';
 import {
   Addon,
   type AddonRules,
+  checkNotServed,
   environmentOf,
+  isEnabled,
   type Placement,
   type PlacementOverrides,
   resolvePlacement,
@@ -28,9 +30,9 @@ export class MonitoringModule extends Addon {
     system: true,
     builtIn: { section: 'modules', order: 40 },
     check: checkMonitoring,
-    offers({ type }) {
+    offers({ type, grafana }) {
       if (type === 'none') return {};
-      if (type === 'prometheusAgent') return { metrics: {} };
+      if (type === 'prometheusAgent' || !isEnabled(grafana)) return { metrics: {} };
       return { metrics: { dashboardLabels: DASHBOARD_LABELS } };
     },
   };
@@ -45,7 +47,9 @@ export class MonitoringModule extends Addon {
       const { type, blackboxExporter, x509Exporter } = props;
       if (type === 'none') return;
       const block = type === 'prometheusAgent' ? type : 'prometheus';
+      checkNotServed(this, 'monitoring.coreos.com', props.prometheusOperatorCrds, report.at('prometheusOperatorCrds'));
       new KubePrometheusStack(this, {
+        switches: props,
         placement: this.place(),
         kubeStateMetricsPlacement: this.place(props.kubeStateMetrics),
         resources: props[block]?.resources,
@@ -54,8 +58,12 @@ export class MonitoringModule extends Addon {
         overrides: props.kubePrometheusStack,
         crdOverrides: props.prometheusOperatorCrds,
       });
-      new BlackboxExporter(this, { placement: this.place(blackboxExporter), overrides: blackboxExporter });
-      new X509Exporter(this, { placement: this.place(x509Exporter), overrides: x509Exporter });
+      if (isEnabled(blackboxExporter)) {
+        new BlackboxExporter(this, { placement: this.place(blackboxExporter), overrides: blackboxExporter });
+      }
+      if (isEnabled(x509Exporter)) {
+        new X509Exporter(this, { placement: this.place(x509Exporter), overrides: x509Exporter });
+      }
       if (type !== 'prometheusAgent') this.addAdapter();
       if (type === 'mimir') this.addMimir();
     });
@@ -80,7 +88,15 @@ export class MonitoringModule extends Addon {
     const { prometheusAdapter: adapter = {} } = this.props;
     const served = environmentOf(this).apis?.includes(RESOURCE_METRICS_API);
     const { resourceMetrics: resource = !served, installEnhancedHPAMetrics: enhanced = true, resources } = adapter;
-    if (!resource && !enhanced) return;
+    if (!isEnabled(adapter) || (!resource && !enhanced)) return;
+    if (resource && !isEnabled(this.props.nodeExporter)) {
+      environmentOf(this)
+        .report.at('nodeExporter', 'enabled')
+        .warn(
+          'is false, so the adapter has no usage of nodes to serve to kubectl top',
+          'run metrics-server, and set prometheusAdapter.resourceMetrics to false',
+        );
+    }
     new PrometheusAdapter(this, { resource, enhanced, resources, placement: this.place(adapter), overrides: adapter });
   }
 

@@ -2,11 +2,14 @@ import type {
   AddonProps,
   IngressOverride,
   JsonValue,
+  OptionalPackageProps,
+  OptionalReleaseProps,
   PackageProps,
   PlacementOverrides,
   ReleaseOverrides,
   Resources,
   SecretReference,
+  Switch,
 } from '../../addon';
 import type { MinioConfig, ObjectStorageChoice, UserCredentials } from '../../components/object-storage/props';
 
@@ -51,7 +54,7 @@ export interface PrometheusConfig extends PrometheusAgentConfig {
   readonly storageSize?: string;
 }
 
-export interface PrometheusAdapterConfig extends PackageProps {
+export interface PrometheusAdapterConfig extends OptionalPackageProps {
   /** @default - requests 100m and 256Mi, a limit of 2Gi */
   readonly resources?: Resources;
   /**
@@ -66,7 +69,7 @@ export interface PrometheusAdapterConfig extends PackageProps {
   readonly resourceMetrics?: boolean;
 }
 
-export interface AlertmanagerConfig {
+export interface AlertmanagerConfig extends Switch {
   /**
    * Whether the routes to Slack and to the dead man's switch are made. Alerting rules are installed either way.
    * @default true
@@ -86,7 +89,7 @@ export interface AlertmanagerConfig {
   readonly slackWebhookUrl?: string | SecretReference;
 }
 
-export interface GrafanaConfig {
+export interface GrafanaConfig extends Switch {
   /**
    * Under SSO, a JMESPath expression over the token's claims that gives Admin, Editor or Viewer.
    * @default - everyone is a Viewer
@@ -107,7 +110,7 @@ export interface GrafanaConfig {
   readonly overrides?: PlacementOverrides;
 }
 
-export interface KubeStateMetricsConfig {
+export interface KubeStateMetricsConfig extends Switch {
   /** @default - where the module's pods run */
   readonly overrides?: PlacementOverrides;
 }
@@ -156,19 +159,21 @@ export interface MonitoringConfig {
   /** For the types `prometheus` and `mimir`. */
   readonly grafana?: GrafanaConfig;
   /** Probes endpoints from outside. */
-  readonly blackboxExporter?: PackageProps;
+  readonly blackboxExporter?: OptionalPackageProps;
   /** Turns Kubernetes objects into metrics. */
   readonly kubeStateMetrics?: KubeStateMetricsConfig;
   /** Watches certificates in Secrets and on nodes. */
-  readonly x509Exporter?: PackageProps;
+  readonly x509Exporter?: OptionalPackageProps;
+  /** Reports the CPU, memory, disks and network of each node. */
+  readonly nodeExporter?: Switch;
   /** For the type `mimir`. */
   readonly mimir?: MimirConfig;
   /** For the type `mimir` with the backend `minio`. */
   readonly minio?: MinioConfig;
   /** The chart of the operator, Prometheus, Alertmanager, Grafana, kube-state-metrics and the node exporter. */
   readonly kubePrometheusStack?: ReleaseOverrides;
-  /** The chart of the operator's CRDs. */
-  readonly prometheusOperatorCrds?: ReleaseOverrides;
+  /** The chart of the operator's CRDs. Switch it off on a cluster that has them. */
+  readonly prometheusOperatorCrds?: OptionalReleaseProps;
 }
 
 /** @validated */

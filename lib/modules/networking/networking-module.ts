@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, resolvePlacement } from '../../addon';
+import { Addon, type AddonRules, isEnabled, resolvePlacement } from '../../addon';
 import { Calico } from '../../components/calico/calico';
 import { Cilium } from '../../components/cilium/cilium';
 import { checkNetworking } from './checks';
@@ -35,6 +35,7 @@ export class NetworkingModule extends Addon {
           placement: resolvePlacement(cilium.overrides, overrides, common),
           podCidr: cilium.podCidr,
           maskSize: Number(cilium.maskSize),
+          hubble: isEnabled(cilium.hubble),
           overrides: cilium,
           ingress: overrides?.ingresses?.hubble,
         });

@@ -1,4 +1,11 @@
-import type { AddonProps, IngressOverride, PackageProps, PlacementOverrides, ReleaseOverrides } from '../../addon';
+import type {
+  AddonProps,
+  IngressOverride,
+  PackageProps,
+  PlacementOverrides,
+  ReleaseOverrides,
+  Switch,
+} from '../../addon';
 
 export interface TigeraOperatorConfig extends PackageProps {
   /**
@@ -33,6 +40,8 @@ export interface CiliumConfig extends PackageProps {
   readonly podCidr: string;
   /** The prefix length of each node's share of `podCidr`, such as 24. */
   readonly maskSize: string | number;
+  /** Records network flows, and shows them in a UI. */
+  readonly hubble?: Switch;
 }
 
 export interface NetworkingOverrides extends PlacementOverrides {

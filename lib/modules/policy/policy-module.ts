@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, checkIngressKeys, resolvePlacement } from '../../addon';
+import { Addon, type AddonRules, checkIngressKeys, isEnabled, resolvePlacement } from '../../addon';
 import { Gatekeeper } from '../../components/gatekeeper/gatekeeper';
 import { GatekeeperPolicyManager } from '../../components/gatekeeper-policy-manager/policy-manager';
 import { KyvernoDefaultPolicies } from '../../components/kyverno/default-policies';
@@ -34,6 +34,7 @@ export class PolicyModule extends Addon {
       if (type === 'gatekeeper' && gatekeeper) {
         const enforcementAction = gatekeeper.installDefaultPolicies ? gatekeeper.enforcementAction : undefined;
         new Gatekeeper(this, { placement, overrides: gatekeeper, excludedNamespaces, enforcementAction });
+        if (!isEnabled(gatekeeper.policyManager)) return;
         const ingress = props.overrides?.ingresses?.gpm;
         new GatekeeperPolicyManager(this, { placement, overrides: gatekeeper.policyManager, ingress });
       } else if (type === 'kyverno' && kyverno) {

@@ -1,4 +1,10 @@
-import type { AddonProps, IngressOverride, PlacementOverrides, ReleaseOverrides } from '../../addon';
+import type {
+  AddonProps,
+  IngressOverride,
+  OptionalReleaseProps,
+  PlacementOverrides,
+  ReleaseOverrides,
+} from '../../addon';
 
 /** @format dns-label */
 export type NamespaceName = string;
@@ -27,7 +33,7 @@ export interface GatekeeperConfig extends PolicyEngineConfig {
    * The chart and values of Gatekeeper Policy Manager.
    * @default - ours
    */
-  readonly policyManager?: ReleaseOverrides;
+  readonly policyManager?: OptionalReleaseProps;
 }
 
 export interface KyvernoConfig extends PolicyEngineConfig {
