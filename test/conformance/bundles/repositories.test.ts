@@ -17,7 +17,8 @@ const ADDRESS = /:\/\/|^git(hub\.com\/|@|::)/;
 /** A copy in which each address leads to loopback. A chart that the repository does not hold itself is the echo. */
 async function servedLocally(source: string, { mirror }: RealFleet): Promise<string> {
   const copy = join(treeWith({}), basename(source));
-  await cp(source, copy, { recursive: true, verbatimSymlinks: true });
+  // Fleet 0.16.1 finds no file in a bundle whose folder is a link.
+  await cp(source, copy, { recursive: true, dereference: true });
   const files = readdirSync(copy, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => join(parentPath, name));
