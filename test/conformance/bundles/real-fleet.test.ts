@@ -82,7 +82,7 @@ needs({ data: true, programs: [...API_SERVER, 'fleet', 'helm', 'kustomize'] }).d
               ({ apiVersion, metadata }) =>
                 !apiVersion.includes('.toolkit.fluxcd.io/') && !metadata.name.endsWith('-bundle-values'),
             );
-          ours[key] = comparable(own, namespaces.get(key) ?? '');
+          if (own.length > 0) ours[key] = comparable(own, namespaces.get(key) ?? '');
         }
       }
       return { theirs, ours };
