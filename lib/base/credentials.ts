@@ -1,5 +1,5 @@
 import type { FieldPath } from './diagnostics';
-import { isJsonObject, type JsonValue, mapAt, stringAt } from './json';
+import { isJsonObject, type JsonObject, type JsonValue, mapAt, setKey, stringAt } from './json';
 
 /** Gives what stands in a credential's place. */
 export type Mask = (credential: string, path: FieldPath) => string;
@@ -39,10 +39,10 @@ export function namesCredential(name: string): boolean {
   return CREDENTIAL_WORD.test(name) || CREDENTIAL_NAME.test(name.toLowerCase().replace(/[^a-z\d]/g, ''));
 }
 
-/** A copy of free-form data with its credentials masked, also those inside text. `path` is where the data lies. */
+/** Free-form data with its credentials masked, also those inside text. `path` is where the data lies. */
 export function maskCredentials<T extends JsonValue | undefined>(value: T, mask: Mask, path: FieldPath = []): T {
   const names = path.filter((step) => typeof step === 'string');
-  return visit(value, path, names, mask) as T;
+  return visit(value, [...path], names, mask) as T;
 }
 
 /** The paths of the values that are or hold a credential. */
@@ -55,32 +55,48 @@ export function credentialPaths(value: JsonValue | undefined): FieldPath[] {
   return [...paths];
 }
 
-/** `names` is `path` without list indexes, and with the name of a `{ name, value }` pair for its `value`. */
-function visit(
-  value: JsonValue | undefined,
-  path: FieldPath,
-  names: readonly string[],
-  mask: Mask,
-): JsonValue | undefined {
-  if (Array.isArray(value)) return value.map((item, index) => visit(item, [...path, index], names, mask) ?? null);
+/**
+ * `names` is `path` without list indexes, and with the name of a `{ name, value }` pair for its `value`. Both are stacks,
+ * and what holds no credential is not copied, since a values file may be very large.
+ */
+function visit(value: JsonValue | undefined, path: (string | number)[], names: string[], mask: Mask): JsonValue | undefined {
+  const below = (item: JsonValue | undefined, step: string | number, name?: string): JsonValue | undefined => {
+    path.push(step);
+    if (name !== undefined) names.push(name);
+    const masked = visit(item, path, names, mask);
+    if (name !== undefined) names.pop();
+    path.pop();
+    return masked;
+  };
+  if (Array.isArray(value)) {
+    const items = value.map((item, index) => below(item, index) ?? null);
+    return items.every((item, index) => item === value[index]) ? value : items;
+  }
   if (isJsonObject(value)) {
-    const nameOf = (key: string): string => {
-      if (key === 'value' && typeof value.name === 'string') return value.name;
-      // Grafana keeps the value of every header there, also of one that only names a tenant.
-      if (key === 'secureJsonData' && Object.keys(mapAt(value, key)).every((one) => isHarmlessHeader(value, one)))
-        return 'jsonData';
-      return key === 'data' && value.kind === 'Secret' ? 'stringData' : key;
-    };
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, visit(item, [...path, key], [...names, nameOf(key)], mask)]),
-    );
+    let copy: JsonObject | undefined;
+    for (const key of Object.keys(value)) {
+      const item = below(value[key], key, nameOf(value, key));
+      if (item === value[key]) continue;
+      copy ??= { ...value };
+      setKey(copy, key, item);
+    }
+    return copy ?? value;
   }
   if (typeof value !== 'string' && typeof value !== 'number') return value;
   const text = String(value);
   if (NO_VALUE.test(text)) return value;
   const isTemplate = text.includes('\n') && text.includes('{{');
-  if ((!isTemplate && isCredentialField(names, text, path)) || isPrivateKey(text)) return mask(text, path);
-  return typeof value === 'string' && /[:=]/.test(text) ? maskInText(text, (found) => mask(found, path)) : value;
+  if ((!isTemplate && isCredentialField(names, text, path)) || isPrivateKey(text)) return mask(text, [...path]);
+  if (typeof value !== 'string' || !/[:=]/.test(text)) return value;
+  const own = [...path];
+  return maskInText(text, (found) => mask(found, own));
+}
+
+function nameOf(map: JsonObject, key: string): string {
+  if (key === 'value' && typeof map.name === 'string') return map.name;
+  // Grafana keeps the value of every header there, also of one that only names a tenant.
+  if (key === 'secureJsonData' && Object.keys(mapAt(map, key)).every((one) => isHarmlessHeader(map, one))) return 'jsonData';
+  return key === 'data' && map.kind === 'Secret' ? 'stringData' : key;
 }
 
 function isCredentialField(names: readonly string[], text: string, path: FieldPath): boolean {

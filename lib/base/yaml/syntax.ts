@@ -49,7 +49,7 @@ export interface Syntax {
   /** What the events' offsets refer to. It has the same lines as the text that was given. */
   readonly text: string;
   /** None if the text is not well-formed. */
-  readonly events: readonly Event[];
+  readonly events: Event[];
 }
 
 /** Parses a text into events, whose scalars are all text. */

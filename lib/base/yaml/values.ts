@@ -54,6 +54,7 @@ export interface YamlProblem {
 }
 
 export const TOO_DEEP = `is nested more than ${YAML_LIMITS.nesting} levels deep`;
+const POP: Event = { type: EVENT_ID.POP };
 const STANDARD_TAG = /^(?:!!(\w+)|!<tag:yaml\.org,2002:(\w+)>|!)$/;
 
 /** Turns the parser's events of one text into plain data and positions. */
@@ -85,7 +86,7 @@ export class ValueBuilder {
   }
 
   private ahead(index = this.cursor): Event {
-    return this.syntax.events[index] ?? { type: EVENT_ID.POP };
+    return this.syntax.events[index] ?? POP;
   }
 
   /** Where the next node starts. An empty one has no place of its own. */
@@ -134,6 +135,8 @@ export class ValueBuilder {
 
   private build(offset: number): Placed {
     const node = this.ahead(this.cursor++);
+    // Let go of it, since the events of a large file take more memory than its data.
+    if (node.type === EVENT_ID.SCALAR) this.syntax.events[this.cursor - 1] = POP;
     if (!('anchorStart' in node)) return { value: null, place: { offset } };
     const { text } = this.syntax;
     const anchor = node.anchorStart < 0 ? undefined : text.slice(node.anchorStart, node.anchorEnd);

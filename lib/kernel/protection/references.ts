@@ -9,6 +9,8 @@ const KIND_BY_KEY: readonly (readonly [RegExp, string])[] = [
   [/serviceAccount/i, 'ServiceAccount'],
 ];
 
+const ANY_KIND = new RegExp(KIND_BY_KEY.map(([word]) => word.source).join('|'), 'i');
+
 /** How others name an object, as `Kind/name`: an ExternalSecret by the Secret that it makes. */
 export function nameForReferences(object: KubernetesObject): string {
   const { kind, metadata } = object;
@@ -23,8 +25,9 @@ export function referencesOf(object: KubernetesObject): string[] {
     if (typeof value === 'string' && kind) found.push(`${kind}/${value}`);
     else if (Array.isArray(value)) for (const item of value) visit(item, kind);
     else if (isJsonObject(value)) {
-      for (const [key, item] of Object.entries(value)) {
-        visit(item, KIND_BY_KEY.find(([word]) => word.test(key))?.[1] ?? (key === 'name' ? kind : undefined));
+      for (const key of Object.keys(value)) {
+        const named = ANY_KIND.test(key) ? KIND_BY_KEY.find(([word]) => word.test(key))?.[1] : undefined;
+        visit(value[key], named ?? (key === 'name' ? kind : undefined));
       }
     }
   };
