@@ -164,7 +164,7 @@ withCharts.test("verify names the reference's three examples that the charts ign
 
 describe('a Secret on the hub arrives whole on the member', () => {
   const OBJSTORE = { type: 'GCS', prefix: 'p', config: { bucket: 'b', service_account: '{"a": 1, "b": "x\\ny"}\n' } };
-  const KEY_FILE = { type: 'service_account', private_key: '-----BEGIN-----\na,b\n', client_email: 'x@example.com' };
+  const KEY_FILE = { type: 'service_account', client_id: '-----BEGIN-----\na,b\n', client_email: 'x@example.com' };
 
   /** The member's Secret, with what Flux would have read from the hub's put into the values by hand. */
   async function arrived(plugin: 'metric' | 'backup', config: any, values: object, name: string) {

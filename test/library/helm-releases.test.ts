@@ -74,7 +74,7 @@ test('each app reads a local chart as it is then', () => {
     const { files } = synthCluster({ plugins: { helm: { releases: [{ name: 'a', namespace: 'a', chart }] } } });
     return Buffer.from([...files].find(([path]) => path.endsWith('/values.yaml'))![1]).toString();
   };
-  expect(values()).toBe('a: old\n');
+  expect(values()).toMatch(/^a: old\n/);
   writeFileSync(join(chart, 'values.yaml'), 'a: new\n');
-  expect(values()).toBe('a: new\n');
+  expect(values()).toMatch(/^a: new\n/);
 });

@@ -8,13 +8,14 @@ const synth = (rancherFleet: RancherFleetPluginProps) => synthCluster({ plugins:
 const REPO = { name: 'apps', repo: 'https://git.example.com/apps.git', targets: [{ clusterSelector: {} }] };
 const AGENT = { apiServerURL: 'https://fleet.example.com', tokenName: 'edge' };
 
-test('the controller waits for its CRDs, and a GitRepo for the controller; neither CRDs nor GitRepos are pruned', () => {
+test('the controller waits for its CRDs, and a GitRepo for the controller; all three stay running when they are removed', () => {
   const cluster = synth({ gitRepos: [REPO], clusters: [{ name: 'edge', kubeConfigSecret: 'edge-kubeconfig' }] });
   expect(cluster.unit('rancher-fleet').dependsOn).toContain('rancher-fleet-crds');
   expect(cluster.unit('rancher-fleet-config').dependsOn).toContain('rancher-fleet');
   expect(cluster.inventory.units.filter(({ kept }) => kept).map(({ name }) => name)).toEqual([
     'namespaces',
     'rancher-fleet-crds',
+    'rancher-fleet',
     'rancher-fleet-config',
   ]);
   expect(cluster.find('GitRepo', 'apps').spec).toEqual({
