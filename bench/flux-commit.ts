@@ -23,7 +23,7 @@ for (const others of [0, 999]) {
         project.synth(build, { gitUrl: `http://${mirror.host}/fleet.git`, gitPath: 'dist', clusters: ['prod'] });
         const revision = await project.push();
         // As a git server keeps its objects.
-        await run('git', ['repack', '-adq'], { cwd: folder });
+        await run('git', ['repack', '-dq'], { cwd: folder });
         return revision;
       };
       const cluster = await project.newCluster();

@@ -54,7 +54,10 @@ export function plot(rows, sizes) {
     (cpu) => `<path d="M70 ${y(cpu)}H490" stroke="#ddd"/>${text(62, y(cpu) + 4, `${cpu} s`, 'end')}`,
   );
   const lines = rows.map(({ name, role, runs }, index) => {
-    const points = sizes.map((size) => `${x(size)},${y(runs[size].cpu)}`).join(' ');
+    const points = sizes
+      .filter((size) => runs[size])
+      .map((size) => `${x(size)},${y(runs[size].cpu)}`)
+      .join(' ');
     const style = `fill="none" stroke="${COLOURS[index]}" stroke-width="2"${role === 'floor' ? ' stroke-dasharray="4"' : ''}`;
     return `<polyline points="${points}" ${style}/>${text(505, 40 + index * 22, name, 'start', COLOURS[index])}`;
   });

@@ -50,7 +50,8 @@ try {
     measure([...FLEET_APP, size, newer, 15], folder);
     for (let round = 0; round < rounds; round++) {
       let expected;
-      for (const contender of rows) {
+      // No target needs the peers at 1,000 clusters, where they take minutes.
+      for (const contender of rows.filter(({ role }) => role !== 'peer' || size <= 100)) {
         console.error(`${size} clusters, round ${round + 1}: ${contender.name}`);
         const out = `out-${outputs++}`;
         samples.get(contender).push(measure(contender.command(size, out), folder));

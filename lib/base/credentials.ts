@@ -59,7 +59,12 @@ export function credentialPaths(value: JsonValue | undefined): FieldPath[] {
  * `names` is `path` without list indexes, and with the name of a `{ name, value }` pair for its `value`. Both are stacks,
  * and what holds no credential is not copied, since a values file may be very large.
  */
-function visit(value: JsonValue | undefined, path: (string | number)[], names: string[], mask: Mask): JsonValue | undefined {
+function visit(
+  value: JsonValue | undefined,
+  path: (string | number)[],
+  names: string[],
+  mask: Mask,
+): JsonValue | undefined {
   const below = (item: JsonValue | undefined, step: string | number, name?: string): JsonValue | undefined => {
     path.push(step);
     if (name !== undefined) names.push(name);
@@ -95,7 +100,8 @@ function visit(value: JsonValue | undefined, path: (string | number)[], names: s
 function nameOf(map: JsonObject, key: string): string {
   if (key === 'value' && typeof map.name === 'string') return map.name;
   // Grafana keeps the value of every header there, also of one that only names a tenant.
-  if (key === 'secureJsonData' && Object.keys(mapAt(map, key)).every((one) => isHarmlessHeader(map, one))) return 'jsonData';
+  if (key === 'secureJsonData' && Object.keys(mapAt(map, key)).every((one) => isHarmlessHeader(map, one)))
+    return 'jsonData';
   return key === 'data' && map.kind === 'Secret' ? 'stringData' : key;
 }
 

@@ -83,3 +83,16 @@ test("Flux's force replaces every object but the protected ones", () => {
   const documents = String(cluster.files.get('test/units/app/manifests.yaml')).split('---');
   expect(documents.filter((text) => text.includes('/force: enabled')).join()).toMatch(/^(?!.*Claim).*kind: ConfigMap/s);
 });
+
+test('a unit can leave its charts as they are', () => {
+  const cluster = synthConstruct((scope) => {
+    for (const insideCharts of [true, false]) {
+      const name = insideCharts ? 'marked' : 'plain';
+      new Release(new Unit(scope, name, { dataProtection: { insideCharts } }), name, {
+        namespace: 'web',
+        chart: STORE,
+      });
+    }
+  });
+  expect(cluster.all('HelmRelease').map(({ spec }) => spec.postRenderers?.length)).toEqual([1, undefined]);
+});

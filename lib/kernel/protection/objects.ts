@@ -15,7 +15,7 @@ export interface ProtectedEntry extends Entry {
 }
 
 /** Marks one final object, by the user's choice or else by its kind. */
-export function protectEntry(entry: Entry, rules: readonly ProtectionRule[]): ProtectedEntry {
+export function protectEntry(entry: Entry, rules: readonly ProtectionRule[], insideCharts = true): ProtectedEntry {
   const { object, unit } = entry;
   const own = object.metadata.annotations?.[PROTECT];
   if (own !== undefined && own !== 'true' && own !== 'false') {
@@ -24,7 +24,7 @@ export function protectEntry(entry: Entry, rules: readonly ProtectionRule[]): Pr
   const isRelease = apiOf(object) === HELM_RELEASE;
   const isDeclaredStateless = unit.holdsData === false && isUnknownResource(object) && !entry.release?.templatesCrds;
   const choice = choiceFor(object, rules) ?? (isDeclaredStateless && !unit.network ? false : undefined);
-  const inside = isRelease ? withProtectedChart(entry, rules) : object;
+  const inside = isRelease && insideCharts ? withProtectedChart(entry, rules) : object;
   if (choice === false) return { ...entry, object: unmarked(inside), isProtected: false };
   const holds = isRelease ? releaseData(entry) : objectData(object);
   const byDefault = isRelease

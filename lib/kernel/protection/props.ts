@@ -35,4 +35,10 @@ export interface DataProtection {
    * @default - none
    */
   readonly unprotect?: readonly ObjectSelector[];
+  /**
+   * `false` leaves charts as they are, so that nothing inside them is protected. Rancher Fleet needs that for a chart with a
+   * file name that kustomize refuses.
+   * @default true
+   */
+  readonly insideCharts?: boolean;
 }

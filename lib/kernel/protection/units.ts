@@ -23,7 +23,8 @@ export function protectUnits(
   const units = all.map((traits): ProtectedUnit => {
     const { info } = traits;
     const rules = rulesOf(info.dataProtection, settings);
-    const entries = traits.entries.map((entry) => protectEntry(entry, rules));
+    const insideCharts = info.dataProtection?.insideCharts ?? settings?.insideCharts;
+    const entries = traits.entries.map((entry) => protectEntry(entry, rules, insideCharts));
     const holdsData = info.holdsData || entries.find(({ holds }) => holds)?.holds;
     const hasCrds = entries.some((one) => one.isProtected && (isCrd(one.object) || one.release?.templatesCrds));
     return { traits, entries, holdsData, kept: info.keep ?? Boolean(holdsData || info.network || hasCrds) };

@@ -64,6 +64,7 @@ export class Project {
       run('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: this.folder });
     writeFileSync(join(this.folder, '.gitignore'), '*.agekey\n');
     await git('init', '--initial-branch=main');
+    await git('config', 'gc.auto', '0');
     await git('add', '--all');
     await git('commit', '--allow-empty', '--message=tree');
     return (await git('rev-parse', 'HEAD')).trim();
