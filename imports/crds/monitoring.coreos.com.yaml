@@ -42,6 +42,17 @@ spec:
                     properties:
                       port: {type: string}
                       path: {type: string}
+                      relabelings:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            sourceLabels: {type: array, items: {type: string}}
+                            targetLabel: {type: string}
+                            replacement: {type: string}
+                      scheme: {type: string}
+                      bearerTokenFile: {type: string}
+                      tlsConfig: {type: object, properties: {insecureSkipVerify: {type: boolean}}}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -87,6 +98,14 @@ spec:
                     properties:
                       port: {type: string}
                       path: {type: string}
+                      relabelings:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            sourceLabels: {type: array, items: {type: string}}
+                            targetLabel: {type: string}
+                            replacement: {type: string}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

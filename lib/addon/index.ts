@@ -98,14 +98,23 @@ export { freeId, Unit } from '../kernel/unit';
 export { UNITS } from '../kernel/unit-info';
 export { Addon, type BuildContext } from '../kit/addon';
 export type { AddonClass, AddonProps, AddonRules } from '../kit/addon-rules';
-export { type Dashboard, rateOf, slowestOf } from '../kit/dashboards';
+export {
+  type Dashboard,
+  type DashboardMetadata,
+  dashboardMetadata,
+  FOLDER_ANNOTATION,
+  podPanels,
+  rateOf,
+  shareOf,
+  slowestOf,
+} from '../kit/dashboards';
 export { CopyFilter, reportLeftOut } from '../kit/helm/copy-filter';
 export { withLocalDependencies } from '../kit/helm/dependencies';
 export { helmIgnores, toExpression } from '../kit/helm/ignore';
 export { imageMoves } from '../kit/helm/image-moves';
 export { shieldFromTpl } from '../kit/helm/text';
 export { guardValuesFile } from '../kit/helm/values-file';
-export { type Alert, addMonitors, type Scrape } from '../kit/monitors';
+export { type Alert, addMonitors, type Relabeling, type Scrape } from '../kit/monitors';
 export { allowCall, allowTraffic, guardTraffic } from '../kit/network/policies';
 export { component, instance, type Listener, named, openOn, scrapedOn, type Traffic } from '../kit/network/traffic';
 export type { OptionalPackageProps, OptionalReleaseProps, PackageProps } from '../kit/package-props';

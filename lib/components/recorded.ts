@@ -36,3 +36,11 @@ export function objectsAndCrds(chart: RepositoryChart): ChartFacts['renders'] {
   const { renders, templatedCrds } = recordOf(chart);
   return { ...renders, CustomResourceDefinition: templatedCrds };
 }
+
+/** For a release whose chart's dashboards are off, though they are recorded. `others` replaces what else goes with them. */
+export function withoutDashboards(facts: ChartFacts, others?: ChartFacts['renders']): ChartFacts {
+  const ConfigMap = facts.renders?.ConfigMap?.filter((name) => !DASHBOARD_NAME.test(name));
+  return { ...facts, renders: { ...facts.renders, ConfigMap, ...others } };
+}
+
+const DASHBOARD_NAME = /dashboard|grafana|^hubble-.+-(namespace|workload)$/;

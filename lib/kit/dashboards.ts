@@ -1,4 +1,6 @@
+import type { Construct } from 'constructs';
 import type { KubernetesObject, StringMap } from '../kernel/kubernetes';
+import { servicesOf } from './services';
 
 /** One graph. */
 export interface Panel {
@@ -10,7 +12,27 @@ export interface Panel {
 
 export interface Dashboard {
   readonly title: string;
+  /**
+   * Grafana's folder for it.
+   * @default - the top level
+   */
+  readonly folder?: string;
   readonly panels: readonly Panel[];
+}
+
+/** On a dashboard's ConfigMap, it names Grafana's folder. */
+export const FOLDER_ANNOTATION = 'grafana-folder';
+
+/** The metadata by which Grafana finds and files a chart's own dashboards. */
+export interface DashboardMetadata {
+  readonly labels: StringMap;
+  readonly annotations: StringMap;
+}
+
+/** Absent on a cluster with no Grafana to load them. */
+export function dashboardMetadata(scope: Construct, folder: string): DashboardMetadata | undefined {
+  const labels = servicesOf(scope).metrics?.dashboardLabels;
+  return labels && { labels, annotations: { [FOLDER_ANNOTATION]: folder } };
 }
 
 const [WIDTH, HEIGHT] = [12, 8];
@@ -25,10 +47,11 @@ export function dashboardObject(
   const text = JSON.stringify(modelOf(name, dashboard));
   // The sidecar puts the files of every namespace into one folder.
   const data = { [`flotilla-${name}.json`]: text };
+  const annotations = dashboard.folder === undefined ? undefined : { [FOLDER_ANNOTATION]: dashboard.folder };
   return {
     apiVersion: 'v1',
     kind: 'ConfigMap',
-    metadata: { name: `flotilla-${name}-dashboard`, namespace, labels },
+    metadata: { name: `flotilla-${name}-dashboard`, namespace, labels, annotations },
     data,
   };
 }
@@ -59,4 +82,22 @@ export function rateOf(counter: string, by: string): string {
 /** The query for the 99th percentile of a histogram. */
 export function slowestOf(histogram: string, by: string): string {
   return `histogram_quantile(0.99, ${rateOf(`${histogram}_bucket`, `${by}, le`)})`;
+}
+
+/** The query for the share of a counter's rate that some of its series have. */
+export function shareOf(part: string, whole: string, by: string): string {
+  return `${rateOf(part, by)} / ${rateOf(whole, by)}`;
+}
+
+/** The graphs of the CPU, memory and restarts of the pods whose names match an expression. */
+export function podPanels(namespace: string, pods: string): Panel[] {
+  const picked = `{namespace="${namespace}",pod=~"${pods}",container!=""}`;
+  return [
+    { title: 'CPU cores', expr: rateOf(`container_cpu_usage_seconds_total${picked}`, 'pod') },
+    { title: 'Memory', expr: `sum by (pod) (container_memory_working_set_bytes${picked})`, unit: 'bytes' },
+    {
+      title: 'Restarts in an hour',
+      expr: `sum by (pod) (increase(kube_pod_container_status_restarts_total${picked}[1h]))`,
+    },
+  ];
 }

@@ -21,7 +21,36 @@ export interface Scrape {
   readonly path?: string;
   /** @default - the monitor's own */
   readonly targetNamespace?: string;
+  /**
+   * Labels to give each target, where a chart's rules or dashboards select by them.
+   * @default - none
+   */
+  readonly relabelings?: readonly Relabeling[];
+  /**
+   * For Services: the port speaks HTTPS with a certificate of its own making, and asks for Prometheus's token.
+   * @default false
+   */
+  readonly authenticated?: boolean;
 }
+
+/** Sets one label of a target. */
+export interface Relabeling {
+  readonly targetLabel: string;
+  /**
+   * The pod's label whose value `$1` stands for.
+   * @default - none
+   */
+  readonly podLabel?: string;
+  /** @default '$1' */
+  readonly replacement?: string;
+}
+
+/** How a Service is scraped when it is `authenticated`. */
+const WITH_TOKEN = {
+  scheme: 'https',
+  bearerTokenFile: '/var/run/secrets/kubernetes.io/serviceaccount/token',
+  tlsConfig: { insecureSkipVerify: true },
+};
 
 export interface Alert {
   readonly name: string;
@@ -76,7 +105,15 @@ function monitorOf(scrape: Scrape, namespace: string): KubernetesObject {
     selector: { matchLabels: labels, matchExpressions },
     namespaceSelector: targetNamespace === undefined ? undefined : { matchNames: [targetNamespace] },
   };
+  const relabelings = scrape.relabelings?.map(({ podLabel, ...rest }) => ({
+    sourceLabels: podLabel === undefined ? undefined : [`__meta_kubernetes_pod_label_${podLabel.replace(/\W/g, '_')}`],
+    ...rest,
+  }));
+  const endpoint = { port, path, relabelings };
   return of === 'pods'
-    ? objectOf(PodMonitor, { metadata, spec: { ...targets, podMetricsEndpoints: [{ port, path }] } })
-    : objectOf(ServiceMonitor, { metadata, spec: { ...targets, endpoints: [{ port, path }] } });
+    ? objectOf(PodMonitor, { metadata, spec: { ...targets, podMetricsEndpoints: [endpoint] } })
+    : objectOf(ServiceMonitor, {
+        metadata,
+        spec: { ...targets, endpoints: [{ ...endpoint, ...(scrape.authenticated && WITH_TOKEN) }] },
+      });
 }

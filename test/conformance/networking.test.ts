@@ -54,13 +54,7 @@ needs({ charts: chartsOf(cilium) }).describe('Cilium', () => {
     });
   });
 
-  test('each monitor finds its pods and port', async () => {
-    expect(scrapedWorkloads(await render(cilium))).toEqual({
-      'cilium-agent': ['cilium'],
-      'cilium-envoy': ['cilium-envoy'],
-      'cilium-operator': ['cilium-operator'],
-      hubble: ['cilium'],
-      'hubble-relay': ['hubble-relay'],
-    });
+  test("the relay's monitor finds its pods and port", async () => {
+    expect(scrapedWorkloads(await render(cilium))).toEqual({ 'hubble-relay': ['hubble-relay'] });
   });
 });

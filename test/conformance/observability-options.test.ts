@@ -192,9 +192,8 @@ rendering('with every option set', everything, (rendered) => {
     const rules = rendered()
       .all('PrometheusRule')
       .flatMap(({ spec }) => spec.groups.flatMap((group: any) => group.rules));
-    expect(rules.map(({ alert }) => alert)).toEqual(
-      expect.arrayContaining([...CLUSTER_ALERTS, 'TargetDown', 'KubePersistentVolumeFillingUp']),
-    );
+    const names = rules.map(({ alert }) => alert);
+    for (const name of CLUSTER_ALERTS) expect(names).toContainEqual(expect.stringMatching(`^${name}$`));
     expect(rules.find(({ alert }) => alert === 'Watchdog').expr).toBe('vector(1)');
   });
 

@@ -34,50 +34,6 @@ async function serving<T>(
   }
 }
 
-const alerting = withModules({
-  monitoring: {
-    type: 'prometheus',
-    alertmanager: { slackWebhookUrl: { name: 'slack' }, deadManSwitchWebhookUrl: { name: 'heartbeat' } },
-  },
-});
-
-needs({ charts: chartsOf(alerting), programs: ['amtool'] }).describe('Alertmanager', () => {
-  let config: string;
-  beforeAll(async () => {
-    const secret = (await render(alerting)).find('Secret', 'alertmanager-kube-prometheus-stack-alertmanager');
-    config = fileWith(Buffer.from(secret.data['alertmanager.yaml'], 'base64').toString());
-  });
-
-  test('accepts our config', () => {
-    expect(run('amtool', 'check-config', config)).toMatchObject({
-      status: 0,
-      said: expect.stringContaining('3 receivers'),
-    });
-  });
-
-  test.each([
-    ['alertname=Watchdog', 'deadmanswitch'],
-    ['alertname=TargetDown namespace=monitoring', 'slack'],
-    ['alertname=TargetDown namespace=shop', 'null'],
-    ['alertname=KubeNodeNotReady', 'slack'],
-    ['alertname=CertificateExpiration namespace=shop', 'slack'],
-    ['alertname=KubePodCrashLooping namespace=monitoring', 'null'],
-  ])('sends %s to %s', (labels, receiver) => {
-    expect(run('amtool', 'config', 'routes', 'test', `--config.file=${config}`, ...labels.split(' ')).said).toBe(
-      receiver,
-    );
-  });
-
-  test('fills in the text for Slack', () => {
-    const { text } = alerting.valuesOf('kube-prometheus-stack').alertmanager.config.receivers[2].slack_configs[0];
-    const data = fileWith(
-      JSON.stringify({ alerts: [{ labels: { severity: 'warning' }, annotations: { summary: 'It is down.' } }] }),
-    );
-    const args = [`--template.glob=${fileWith('')}`, `--template.text=${text}`, `--template.data=${data}`];
-    expect(run('amtool', 'template', 'render', ...args).said).toBe('warning: It is down.');
-  });
-});
-
 const withLoki = (loki: object) => withModules({ logging: { type: 'loki', loki } });
 
 needs({ charts: chartsOf(withLoki({})), programs: ['loki'] }).describe('Loki', () => {

@@ -6,7 +6,7 @@ import { needs } from './support/needs';
 import { render } from './support/render';
 
 conforms('every optional component switched off', withEverySwitch(...SWITCHES.map(([, modules]) => modules)), {
-  perNode: ['cilium', 'cilium-envoy'],
+  perNode: ['cilium', 'cilium-envoy', 'cilium-metrics-proxy'],
   install: false,
 });
 

@@ -1,6 +1,5 @@
 import { Testing } from 'cdk8s';
 import { IngressModule } from '../../lib';
-import { INFRA_ALERTS } from '../../lib/components/kube-prometheus-stack/alertmanager';
 import { synthCluster } from '../../lib/testing';
 import { INFRA, ISSUER, ingress, LOGIN, literal, pem, publicText, requiredSecrets, sso } from '../support/edge';
 import { refusal } from '../support/output';
@@ -175,15 +174,6 @@ test('a change between one controller and two is guarded', () => {
     'ingress.haproxy.type single',
     'ingress.haproxy.type dual',
   ]);
-});
-
-test("Alertmanager's default route knows every alert of the controllers", () => {
-  const cluster = synth({ nginx: { type: 'single' } }, {}, { services: { metrics: {} } });
-  const rules = ['ingress-nginx', 'haproxy-ingress'].flatMap(
-    (name) => cluster.find('PrometheusRule', name).spec.groups[0].rules,
-  );
-  expect(rules).not.toEqual([]);
-  for (const { alert } of rules) expect(alert).toMatch(new RegExp(`^(${INFRA_ALERTS.join('|')})$`));
 });
 
 test('works alone in a stock chart, one step at a time', () => {

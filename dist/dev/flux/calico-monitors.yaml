@@ -14,5 +14,7 @@ spec:
   prune: true
   wait: true
   dependsOn:
+    - name: calico
+    - name: calico-crds
     - name: namespaces
     - name: prometheus-operator-crds

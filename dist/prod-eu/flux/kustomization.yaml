@@ -7,8 +7,10 @@ resources:
   - cert-manager-config.yaml
   - cert-manager-monitors.yaml
   - cert-manager.yaml
+  - cluster-monitors.yaml
   - coredns-monitors.yaml
   - directory-ingress.yaml
+  - flux-monitors.yaml
   - forecastle.yaml
   - grafana-ingress.yaml
   - haproxy-ingress-monitors.yaml

@@ -15,4 +15,5 @@ spec:
   wait: true
   dependsOn:
     - name: namespaces
+    - name: prometheus-operator-crds
   deletionPolicy: Orphan

@@ -1,16 +1,8 @@
 import { Construct } from 'constructs';
-import {
-  addMonitors,
-  allowTraffic,
-  instance,
-  type JsonObject,
-  type Placement,
-  Release,
-  type ReleaseOverrides,
-  Unit,
-} from '../../addon';
+import { allowTraffic, type JsonObject, type Placement, Release, type ReleaseOverrides, Unit } from '../../addon';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { BLACKBOX, BLACKBOX_CHART, BLACKBOX_FACTS, blackboxTraffic } from './chart';
+import { addBlackboxMonitors } from './monitors';
 
 /** Beside the chart's `http_2xx`. */
 const MODULES: JsonObject = {
@@ -36,7 +28,6 @@ export class BlackboxExporter extends Construct {
       overrides,
     });
     allowTraffic(this, blackboxTraffic);
-    const labels = instance(BLACKBOX);
-    addMonitors(this, BLACKBOX, { namespace, scrapes: [{ name: BLACKBOX, of: 'services', labels, port: 'http' }] });
+    addBlackboxMonitors(this);
   }
 }

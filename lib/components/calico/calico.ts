@@ -1,6 +1,5 @@
 import { Construct } from 'constructs';
 import {
-  addMonitors,
   ensureNamespace,
   guardPodNetwork,
   type IngressOverride,
@@ -14,6 +13,7 @@ import {
   type ReleaseOverrides,
   servicesOf,
   Unit,
+  valueAt,
   WebEndpoint,
 } from '../../addon';
 import {
@@ -24,11 +24,10 @@ import {
   TIGERA_NAMESPACE,
   tigeraFacts,
 } from './chart';
-import { type CalicoSettings, FELIX_METRICS_PORT, TYPHA_METRICS_PORT, tigeraValues } from './values';
+import { addCalicoMonitors, TYPHA_METRICS } from './monitors';
+import { type CalicoSettings, tigeraValues } from './values';
 
 const WHISKER_PORT = 8081;
-const FELIX_METRICS = 'calico-felix-metrics';
-const TYPHA_METRICS = 'calico-typha-metrics';
 
 export interface CalicoOptions extends CalicoSettings {
   readonly overrides?: ReleaseOverrides;
@@ -62,14 +61,12 @@ export class Calico extends Construct {
       overrides,
       guarded: { 'installation.calicoNetwork.ipPools': POD_RANGE_CHANGE },
     });
-    unit.makesAtRunTime({
-      kind: 'Service',
-      namespace: CALICO_NAMESPACE,
-      name: TYPHA_METRICS,
-      ports: [TYPHA_METRICS_PORT],
-    });
+    const typhaPort = valueAt(overrides?.values, 'installation', 'typhaMetricsPort');
+    if (typeof typhaPort === 'number') {
+      unit.makesAtRunTime({ kind: 'Service', namespace: CALICO_NAMESPACE, name: TYPHA_METRICS, ports: [typhaPort] });
+    }
     if (whisker) this.addWhisker(unit, options.ingress);
-    this.addMonitors();
+    addCalicoMonitors(this, typeof typhaPort === 'number');
   }
 
   private addWhisker(calico: Unit, override: IngressOverride | undefined): void {
@@ -89,33 +86,6 @@ export class Calico extends Construct {
       whiskerAccess(callerNamespace, hasLogin),
     );
     if (callerNamespace === namespace) access.add(loginProxyAccess());
-  }
-
-  /** Not kube-controllers, which the operator's own network policy closes to any Prometheus but Tigera's. */
-  private addMonitors(): void {
-    const namespace = CALICO_NAMESPACE;
-    const labels = { 'k8s-app': FELIX_METRICS };
-    const unit = addMonitors(this, 'calico', {
-      namespace,
-      scrapes: [
-        { name: 'calico-node', of: 'services', labels, port: 'metrics' },
-        { name: 'calico-typha', of: 'services', labels: { 'k8s-app': TYPHA_METRICS }, port: TYPHA_METRICS },
-      ],
-    });
-    // The operator gives Felix's metrics neither a Service nor a named port.
-    unit?.add(
-      // Not through kube(): on many clusters this would be the only reason to load it.
-      {
-        apiVersion: 'v1',
-        kind: 'Service',
-        metadata: { name: FELIX_METRICS, namespace, labels },
-        spec: {
-          clusterIP: 'None',
-          selector: { 'k8s-app': 'calico-node' },
-          ports: [{ name: 'metrics', port: FELIX_METRICS_PORT }],
-        },
-      },
-    );
   }
 }
 

@@ -34,12 +34,13 @@ function calicoImage(name: string): ChartImage {
 export function tigeraFacts(whisker: boolean): ChartFacts {
   const flowImages = whisker ? ['goldmane', 'whisker', 'whisker-backend'] : [];
   return recorded(TIGERA_CHART, {
-    needs: ['operator.tigera.io'],
+    needs: ['operator.tigera.io', 'crd.projectcalico.org'],
     renders: {
       APIServer: ['default'],
       ClusterRole: ['tigera-operator', 'tigera-operator-secrets'],
       ClusterRoleBinding: ['tigera-operator'],
       Deployment: ['tigera-operator'],
+      FelixConfiguration: ['default'],
       Installation: ['default'],
       RoleBinding: ['tigera-operator-secrets'],
       ServiceAccount: ['tigera-operator'],

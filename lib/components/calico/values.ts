@@ -1,7 +1,6 @@
 import type { JsonObject, Placement, Toleration } from '../../addon';
 
 export const FELIX_METRICS_PORT = 9091;
-export const TYPHA_METRICS_PORT = 9093;
 export const DEFAULT_BLOCK_SIZE = 26;
 
 export interface CalicoSettings {
@@ -29,8 +28,13 @@ export function tigeraValues({ placement, podCidr, blockSize, whisker }: CalicoS
       controlPlaneTolerations: tolerations,
       typhaDeployment: (nodeSelector || tolerations) && { spec: { template: { spec: typha } } },
       calicoNetwork: podCidr === undefined ? undefined : { ipPools: [pool] },
-      nodeMetricsPort: FELIX_METRICS_PORT,
-      typhaMetricsPort: TYPHA_METRICS_PORT,
+    },
+    // The Installation's own metrics ports listen on every address of a node. Only Felix can be told otherwise.
+    defaultFelixConfiguration: {
+      enabled: true,
+      prometheusMetricsEnabled: true,
+      prometheusMetricsHost: '127.0.0.1',
+      prometheusMetricsPort: FELIX_METRICS_PORT,
     },
     goldmane: { enabled: whisker },
     whisker: { enabled: whisker },

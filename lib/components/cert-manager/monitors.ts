@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { type Alert, addMonitors, type Dashboard, instance } from '../../addon';
+import { type Alert, addMonitors, type Dashboard, instance, podPanels, rateOf } from '../../addon';
 import { CERT_MANAGER_NAMESPACE } from './chart';
 
 const ALERTS: readonly Alert[] = [
@@ -14,6 +14,7 @@ const ALERTS: readonly Alert[] = [
 
 const DASHBOARD: Dashboard = {
   title: 'Certificates',
+  folder: 'Ingress',
   panels: [
     {
       title: 'Time left',
@@ -24,6 +25,17 @@ const DASHBOARD: Dashboard = {
       title: 'Ready',
       expr: 'min by (exported_namespace, name) (certmanager_certificate_ready_status{condition="True"})',
     },
+    {
+      title: 'Cluster issuers that are ready',
+      expr: 'min by (name) (certmanager_clusterissuer_ready_status{condition="True"})',
+    },
+    {
+      title: 'ACME requests',
+      expr: rateOf('certmanager_http_acme_client_request_count', 'host, status'),
+      unit: 'reqps',
+    },
+    { title: 'Errors a second', expr: rateOf('certmanager_controller_sync_error_count', 'controller') },
+    ...podPanels(CERT_MANAGER_NAMESPACE, '.+'),
   ],
 };
 

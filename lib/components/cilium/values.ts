@@ -7,7 +7,7 @@ export interface CiliumSettings {
   readonly hubble: boolean;
 }
 
-/** The metrics ports are always open, so that turning monitoring on or off restarts no agent. */
+/** Metrics are always on, so that turning monitoring on or off restarts no agent. */
 export function ciliumValues({ placement, podCidr, maskSize, hubble }: CiliumSettings): JsonObject {
   return {
     ipam: {
@@ -16,7 +16,8 @@ export function ciliumValues({ placement, podCidr, maskSize, hubble }: CiliumSet
     },
     rollOutCiliumPods: true,
     prometheus: { enabled: true },
-    envoy: { rollOutPods: true },
+    // Envoy's metrics can listen only on every address of the node.
+    envoy: { prometheus: { enabled: false }, rollOutPods: true },
     operator: {
       // A second replica needs a second node. Without one, this release never becomes ready, and every unit waits for
       // it.

@@ -57,7 +57,7 @@ export function haproxyTraffic(role: ControllerRole, values: JsonObject | undefi
       name,
       namespace: HAPROXY_NAMESPACE,
       labels: instance(name),
-      listens: [openOn(8080, name), openOn(8443, name), scrapedOn(1024)],
+      listens: [openOn(8080, name), openOn(8443, name), scrapedOn(1024), scrapedOn(6060)],
       reaches: 'anywhere',
       ingressClass: haproxyClass(role),
       onHost: ['daemonset', 'deployment'].some((kind) => valueAt(values, 'controller', kind, 'useHostNetwork')),

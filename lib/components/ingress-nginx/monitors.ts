@@ -1,12 +1,11 @@
 import type { Construct } from 'constructs';
-import { type Alert, addMonitors, type Dashboard, rateOf, slowestOf } from '../../addon';
+import { type Alert, addMonitors, type Dashboard, podPanels, rateOf, slowestOf } from '../../addon';
 import { NGINX_NAMESPACE } from './chart';
 
 const METRIC = 'nginx_ingress_controller';
 const BY_INGRESS = 'namespace, exported_namespace, ingress';
 const INGRESS = 'Ingress {{ $labels.exported_namespace }}/{{ $labels.ingress }}';
 
-/** Under the names that Alertmanager's default routes send to Slack. */
 const ALERTS: readonly Alert[] = [
   {
     name: 'NginxIngressDown',
@@ -47,6 +46,7 @@ const ALERTS: readonly Alert[] = [
 
 const DASHBOARD: Dashboard = {
   title: 'Ingress: nginx',
+  folder: 'Ingress',
   panels: [
     { title: 'Requests', expr: rateOf(`${METRIC}_requests`, 'exported_namespace, ingress'), unit: 'reqps' },
     {
@@ -60,6 +60,30 @@ const DASHBOARD: Dashboard = {
       unit: 's',
     },
     { title: 'Newest configuration loaded', expr: `min by (pod) (${METRIC}_config_last_reload_successful)` },
+    { title: 'Responses by status', expr: rateOf(`${METRIC}_requests`, 'status'), unit: 'reqps' },
+    {
+      title: 'Client errors',
+      expr: rateOf(`${METRIC}_requests{status=~"4.."}`, 'exported_namespace, ingress'),
+      unit: 'reqps',
+    },
+    {
+      title: 'Time to connect to a pod, 99th percentile',
+      expr: slowestOf(`${METRIC}_connect_duration_seconds`, 'exported_namespace, ingress'),
+      unit: 's',
+    },
+    {
+      title: 'Time for a pod to answer, 99th percentile',
+      expr: slowestOf(`${METRIC}_response_duration_seconds`, 'exported_namespace, ingress'),
+      unit: 's',
+    },
+    { title: 'Received', expr: rateOf(`${METRIC}_request_size_sum`, 'exported_namespace, ingress'), unit: 'Bps' },
+    { title: 'Sent', expr: rateOf(`${METRIC}_response_size_sum`, 'exported_namespace, ingress'), unit: 'Bps' },
+    {
+      title: 'Time left of each certificate',
+      expr: `min by (host) (${METRIC}_ssl_expire_time_seconds) - time()`,
+      unit: 's',
+    },
+    ...podPanels(NGINX_NAMESPACE, '.+'),
   ],
 };
 

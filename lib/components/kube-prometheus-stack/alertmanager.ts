@@ -1,39 +1,29 @@
 import type { Construct } from 'constructs';
 import {
   type BuiltCluster,
+  byKey,
   environmentOf,
-  FORMATS,
   type JsonObject,
   type Placement,
   type ReleaseProps,
-  type SecretHandle,
   type SecretReference,
   systemNamespaces,
-  useSecret,
 } from '../../addon';
 import { MONITORING_NAMESPACE } from './chart';
+import type { AlertRoute } from './route-props';
+import { anyOf, type Destination, destinationOf, slackConfig, useCredential } from './routes';
 
 /** The chart's alert that always fires. */
 const HEARTBEAT = 'Watchdog';
 
-/** Sent to Slack when they are about one of our namespaces. */
-export const INFRA_ALERTS = ['TargetDown', 'KubePersistentVolumeFillingUp', 'NginxIngress.+', 'HaproxyIngress.+'];
-
-/** Sent to Slack wherever they come from. */
-export const CLUSTER_ALERTS = `NodeNetworkInterfaceFlapping NodeClockSkewDetected NodeFileDescriptorLimit
-  NodeFilesystemAlmostOutOfFiles NodeFilesystemAlmostOutOfSpace NodeFilesystemFilesFillingUp NodeFilesystemSpaceFillingUp
-  NodeRAIDDegraded NodeRAIDDiskFailure KubeAPIDown KubeNodeNotReady KubeClientCertificateExpiration
-  KubeControllerManagerDown KubeSchedulerDown KubeletDown KubeletTooManyPods etcdInsufficientMembers etcdMembersDown
-  etcdNoLeader CoreDNSPanic PrometheusRuleFailures AlertmanagerClusterDown AlertmanagerConfigInconsistent
-  AlertmanagerFailedReload CertificateExpiration CertificateRenewal`.split(/\s+/);
-
-const SLACK_TEXT =
-  '{{ range .Alerts }}{{ .Labels.severity }}: {{ or .Annotations.description .Annotations.summary }}\n{{ end }}';
+/** Sent to Slack whichever namespace they are about: certificates, Flux's objects, nodes, and probes. */
+export const CLUSTER_ALERTS = ['Certificate.+', 'Flux.+', 'KubeNode.+', 'ProbeFailing'];
 
 export interface AlertRoutes {
   readonly installDefaultRules?: boolean;
   readonly deadManSwitchWebhookUrl?: string | SecretReference;
   readonly slackWebhookUrl?: string | SecretReference;
+  readonly routes?: Readonly<Record<string, AlertRoute>>;
 }
 
 /** The routes name the cluster's system namespaces, so they are computed last. */
@@ -47,8 +37,13 @@ export function alertmanagerValues(
 ): AlertmanagerValues {
   const deadMan = useWebhook(scope, routes, 'deadManSwitchWebhookUrl', 'healthchecks-webhook');
   const slack = useWebhook(scope, routes, 'slackWebhookUrl', 'slack-webhook');
-  const parts = [deadMan && deadManSwitch(deadMan), slack && slackChannel(slack)].filter((part) => part !== undefined);
-  const secrets = [...new Set([deadMan?.name, slack?.name])].filter((name) => name !== undefined);
+  const report = environmentOf(scope).report.at('alertmanager', 'routes');
+  const typed = Object.entries(routes.routes ?? {})
+    .sort(byKey)
+    .map(([name, route]) => destinationOf(scope, name, route, report.at(name)));
+  // The default routes come last, since they end an alert's way.
+  const parts = [...typed, ...(deadMan ? [deadManSwitch(deadMan)] : []), ...(slack ? [slackChannel(slack)] : [])];
+  const secrets = [...new Set(parts.flatMap((part) => part.secrets))];
   const values = {
     alertmanager: {
       config: {
@@ -71,19 +66,22 @@ export function alertmanagerValues(
       },
     },
   };
-  const routesIn = (cluster: BuiltCluster): JsonObject[] => parts.flatMap((part) => part.routes(cluster));
+  const routesIn = (cluster: BuiltCluster): JsonObject[] =>
+    parts.flatMap((part) => part.routes(systemNamespaces(cluster)));
   return {
     values,
     final: (cluster) => ({ values: { alertmanager: { config: { route: { routes: routesIn(cluster) } } } } }),
   };
 }
 
+type Webhook = ReturnType<typeof useCredential>;
+
 function useWebhook(
   scope: Construct,
   routes: AlertRoutes,
   field: 'deadManSwitchWebhookUrl' | 'slackWebhookUrl',
   name: string,
-): SecretHandle | undefined {
+): Webhook | undefined {
   const source = routes[field];
   if (!source) return undefined;
   const report = environmentOf(scope).report.at('alertmanager', field);
@@ -91,24 +89,11 @@ function useWebhook(
     report.warn('has no effect while installDefaultRules is false', 'remove one of them');
     return undefined;
   }
-  const problem = (url: string): string | undefined =>
-    FORMATS.url.test(url.trim()) ? undefined : `must be ${FORMATS.url.expected}`;
   const description = `The URL of ${field === 'slackWebhookUrl' ? 'a Slack incoming webhook' : "the dead man's switch"}`;
-  const format = { description, parts: { url: { problem } }, keys: { url: 'url' }, renamable: true } as const;
-  return useSecret(scope, { namespace: MONITORING_NAMESPACE, name, format, source, report });
+  return useCredential(scope, { name, key: 'url', description, source, report });
 }
 
-interface Destination {
-  readonly routes: (cluster: BuiltCluster) => readonly JsonObject[];
-  readonly receiver: JsonObject;
-}
-
-/** Where the operator mounts the Secrets that the Alertmanager lists. */
-function urlFile(secret: SecretHandle): string {
-  return `/etc/alertmanager/secrets/${secret.name}/${secret.key('url')}`;
-}
-
-function deadManSwitch(secret: SecretHandle): Destination {
+function deadManSwitch({ secret, file }: Webhook): Destination {
   const name = 'deadmanswitch';
   return {
     routes: () => [
@@ -120,31 +105,25 @@ function deadManSwitch(secret: SecretHandle): Destination {
         repeat_interval: '30s',
       },
     ],
-    receiver: { name, webhook_configs: [{ url_file: urlFile(secret), send_resolved: false }] },
+    receiver: { name, webhook_configs: [{ url_file: file, send_resolved: false }] },
+    secrets: [secret],
   };
 }
 
-function slackChannel(secret: SecretHandle): Destination {
+function slackChannel({ secret, file }: Webhook): Destination {
   const name = 'slack';
-  const anyOf = (label: string, values: readonly string[]): string => `${label}=~"${values.join('|')}"`;
+  const route = (matcher: string): JsonObject => ({
+    receiver: name,
+    matchers: [anyOf('severity', ['critical', 'warning']), matcher],
+  });
   return {
-    routes: (cluster) => [
-      {
-        receiver: name,
-        matchers: [anyOf('alertname', INFRA_ALERTS), anyOf('namespace', systemNamespaces(cluster))],
-      },
-      { receiver: name, matchers: [anyOf('alertname', CLUSTER_ALERTS)] },
+    // The empty name fits the alerts on the whole cluster. The API server's are about the namespace of its Service.
+    routes: (namespaces) => [
+      route(anyOf('namespace', [...namespaces, ''])),
+      route(anyOf('alertname', CLUSTER_ALERTS)),
+      route('job="apiserver"'),
     ],
-    receiver: {
-      name,
-      slack_configs: [
-        {
-          api_url_file: urlFile(secret),
-          send_resolved: true,
-          username: '{{ .CommonLabels.k8s_cluster }}',
-          text: SLACK_TEXT,
-        },
-      ],
-    },
+    receiver: { name, slack_configs: [slackConfig(file)] },
+    secrets: [secret],
   };
 }

@@ -68,7 +68,7 @@ const PROGRAMS = ['prometheus-operator', 'kube-state-metrics', 'node-exporter', 
 const AGENT_OBJECTS: ChartFacts['renders'] = {
   ClusterRole: PROGRAMS,
   ClusterRoleBinding: PROGRAMS,
-  ConfigMap: ['node-exporter-rbac-config'],
+  ConfigMap: ['node-exporter-rbac-config', 'kube-state-metrics-customresourcestate-config'],
   DaemonSet: ['node-exporter'],
   Deployment: ['prometheus-operator', 'kube-state-metrics'],
   MutatingWebhookConfiguration: [`${STACK}-admission`],

@@ -1,4 +1,5 @@
 import {
+  FOLDER_ANNOTATION,
   type JsonObject,
   type JsonValue,
   type Placement,
@@ -50,7 +51,12 @@ export function grafanaValues({ placement, admin, url, sso, dataSources }: Grafa
       service: { port: GRAFANA_PORT },
       testFramework: { enabled: false },
       sidecar: {
-        dashboards: { label: DASHBOARD_LABEL, ...everywhere },
+        dashboards: {
+          label: DASHBOARD_LABEL,
+          ...everywhere,
+          folderAnnotation: FOLDER_ANNOTATION,
+          provider: { foldersFromFilesStructure: true },
+        },
         datasources: { label: DATASOURCE_LABEL, ...everywhere },
       },
       ...(sso?.trustedCa && trusting(sso.trustedCa)),

@@ -1,6 +1,5 @@
 import { Construct } from 'constructs';
 import {
-  addMonitors,
   addTrustedCa,
   allowTraffic,
   CLAIMS_ARE_FIXED,
@@ -41,7 +40,9 @@ import {
   STACK_FACTS,
 } from './chart';
 import { dataSources, type LongTermStore, TENANT_HEADER } from './data-sources';
+import { addFluxMonitors, FLUX_STATE_VALUES } from './flux';
 import { anonymousAccess, GRAFANA_ADMIN, grafanaValues } from './grafana';
+import { addClusterMonitors, OPERATOR_JOB, RULE_VALUES } from './monitors';
 import { type StackSwitches, switchedFacts, switchedTraffic, switchedValues } from './switches';
 import { collectorTraffic, uiTraffic } from './traffic';
 import { AGENT_VALUES, type CollectorOptions, collectorValues, type StorageOptions, storingValues } from './values';
@@ -108,7 +109,7 @@ export class KubePrometheusStack extends Construct {
       ...switchedFacts(storing ? STACK_FACTS : AGENT_FACTS, switches),
       namespace,
       chart: STACK_CHART,
-      values: switchedValues(deepMerge(collector, values), switches),
+      values: switchedValues(deepMerge(collector, OPERATOR_JOB, FLUX_STATE_VALUES, values), switches),
       final,
       overrides: props.overrides,
       guarded: storing && GUARDED,
@@ -140,24 +141,14 @@ export class KubePrometheusStack extends Construct {
         title: 'Alertmanager',
         policyKey: 'monitoringAlertmanager',
       });
-    addMonitors(this, 'coredns', {
-      namespace,
-      scrapes: [],
-      alerts: [
-        {
-          name: 'CoreDNSPanic',
-          expr: 'increase(coredns_panics_total[10m]) > 0',
-          severity: 'critical',
-          summary: 'CoreDNS has recovered from a crash.',
-        },
-      ],
-    });
+    addClusterMonitors(this, isEnabled(switches.grafana));
+    if (isEnabled(switches.kubeStateMetrics)) addFluxMonitors(this);
     const { values, final } = alertmanager
       ? alertmanagerValues(this, storing.alertRoutes, placement, alertmanager.url)
       : {};
     const storage = storingValues(storing.storage, environmentOf(this).common.storageClass, prometheus.url);
     const grafana = isEnabled(switches.grafana) ? this.serveGrafana(unit, storing) : undefined;
-    return { values: deepMerge(storage, values, grafana), final };
+    return { values: deepMerge(storage, values, RULE_VALUES, grafana), final };
   }
 
   private serveGrafana(unit: Unit, { grafana, ingresses, longTerm }: StoringProps): JsonObject {

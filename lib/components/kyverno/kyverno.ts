@@ -2,6 +2,8 @@ import { Construct } from 'constructs';
 import {
   allowTraffic,
   chartVersionOf,
+  dashboardMetadata,
+  deepMerge,
   environmentOf,
   exemptNamespaces,
   type Placement,
@@ -10,8 +12,9 @@ import {
   Unit,
 } from '../../addon';
 import { isPinned } from '../kurator/fleet-part';
+import { withoutDashboards } from '../recorded';
 import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, kyvernoTraffic } from './chart';
-import { addKyvernoMonitors } from './monitors';
+import { addKyvernoMonitors, kyvernoDashboardValues } from './monitors';
 import { OLD_KYVERNO_CHART, oldKyverno } from './old-chart';
 import { exemptionValues, kyvernoValues } from './values';
 
@@ -30,9 +33,14 @@ export class Kyverno extends Construct {
   constructor(scope: Construct, { placement, overrides, excludedNamespaces, old, naming }: KyvernoOptions) {
     super(scope, 'kyverno');
     const namespace = KYVERNO_NAMESPACE;
+    const dashboards = dashboardMetadata(this, 'Policy');
     const line = old
       ? oldKyverno(this, placement, isPinned(this, OLD_KYVERNO_CHART, overrides))
-      : { ...KYVERNO_FACTS, chart: KYVERNO_CHART, values: kyvernoValues(placement) };
+      : {
+          ...(dashboards ? KYVERNO_FACTS : withoutDashboards(KYVERNO_FACTS)),
+          chart: KYVERNO_CHART,
+          values: deepMerge(kyvernoValues(placement), dashboards && kyvernoDashboardValues(dashboards)),
+        };
     new Release(new Unit(this, 'kyverno', { admits: ['*'] }), 'kyverno', {
       ...line,
       ...naming,

@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import {
   allowTraffic,
   CLAIMS_ARE_FIXED,
+  deepMerge,
   environmentOf,
   type Guarded,
   type JsonObject,
@@ -14,8 +15,8 @@ import type { LogFlow } from '../logging-operator/flows';
 import { PATIENT_BUFFER } from '../logging-operator/outputs';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
-import { LOKI, LOKI_CHART, LOKI_FACTS, LOKI_URL } from './chart';
-import { addLokiMonitors } from './monitors';
+import { LOKI, LOKI_CHART, LOKI_URL } from './chart';
+import { addLokiMonitors, lokiMonitors } from './monitors';
 import { deletesLogs, type LokiOptions, lokiValues } from './values';
 
 export const LOKI_UNIT = 'loki';
@@ -62,11 +63,12 @@ export class Loki extends Construct {
       holdsData: 'the logs that Loki has not yet written to its bucket',
       claimsStorage: true,
     });
+    const monitors = lokiMonitors(this);
     new Release(unit, LOKI, {
-      ...LOKI_FACTS,
+      ...monitors.facts,
       namespace,
       chart: LOKI_CHART,
-      values: lokiValues(props, environmentOf(this).common.storageClass),
+      values: deepMerge(lokiValues(props, environmentOf(this).common.storageClass), monitors.values),
       overrides: props.overrides,
       guarded: deletesLogs(props.retentionTime) ? GUARDED : { ...GUARDED, ...KEEPS_LOGS },
     });

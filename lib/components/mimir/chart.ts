@@ -14,6 +14,7 @@ export const STATELESS_PARTS = ['distributor', 'querier', 'query-frontend', 'que
 
 export const MIMIR_FACTS = recorded(MIMIR_CHART, {
   minKubernetes: '1.20',
+  needs: ['monitoring.coreos.com'],
   images: [
     { image: 'docker.io/grafana/mimir', repositoryKeys: ['image.repository'] },
     { image: 'docker.io/nginxinc/nginx-unprivileged', registryKeys: ['gateway.nginx.image.registry'] },

@@ -2,6 +2,8 @@ import { Construct } from 'constructs';
 import {
   allowTraffic,
   CLAIMS_ARE_FIXED,
+  dashboardMetadata,
+  deepMerge,
   environmentOf,
   type Guarded,
   Release,
@@ -12,8 +14,9 @@ import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import type { LongTermStore } from '../kube-prometheus-stack/data-sources';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
+import { withoutDashboards } from '../recorded';
 import { MIMIR, MIMIR_CHART, MIMIR_FACTS } from './chart';
-import { addMimirMonitors } from './monitors';
+import { addMimirMonitors, mimirMonitorValues } from './monitors';
 import { type MimirOptions, mimirValues } from './values';
 
 const GATEWAY = `http://${MIMIR}-gateway.${MONITORING_NAMESPACE}.svc`;
@@ -56,11 +59,12 @@ export class Mimir extends Construct {
       holdsData: 'the metrics that Mimir has not yet written to its bucket',
       claimsStorage: true,
     });
+    const dashboards = dashboardMetadata(this, 'Mimir');
     new Release(unit, MIMIR, {
-      ...MIMIR_FACTS,
+      ...(dashboards ? MIMIR_FACTS : withoutDashboards(MIMIR_FACTS)),
       namespace,
       chart: MIMIR_CHART,
-      values: mimirValues(props, environmentOf(this).common.storageClass),
+      values: deepMerge(mimirValues(props, environmentOf(this).common.storageClass), mimirMonitorValues(dashboards)),
       overrides: props.overrides,
       guarded: GUARDED,
     });

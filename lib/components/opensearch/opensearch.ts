@@ -28,6 +28,7 @@ import {
   OPENSEARCH_PORT,
   openSearchTraffic,
 } from './chart';
+import { addOpenSearchMonitors } from './monitors';
 import { type UpkeepOptions, upkeepJobs } from './upkeep';
 import { dashboardsValues, type OpenSearchOptions, openSearchValues } from './values';
 
@@ -83,6 +84,7 @@ export class OpenSearch extends Construct {
       ...upkeepJobs(this, props.upkeep, hasDashboards),
     );
     guardTraffic(this, () => openSearchTraffic(hasDashboards));
+    addOpenSearchMonitors(this, props.placement);
     if (!hasDashboards) return;
     const dashboards = new Unit(this, DASHBOARDS, { dependsOn: [OPENSEARCH] });
     new Release(dashboards, DASHBOARDS, {

@@ -33,6 +33,8 @@ export interface VeleroOptions {
   /** The unit of the store, when that is in the cluster. */
   readonly after?: readonly string[];
   readonly overrides?: ReleaseOverrides;
+  /** The Schedules that run at least once a day, and so are overdue after one. */
+  readonly dailySchedules?: readonly string[];
 }
 
 /** Velero with its node agent and one place for backups. */
@@ -67,6 +69,6 @@ export class Velero extends Construct {
       [provider, config?.s3Url ?? config?.storageAccount, bucket, prefix].filter(Boolean).join(' '),
       'Backups are not copied: Velero forgets those in the old place, and no longer expires them. Keep that place until they are too old to matter.',
     );
-    addVeleroMonitors(this, namespace);
+    addVeleroMonitors(this, namespace, options.dailySchedules);
   }
 }

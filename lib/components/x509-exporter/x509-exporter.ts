@@ -1,6 +1,9 @@
 import { Construct } from 'constructs';
 import {
   allowTraffic,
+  type DashboardMetadata,
+  dashboardMetadata,
+  deepMerge,
   type JsonObject,
   LINUX_NODES,
   ON_CONTROL_PLANE,
@@ -12,6 +15,7 @@ import {
   Unit,
 } from '../../addon';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
+import { withoutDashboards } from '../recorded';
 import { X509, X509_CHART, X509_FACTS, x509Traffic } from './chart';
 
 /** Where kubeadm and etcdadm keep them. */
@@ -30,11 +34,12 @@ export class X509Exporter extends Construct {
     super(scope, X509);
     const namespace = MONITORING_NAMESPACE;
     allowTraffic(this, x509Traffic);
+    const dashboards = dashboardMetadata(this, 'Ingress');
     new Release(new Unit(this, X509), X509, {
-      ...X509_FACTS,
+      ...(dashboards ? X509_FACTS : withoutDashboards(X509_FACTS)),
       namespace,
       chart: X509_CHART,
-      values: x509Values(placement),
+      values: deepMerge(x509Values(placement), dashboards && dashboardValues(dashboards)),
       overrides,
     });
   }
@@ -59,4 +64,8 @@ function x509Values(placement: Placement): JsonObject {
       },
     },
   };
+}
+
+function dashboardValues({ labels, annotations }: DashboardMetadata): JsonObject {
+  return { grafana: { createDashboard: true, extraLabels: labels, annotations } };
 }

@@ -6,7 +6,7 @@ import { NODE_AGENT_CONFIG, nodeAgentValues } from '../../components/velero/valu
 import { Velero } from '../../components/velero/velero';
 import { checkBackend, DR_NAMESPACE, useBackend } from './backend';
 import type { DisasterRecoveryConfig, DisasterRecoveryModuleProps } from './props';
-import { schedulesOf } from './schedules';
+import { dailySchedules, schedulesOf } from './schedules';
 
 /** Velero with two schedules that back up the whole cluster. */
 export class DisasterRecoveryModule extends Addon {
@@ -45,6 +45,7 @@ export class DisasterRecoveryModule extends Addon {
         aliases: [{ kind: 'ConfigMap', name: `velero-${NODE_AGENT_CONFIG}`, kfdName: NODE_AGENT_CONFIG }],
         after: [...after, 'snapshot-controller'],
         overrides: velero,
+        dailySchedules: dailySchedules(schedules),
       });
       if (snapshotController?.install) new SnapshotController(this, placement, snapshotController);
       if (schedules.install === false) return;

@@ -1,5 +1,6 @@
 import { checkIngressKeys, checkResources, quantityValue, type Reporter } from '../../addon';
 import { checkRemoteWrite } from '../../components/kube-prometheus-stack/remote-write';
+import { checkRoutes } from '../../components/kube-prometheus-stack/routes';
 import { PROMETHEUS_STORAGE_SIZE } from '../../components/kube-prometheus-stack/values';
 import { checkBucket } from '../../components/object-storage/storage';
 import type { MonitoringConfig, PrometheusConfig } from './props';
@@ -22,6 +23,7 @@ export function checkMonitoring(config: MonitoringConfig, report: Reporter): voi
     }
     return;
   }
+  checkRoutes(config.alertmanager?.routes ?? {}, report.at('alertmanager', 'routes'));
   checkRetentionSize(config.prometheus, report.at('prometheus', 'retentionSize'));
   checkResources(config.prometheusAdapter?.resources, report.at('prometheusAdapter', 'resources'));
   if (type === 'mimir') checkBucket('mimir', config.mimir, config.minio, report);

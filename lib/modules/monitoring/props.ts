@@ -11,6 +11,7 @@ import type {
   SecretReference,
   Switch,
 } from '../../addon';
+import type { AlertRoute } from '../../components/kube-prometheus-stack/route-props';
 import type { MinioConfig, ObjectStorageChoice, UserCredentials } from '../../components/object-storage/props';
 
 /** An entry of the Prometheus operator's `remoteWrite`. The Secrets that it names are listed as required. */
@@ -82,11 +83,16 @@ export interface AlertmanagerConfig extends Switch {
    */
   readonly deadManSwitchWebhookUrl?: string | SecretReference;
   /**
-   * It gets the alerts on nodes, the control plane and our own components. A referenced Secret has `url`.
+   * It gets the warnings and critical alerts on the cluster and on what we install. A referenced Secret has `url`.
    * @default - no such route
    * @secret
    */
   readonly slackWebhookUrl?: string | SecretReference;
+  /**
+   * Routes of your own, by name. They are made whatever `installDefaultRules` is.
+   * @default - none
+   */
+  readonly routes?: { readonly [name: string]: AlertRoute };
 }
 
 export interface GrafanaConfig extends Switch {

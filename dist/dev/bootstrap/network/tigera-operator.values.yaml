@@ -1,7 +1,10 @@
+defaultFelixConfiguration:
+  enabled: true
+  prometheusMetricsEnabled: true
+  prometheusMetricsHost: "127.0.0.1"
+  prometheusMetricsPort: 9091
 goldmane:
   enabled: true
-installation:
-  nodeMetricsPort: 9091
-  typhaMetricsPort: 9093
+installation: {}
 whisker:
   enabled: true

@@ -68,11 +68,14 @@ spec:
     remediation:
       retries: -1
   values:
+    defaultFelixConfiguration:
+      enabled: true
+      prometheusMetricsEnabled: true
+      prometheusMetricsHost: "127.0.0.1"
+      prometheusMetricsPort: 9091
     goldmane:
       enabled: true
-    installation:
-      nodeMetricsPort: 9091
-      typhaMetricsPort: 9093
+    installation: {}
     whisker:
       enabled: true
   postRenderers:

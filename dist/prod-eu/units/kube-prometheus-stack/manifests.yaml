@@ -95,6 +95,17 @@ spec:
           routes: []
     crds:
       enabled: false
+    defaultRules:
+      disabled:
+        KubeControllerManagerDown: true
+        KubeControllerManagerInstanceUnreachable: true
+        KubeProxyDown: true
+        KubeProxyInstanceUnreachable: true
+        KubeSchedulerDown: true
+        KubeSchedulerInstanceUnreachable: true
+        TargetDown: true
+        etcdInsufficientMembers: true
+        etcdMembersDown: true
     grafana:
       additionalDataSources:
         - access: proxy
@@ -116,8 +127,11 @@ spec:
         port: 3000
       sidecar:
         dashboards:
+          folderAnnotation: grafana-folder
           label: grafana-sighup-dashboard
           labelValue: ""
+          provider:
+            foldersFromFilesStructure: true
           searchNamespace: ALL
         datasources:
           label: grafana-sighup-datasource
@@ -130,9 +144,152 @@ spec:
           key: pool
           value: infra
     kube-state-metrics:
+      customResourceState:
+        config:
+          spec:
+            resources:
+              - groupVersionKind:
+                  group: kustomize.toolkit.fluxcd.io
+                  kind: Kustomization
+                  version: v1
+                metricNamePrefix: gotk
+                metrics:
+                  - each:
+                      info:
+                        labelsFromPath:
+                          name:
+                            - metadata
+                            - name
+                      type: Info
+                    help: "Whether a Kustomization is ready or suspended."
+                    labelsFromPath:
+                      namespace:
+                        - metadata
+                        - namespace
+                      ready:
+                        - status
+                        - conditions
+                        - "[type=Ready]"
+                        - status
+                      suspended:
+                        - spec
+                        - suspend
+                    name: resource_info
+              - groupVersionKind:
+                  group: helm.toolkit.fluxcd.io
+                  kind: HelmRelease
+                  version: v2
+                metricNamePrefix: gotk
+                metrics:
+                  - each:
+                      info:
+                        labelsFromPath:
+                          name:
+                            - metadata
+                            - name
+                      type: Info
+                    help: "Whether a HelmRelease is ready or suspended."
+                    labelsFromPath:
+                      namespace:
+                        - metadata
+                        - namespace
+                      ready:
+                        - status
+                        - conditions
+                        - "[type=Ready]"
+                        - status
+                      suspended:
+                        - spec
+                        - suspend
+                    name: resource_info
+              - groupVersionKind:
+                  group: source.toolkit.fluxcd.io
+                  kind: GitRepository
+                  version: v1
+                metricNamePrefix: gotk
+                metrics:
+                  - each:
+                      info:
+                        labelsFromPath:
+                          name:
+                            - metadata
+                            - name
+                      type: Info
+                    help: "Whether a GitRepository is ready or suspended."
+                    labelsFromPath:
+                      namespace:
+                        - metadata
+                        - namespace
+                      ready:
+                        - status
+                        - conditions
+                        - "[type=Ready]"
+                        - status
+                      suspended:
+                        - spec
+                        - suspend
+                    name: resource_info
+              - groupVersionKind:
+                  group: source.toolkit.fluxcd.io
+                  kind: OCIRepository
+                  version: v1
+                metricNamePrefix: gotk
+                metrics:
+                  - each:
+                      info:
+                        labelsFromPath:
+                          name:
+                            - metadata
+                            - name
+                      type: Info
+                    help: "Whether a OCIRepository is ready or suspended."
+                    labelsFromPath:
+                      namespace:
+                        - metadata
+                        - namespace
+                      ready:
+                        - status
+                        - conditions
+                        - "[type=Ready]"
+                        - status
+                      suspended:
+                        - spec
+                        - suspend
+                    name: resource_info
+        enabled: true
       fullnameOverride: kube-state-metrics
       nodeSelector:
         pool: infra
+      rbac:
+        extraRules:
+          - apiGroups:
+              - kustomize.toolkit.fluxcd.io
+            resources:
+              - kustomizations
+            verbs:
+              - list
+              - watch
+          - apiGroups:
+              - helm.toolkit.fluxcd.io
+            resources:
+              - helmreleases
+            verbs:
+              - list
+              - watch
+          - apiGroups:
+              - source.toolkit.fluxcd.io
+            resources:
+              - gitrepositories
+            verbs:
+              - list
+              - watch
+          - apiGroups:
+              - source.toolkit.fluxcd.io
+            resources:
+              - ocirepositories
+            verbs:
+              - list
+              - watch
       tolerations:
         - effect: NoSchedule
           key: pool
@@ -211,6 +368,11 @@ spec:
       fullnameOverride: prometheus-operator
       nodeSelector:
         pool: infra
+      serviceMonitor:
+        relabelings:
+          - action: replace
+            replacement: kube-prometheus-stack-operator
+            targetLabel: job
       tolerations:
         - effect: NoSchedule
           key: pool

@@ -98,6 +98,12 @@ spec:
         - effect: NoSchedule
           key: pool
           value: infra
+    grafana:
+      annotations:
+        grafana-folder: Policy
+      enabled: true
+      labels:
+        grafana-sighup-dashboard: default
     reportsController:
       replicas: 2
   postRenderers:

@@ -197,6 +197,29 @@ spec:
       enabled: false
     memcached:
       enabled: false
+    monitoring:
+      alerts:
+        enabled: true
+      dashboards:
+        annotations:
+          grafana-folder: Logging
+        enabled: true
+        labels:
+          grafana-sighup-dashboard: default
+        loki-bloom-build:
+          enabled: false
+        loki-bloom-gateway:
+          enabled: false
+        loki-deletion:
+          enabled: false
+        loki-logs:
+          enabled: false
+        loki-mixin-recording-rules:
+          enabled: false
+        loki-thanos-object-storage:
+          enabled: false
+      rules:
+        enabled: true
     querier:
       replicas: 1
       resources:

@@ -65,6 +65,12 @@ spec:
     remediation:
       retries: -1
   values:
+    grafana:
+      annotations:
+        grafana-folder: Ingress
+      createDashboard: true
+      extraLabels:
+        grafana-sighup-dashboard: default
     hostPathsExporter:
       daemonSets:
         control-plane:

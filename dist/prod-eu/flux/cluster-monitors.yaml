@@ -1,0 +1,18 @@
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata:
+  name: cluster-monitors
+  namespace: flux-system
+spec:
+  interval: "10m"
+  retryInterval: "1m"
+  timeout: "5m"
+  path: "./dist/prod-eu/units/cluster-monitors"
+  sourceRef:
+    kind: GitRepository
+    name: flux-system
+  prune: true
+  wait: true
+  dependsOn:
+    - name: namespaces
+    - name: prometheus-operator-crds
