@@ -27,6 +27,7 @@ export type { BundleOptions } from './bundles/option-props';
 export type { BundleSpec } from './bundles/props';
 export type { BundleTarget } from './bundles/props';
 export type { BundleValuesFrom } from './bundles/option-props';
+export type { CentralLoki } from './components/loki/props';
 export type { CephDaemon } from './components/rook/props';
 export type { CephManagers } from './components/rook/props';
 export type { CephMonitors } from './components/rook/props';

@@ -60,31 +60,6 @@ describe('flows', () => {
     const plain = logging({}, { services: { ingress: INGRESS } });
     expect(flowsOf(plain).filter(({ metadata }) => metadata.name.startsWith('ingress'))).toEqual([]);
   });
-
-  test.each([
-    [
-      'ingress-nginx',
-      '10.0.0.7 - - [25/Dec/2026:10:00:00 +0000] "GET /a?b=c HTTP/2.0" 502 150 "-" "curl/8.5 (x)" 31 0.004 [shop-web-80] [] 10.1.0.5:80, 10.1.0.6:80 0, 0 0.001, 0.003 502, 502 9f8e',
-      {
-        method: 'GET',
-        path: '/a?b=c',
-        status: '502',
-        request_time: '0.004',
-        proxy_upstream_name: 'shop-web-80',
-        req_id: '9f8e',
-      },
-    ],
-    ['ingress-nginx', '2026/12/25 10:00:00 [error] 31#31: *1 connect() failed', { log_level: 'error' }],
-    [
-      'ingress-haproxy',
-      '10.0.0.7:51234 [25/Dec/2026:10:00:00.123] https~ shop_web_http/SRV_1 0/0/1/4/5 200 318 - - ---- 1/1/0/0/0 0/0 "POST shop.example.com/cart HTTP/1.1"',
-      { client_ip: '10.0.0.7', backend: 'shop_web_http', status: '200', request_time_ms: '5', method: 'POST' },
-    ],
-  ])('the flow %s finds the fields of %s', (flow, line, fields) => {
-    const { patterns } = cluster.object('Flow', flow).spec.filters[1].parser.parse;
-    const found = patterns.map(({ expression }: any) => new RegExp(expression.slice(1, -1)).exec(line)).find(Boolean);
-    expect({ ...found?.groups }).toMatchObject(fields);
-  });
 });
 
 describe('agents', () => {
@@ -239,8 +214,9 @@ describe('custom outputs', () => {
       { audit: 'http:\n  endpoint: https://a.example.com\n', infra: { file: { path: '/tmp/${tag}' } } },
       { services: { ingress: INGRESS } },
     );
-    expect(cluster.object('Output', 'audit').spec).toEqual({ http: { endpoint: 'https://a.example.com' } });
-    expect(cluster.object('ClusterOutput', 'infra').spec).toEqual({ file: { path: '/tmp/${tag}' } });
+    const buffer = { total_limit_size: expect.any(String), overflow_action: 'block' };
+    expect(cluster.object('Output', 'audit').spec).toEqual({ http: { endpoint: 'https://a.example.com', buffer } });
+    expect(cluster.object('ClusterOutput', 'infra').spec).toEqual({ file: { path: '/tmp/${tag}', buffer } });
     expect(cluster.object('ClusterOutput', 'errors').spec).toEqual({ nullout: {} });
     expect(cluster.unitNames).toEqual(['namespaces', 'logging-operator', 'logging-pipeline']);
   });

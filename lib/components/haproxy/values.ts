@@ -7,6 +7,12 @@ const NODE_PORTS = {
   internal: { http: 32680, https: 32643 },
 };
 
+/** HAProxy's HTTP log, then the host, two captured headers, the pod's address, the request's size and its id. */
+const LOG_FORMAT = [
+  '%ci:%cp [%tr] %ft %b/%s %TR/%Tw/%Tc/%Tr/%Ta %ST %B %CC %CS %tsc %ac/%fc/%bc/%sc/%rc %sq/%bq "%HM %HPO%HQ %HV"',
+  '"%{+E}[var(txn.host)]" "%{+E}[capture.req.hdr(0)]" "%{+E}[capture.req.hdr(1)]" %si:%sp %U %ID',
+].join(' ');
+
 export function haproxyValues({ role, placement, defaultCertificate }: IngressControllerOptions): JsonObject {
   const name = haproxyClass(role);
   return {
@@ -33,6 +39,8 @@ export function haproxyValues({ role, placement, defaultCertificate }: IngressCo
         // The default is the container's port, 8443, which no client can reach.
         'ssl-redirect-port': '443',
         'ssl-redirect-code': '301',
+        'log-format': LOG_FORMAT,
+        'request-capture': 'hdr(Referer)\nhdr(User-Agent)',
       },
       logging: { traffic: { address: 'stdout', format: 'raw', facility: 'daemon', level: 'info' } },
     },

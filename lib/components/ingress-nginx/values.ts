@@ -7,6 +7,13 @@ const NODE_PORTS = {
   internal: { http: 32080, https: 32443 },
 };
 
+/** The controller's default, with the host before the request. */
+const LOG_FORMAT = [
+  '$remote_addr - $remote_user [$time_local] "$host" "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent"',
+  '$request_length $request_time [$proxy_upstream_name] [$proxy_alternative_upstream_name]',
+  '$upstream_addr $upstream_response_length $upstream_response_time $upstream_status $req_id',
+].join(' ');
+
 export function nginxValues({ role, placement, defaultCertificate }: IngressControllerOptions): JsonObject {
   const name = nginxClass(role);
   const single = role === 'single';
@@ -18,7 +25,7 @@ export function nginxValues({ role, placement, defaultCertificate }: IngressCont
       ingressClass: name,
       ingressClassResource: { name, default: single, controllerValue: `k8s.io/${single ? 'ingress-nginx' : role}` },
       service: { type: 'NodePort', externalTrafficPolicy: 'Local', nodePorts: NODE_PORTS[role] },
-      config: { 'proxy-body-size': '10m', 'http-redirect-code': '301' },
+      config: { 'proxy-body-size': '10m', 'http-redirect-code': '301', 'log-format-upstream': LOG_FORMAT },
       extraArgs: defaultCertificate && { 'default-ssl-certificate': `${NGINX_NAMESPACE}/${defaultCertificate}` },
       metrics: { enabled: true },
     },

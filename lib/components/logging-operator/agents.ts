@@ -13,6 +13,7 @@ import {
   useImage,
   usePullSecrets,
 } from '../../addon';
+import { BUFFER_VOLUME } from './buffers';
 import { AGENT_IMAGES, LOGGING_API, LOGGING_NAMESPACE, TAILERS_API } from './chart';
 import { ERRORS_OUTPUT } from './outputs';
 
@@ -35,11 +36,12 @@ export function logging(
   placement: Placement,
   envVars: readonly JsonObject[] | undefined,
   identity: PodIdentity | undefined,
+  extraVolumes?: readonly JsonObject[],
 ): KubernetesObject {
   const claim = {
     storageClassName: environmentOf(scope).common.storageClass,
     accessModes: ['ReadWriteOnce'],
-    resources: { requests: { storage: '20Gi' } },
+    resources: { requests: { storage: BUFFER_VOLUME } },
   };
   return {
     apiVersion: LOGGING_API,
@@ -55,10 +57,11 @@ export function logging(
         image: imageSpec(scope, AGENT_IMAGES.fluentd, usePullSecrets(scope, LOGGING_NAMESPACE)),
         configReloaderImage: imageSpec(scope, AGENT_IMAGES.configReloader),
         scaling: { replicas: 2 },
-        resources: { requests: { cpu: '300m', memory: '400Mi' }, limits: { cpu: '1000m', memory: '600Mi' } },
+        resources: { requests: { cpu: '1000m', memory: '700Mi' }, limits: { cpu: '2000m', memory: '1500Mi' } },
         bufferStorageVolume: { pvc: { spec: claim } },
         envVars,
         serviceAccount: identity?.annotations && { metadata: { annotations: identity.annotations } },
+        extraVolumes,
         metrics: metricsOf(scope),
       },
     },
@@ -76,6 +79,10 @@ export function fluentbitAgent(scope: Construct): KubernetesObject {
       tolerations: TOLERATE_ALL,
       image: imageSpec(scope, AGENT_IMAGES.fluentBit, usePullSecrets(scope, LOGGING_NAMESPACE)),
       inputTail: { Ignore_Older: '86400s', Mem_Buf_Limit: '150MB' },
+      // Under Docker it would merge a JSON line's keys into the record, beside the pod's metadata.
+      filterKubernetes: { Merge_Log: 'Off' },
+      // Otherwise what is on its way to a Fluentd that stops is lost.
+      forwardOptions: { Require_ack_response: true },
       // On the node, so that a new pod goes on where the last one stopped.
       positiondb: { hostPath: { path: '/var/log/infra-fluentbit-pos' } },
       resources: { requests: { cpu: '100m', memory: '100M' }, limits: { cpu: '200m', memory: '300M' } },

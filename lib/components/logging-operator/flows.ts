@@ -1,7 +1,8 @@
 import type { Construct } from 'constructs';
 import { type JsonObject, type KubernetesObject, named, servicesOf } from '../../addon';
 import { LOGGING_API, LOGGING_NAMESPACE } from './chart';
-import { DEDOT, HAPROXY_LINES, JSON_LINES, NGINX_LINES } from './parsers';
+import { JSON_FIELDS, VALID_TEXT } from './json-lines';
+import { DEDOT, HAPROXY_LINES, NGINX_LINES } from './parsers';
 
 export type FlowKey =
   'kubernetes' | 'infra' | 'ingressNginx' | 'ingressHaproxy' | 'audit' | 'events' | 'systemdCommon' | 'systemdEtcd';
@@ -16,7 +17,9 @@ export interface LogFlow {
   readonly clusterWide?: boolean;
   /** Its `spec.match`, given the cluster's system namespaces. */
   readonly match: (namespaces: readonly string[]) => readonly JsonObject[];
-  readonly parser?: JsonObject;
+  /** What its lines are, where we know. */
+  readonly holds?: 'json' | 'requests';
+  readonly parsers?: readonly JsonObject[];
   /** The start of its indexes' names in OpenSearch. */
   readonly indexPrefix: string;
   readonly lokiLabel: string;
@@ -27,14 +30,14 @@ const CONTROLLERS = [
     controller: 'nginx',
     key: 'ingressNginx',
     pods: 'ingress-nginx',
-    parser: NGINX_LINES,
+    parsers: NGINX_LINES,
     indexPrefix: 'ingress-controller',
   },
   {
     controller: 'haproxy',
     key: 'ingressHaproxy',
     pods: 'kubernetes-ingress',
-    parser: HAPROXY_LINES,
+    parsers: HAPROXY_LINES,
     indexPrefix: 'ingress-haproxy',
   },
 ] as const;
@@ -52,6 +55,11 @@ const TAILER_FLOWS = [
   tailerFlow('systemdEtcd', 'systemd-etcd', 'systemd-etcd-host-tailer', 'systemd'),
 ];
 
+/** Of every flow that a cluster can have. */
+export const INDEX_PREFIXES = [
+  ...new Set(['kubernetes', 'infra', ...[...CONTROLLERS, ...TAILER_FLOWS].map((flow) => flow.indexPrefix)]),
+];
+
 /** The flows of a cluster. Every pod's logs are in exactly one. */
 export function logFlows(scope: Construct): LogFlow[] {
   const { controllerNamespaces = {} } = servicesOf(scope).ingress ?? {};
@@ -61,15 +69,25 @@ export function logFlows(scope: Construct): LogFlow[] {
     const labels = named(pods);
     return namespace === undefined
       ? []
-      : [{ ...flow, name, namespace, labels, match: () => [{ select: { labels } }], lokiLabel: name }];
+      : [
+          {
+            ...flow,
+            holds: 'requests' as const,
+            name,
+            namespace,
+            labels,
+            match: () => [{ select: { labels } }],
+            lokiLabel: name,
+          },
+        ];
   });
-  const clusterFlow = (name: 'kubernetes' | 'infra', match: LogFlow['match'], parser?: JsonObject): LogFlow => ({
+  const clusterFlow = (name: 'kubernetes' | 'infra', match: LogFlow['match'], holds?: 'json'): LogFlow => ({
     key: name,
     name,
     namespace: LOGGING_NAMESPACE,
     clusterWide: true,
     match,
-    parser,
+    holds,
     indexPrefix: name,
     lokiLabel: name,
   });
@@ -78,21 +96,29 @@ export function logFlows(scope: Construct): LogFlow[] {
     ...['host-tailer', 'event-tailer'].map((name) => ({ namespace: LOGGING_NAMESPACE, labels: named(name) })),
   ].map(({ namespace, labels }) => ({ exclude: { namespaces: [namespace], labels } }));
   return [
-    clusterFlow('kubernetes', (namespaces) => [{ exclude: { namespaces } }, { select: {} }], JSON_LINES),
+    clusterFlow('kubernetes', (namespaces) => [{ exclude: { namespaces } }, { select: {} }], 'json'),
     clusterFlow('infra', (namespaces) => [...flowsOfTheirOwn, { select: { namespaces } }]),
     ...controllers,
     ...TAILER_FLOWS,
   ];
 }
 
+/** The last filters of a flow, unless its store needs others. */
+export function lastFilters({ holds }: LogFlow): JsonObject[] {
+  return holds === 'json' ? [JSON_FIELDS] : [];
+}
+
 /** A flow without its `spec.match`, which depends on the rest of the cluster. */
-export function flowObject({ name, namespace, clusterWide, parser }: LogFlow): KubernetesObject {
+export function flowObject(
+  { name, namespace, clusterWide, parsers = [] }: LogFlow,
+  last: readonly JsonObject[],
+): KubernetesObject {
   return {
     apiVersion: LOGGING_API,
     kind: clusterWide ? 'ClusterFlow' : 'Flow',
     metadata: { name, namespace },
     spec: {
-      filters: parser ? [DEDOT, parser] : [DEDOT],
+      filters: [DEDOT, VALID_TEXT, ...parsers, ...last],
       [clusterWide ? 'globalOutputRefs' : 'localOutputRefs']: [name],
     },
   };

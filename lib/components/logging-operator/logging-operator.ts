@@ -4,6 +4,7 @@ import {
   ensureNamespace,
   environmentOf,
   type JsonObject,
+  type KubernetesObject,
   type Placement,
   type PodIdentity,
   PRIVILEGED_LABELS,
@@ -13,8 +14,9 @@ import {
   Unit,
 } from '../../addon';
 import { fluentbitAgent, logging, tailers } from './agents';
+import { withinVolume } from './buffers';
 import { LOGGING_NAMESPACE, OPERATOR, OPERATOR_CHART, OPERATOR_FACTS } from './chart';
-import { flowObject, type LogFlow, logFlows } from './flows';
+import { flowObject, type LogFlow, lastFilters, logFlows } from './flows';
 import { addLoggingMonitors } from './monitors';
 import { ERRORS_OUTPUT, outputObject } from './outputs';
 import { loggingTraffic } from './traffic';
@@ -25,12 +27,16 @@ const namespace = LOGGING_NAMESPACE;
 export interface LogDestination {
   /** The spec of a flow's output. */
   output(flow: LogFlow): JsonObject;
+  /** The last filters of a flow, which give its records the form that the store needs. */
+  readonly filters?: (flow: LogFlow) => readonly JsonObject[];
   /** The spec of the output for what Fluentd could not process. */
   readonly errors: JsonObject;
   /** Fluentd's environment. */
   readonly env?: readonly JsonObject[];
   /** Fluentd's workload identity. */
   readonly identity?: PodIdentity;
+  /** A ConfigMap whose keys Fluentd reads as files in a folder. */
+  readonly files?: { readonly folder: string; readonly configMap: KubernetesObject };
   /** The units that take the logs. */
   readonly dependsOn?: readonly string[];
 }
@@ -55,19 +61,26 @@ export class LoggingOperator extends Construct {
     });
 
     const pipeline = new Unit(this, 'logging-pipeline', { dependsOn: destination.dependsOn, claimsStorage: true });
+    const { files, filters = lastFilters } = destination;
+    const volumes = files && [
+      { volumeName: 'files', path: files.folder, volume: { configMap: { name: files.configMap.metadata.name } } },
+    ];
+    if (files) pipeline.add(files.configMap);
     pipeline.add(
-      logging(this, placement, destination.env, destination.identity),
+      logging(this, placement, destination.env, destination.identity, volumes),
       fluentbitAgent(this),
       ...tailers(this, placement),
-      outputObject({ name: ERRORS_OUTPUT, namespace, clusterWide: true }, destination.errors),
+      outputObject({ name: ERRORS_OUTPUT, namespace, clusterWide: true }, withinVolume(destination.errors, 'errors')),
     );
     const outputs = [destination.errors];
     for (const flow of logFlows(this)) {
       const output = destination.output(flow);
       outputs.push(output);
       ensureNamespace(this, flow.namespace);
-      pipeline.addFinal(flowObject(flow), (cluster) => ({ spec: { match: flow.match(systemNamespaces(cluster)) } }));
-      pipeline.add(outputObject(flow, output));
+      pipeline.addFinal(flowObject(flow, filters(flow)), (cluster) => ({
+        spec: { match: flow.match(systemNamespaces(cluster)) },
+      }));
+      pipeline.add(outputObject(flow, withinVolume(output, flow.key)));
     }
     allowTraffic(this, () => loggingTraffic(outputs));
     pipeline.guard(

@@ -6,17 +6,6 @@ import type { LogFlow } from './flows';
 /** Takes the records that Fluentd could not process. */
 export const ERRORS_OUTPUT = 'errors';
 
-/** While the store is down, it buffers logs and then applies backpressure. */
-export const PATIENT_BUFFER: JsonObject = {
-  timekey: '1m',
-  timekey_wait: '10s',
-  timekey_use_utc: true,
-  chunk_limit_size: '2m',
-  retry_forever: true,
-  retry_max_interval: '30',
-  overflow_action: 'block',
-};
-
 export function outputObject(
   { name, namespace, clusterWide }: Pick<LogFlow, 'name' | 'namespace' | 'clusterWide'>,
   spec: JsonObject,

@@ -5,17 +5,14 @@ import {
   deepMerge,
   environmentOf,
   type Guarded,
-  type JsonObject,
   Release,
   type ReleaseOverrides,
   Unit,
 } from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
-import type { LogFlow } from '../logging-operator/flows';
-import { PATIENT_BUFFER } from '../logging-operator/outputs';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
-import { LOKI, LOKI_CHART, LOKI_URL } from './chart';
+import { LOKI, LOKI_CHART } from './chart';
 import { addLokiMonitors, lokiMonitors } from './monitors';
 import { deletesLogs, type LokiOptions, lokiValues } from './values';
 
@@ -35,19 +32,6 @@ const KEEPS_LOGS: Guarded = {
   'loki.compactor.retention_enabled':
     'Loki has kept every log, and will now delete those older than retentionTime. Set it to 0s to go on keeping them.',
 };
-
-/** Pods' own labels stay in the line: as Loki's labels, more than a few would have it refuse the logs. */
-const LABELS = {
-  namespace: '$.kubernetes.namespace_name',
-  pod: '$.kubernetes.pod_name',
-  container: '$.kubernetes.container_name',
-  host: '$.kubernetes.host',
-};
-
-/** The spec of the output that sends a flow to Loki. */
-export function lokiOutput({ lokiLabel }: LogFlow): JsonObject {
-  return { loki: { url: LOKI_URL, labels: LABELS, extra_labels: { flow: lokiLabel }, buffer: PATIENT_BUFFER } };
-}
 
 export interface LokiProps extends LokiOptions {
   readonly overrides?: ReleaseOverrides;

@@ -5,7 +5,6 @@ import {
   guardTraffic,
   type IngressOverride,
   isEnabled,
-  type JsonObject,
   type OptionalReleaseProps,
   Release,
   type ReleaseOverrides,
@@ -13,8 +12,6 @@ import {
   WebEndpoint,
 } from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
-import type { LogFlow } from '../logging-operator/flows';
-import { PATIENT_BUFFER } from '../logging-operator/outputs';
 import {
   DASHBOARDS,
   DASHBOARDS_CHART,
@@ -23,35 +20,11 @@ import {
   OPENSEARCH,
   OPENSEARCH_CHART,
   OPENSEARCH_FACTS,
-  OPENSEARCH_HOST,
-  OPENSEARCH_MAJOR,
-  OPENSEARCH_PORT,
   openSearchTraffic,
 } from './chart';
 import { addOpenSearchMonitors } from './monitors';
 import { type UpkeepOptions, upkeepJobs } from './upkeep';
 import { dashboardsValues, type OpenSearchOptions, openSearchValues } from './values';
-
-/** The spec of the output that sends a flow to an index a day. */
-export function openSearchOutput({ indexPrefix }: LogFlow): JsonObject {
-  return {
-    opensearch: {
-      host: OPENSEARCH_HOST,
-      port: OPENSEARCH_PORT,
-      scheme: 'http',
-      logstash_format: true,
-      logstash_prefix: indexPrefix,
-      suppress_type_name: true,
-      request_timeout: '600s',
-      // Fluentd must start while OpenSearch is down, and keep to the Service when its pods move.
-      verify_os_version_at_startup: false,
-      default_opensearch_version: OPENSEARCH_MAJOR,
-      reload_connections: false,
-      reconnect_on_error: true,
-      buffer: PATIENT_BUFFER,
-    },
-  };
-}
 
 export interface OpenSearchProps extends OpenSearchOptions {
   readonly upkeep: UpkeepOptions;

@@ -10,6 +10,7 @@ import {
 } from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
 import { DASHBOARDS_URL, INDEX_PATTERNS_JOB, OPENSEARCH_IMAGE, OPENSEARCH_URL, RETENTION_JOB } from './chart';
+import { TEMPLATE, TEMPLATE_NAME } from './index-template';
 
 const PREAMBLE = `set -euo pipefail
 call() { curl --silent --show-error --max-time 60 --header 'Content-Type: application/json' "$@"; }
@@ -17,7 +18,8 @@ call() { curl --silent --show-error --max-time 60 --header 'Content-Type: applic
 
 /**
  * Deletes the daily indexes of our flows, and no other, once their whole day is older than the retention. It also lets
- * replicas follow the number of nodes, without which a single node is never healthy.
+ * replicas follow the number of nodes, without which a single node is never healthy, and keeps the index template
+ * current, which Fluentd installs only where there is none.
  */
 const RETENTION = `${PREAMBLE}oldest=$(date -u -d "@$(($(date +%s) - RETENTION_HOURS * 3600))" +%Y%m%d)
 for prefix in $PREFIXES; do
@@ -29,10 +31,9 @@ for prefix in $PREFIXES; do
       call --fail --request DELETE "$OPENSEARCH/$index"
     fi
   done
-  call --fail --request PUT "$OPENSEARCH/_template/$prefix" \\
-    --data '{"index_patterns":["'"$prefix"'-*"],"settings":{"auto_expand_replicas":"0-1"}}'
-  [[ -z $indexes ]] || call --fail --request PUT "$OPENSEARCH/$prefix-*/_settings" --data '{"auto_expand_replicas":"0-1"}'
+  call --fail --request PUT "$OPENSEARCH/$prefix-*/_settings?allow_no_indices=true" --data '{"auto_expand_replicas":"0-1"}'
 done
+call --fail --request PUT "$OPENSEARCH/_template/${TEMPLATE_NAME}" --data "$TEMPLATE"
 `;
 
 /** A pattern that exists answers 409, and is left as its users have made it. */
@@ -101,7 +102,7 @@ export function upkeepJobs(
       },
     });
   return [
-    job(RETENTION_JOB, RETENTION, { OPENSEARCH: OPENSEARCH_URL, RETENTION_HOURS: String(hours) }),
+    job(RETENTION_JOB, RETENTION, { OPENSEARCH: OPENSEARCH_URL, RETENTION_HOURS: String(hours), TEMPLATE }),
     ...(hasDashboards ? [job(INDEX_PATTERNS_JOB, INDEX_PATTERNS, { DASHBOARDS: DASHBOARDS_URL })] : []),
   ];
 }

@@ -1,5 +1,6 @@
 import { checkIngressKeys, checkResources, type Reporter } from '../../addon';
 import { checkOutputSpec } from '../../components/logging-operator/custom-outputs';
+import { checkCentralLoki } from '../../components/loki/central';
 import { checkObjectStorage } from '../../components/object-storage/external-bucket';
 import { checkMinio } from '../../components/object-storage/minio';
 import type { LoggingConfig } from './props';
@@ -12,6 +13,10 @@ export function checkLogging(config: LoggingConfig, report: Reporter): void {
   const retired = [config.cerebro && ['cerebro'], cerebro && ['overrides', 'ingresses', 'cerebro']];
   for (const path of retired) {
     if (path) report.at(...path).warn('is deprecated and has no effect: Cerebro is not installed', 'remove it');
+  }
+  if (type === 'loki' && loki?.central) {
+    checkCentralLoki(loki.central, report.at(type, 'central'));
+    return;
   }
   if (type !== 'customOutputs') checkMinio(config.minio, report.at('minio'));
   if (type === 'loki') {

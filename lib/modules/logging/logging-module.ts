@@ -15,14 +15,17 @@ import { logFlows } from '../../components/logging-operator/flows';
 import { type LogDestination, LoggingOperator } from '../../components/logging-operator/logging-operator';
 import { useOutputSecrets } from '../../components/logging-operator/output-secrets';
 import { bucketOutput } from '../../components/logging-operator/outputs';
+import { centralLoki } from '../../components/loki/central';
 import { LOKI_URL } from '../../components/loki/chart';
-import { LOKI_UNIT, Loki, lokiOutput } from '../../components/loki/loki';
+import { LOKI_UNIT, Loki } from '../../components/loki/loki';
+import { toLoki } from '../../components/loki/output';
 import { type Bucket, bucketEnv } from '../../components/object-storage/bucket';
 import { externalBucket } from '../../components/object-storage/external-bucket';
 import { Minio } from '../../components/object-storage/minio';
 import type { MinioBucket } from '../../components/object-storage/values';
 import { OPENSEARCH } from '../../components/opensearch/chart';
-import { OpenSearch, openSearchOutput } from '../../components/opensearch/opensearch';
+import { OpenSearch } from '../../components/opensearch/opensearch';
+import { toOpenSearch } from '../../components/opensearch/output';
 import { checkLogging } from './checks';
 import type { CustomOutputs, LoggingConfig, LoggingModuleProps, LokiConfig, OpenSearchConfig } from './props';
 
@@ -41,7 +44,7 @@ export class LoggingModule extends Addon {
     system: true,
     builtIn: { section: 'modules', order: 50 },
     check: checkLogging,
-    offers: ({ type }) => (type === 'loki' ? { logs: { lokiUrl: LOKI_URL } } : {}),
+    offers: ({ type, loki }) => (type === 'loki' && !loki?.central ? { logs: { lokiUrl: LOKI_URL } } : {}),
   };
 
   constructor(
@@ -63,7 +66,7 @@ export class LoggingModule extends Addon {
 
   private addDestination(): LogDestination | undefined {
     const { type, loki = {}, opensearch, customOutputs } = this.props;
-    if (type === 'loki') return this.addLoki(loki);
+    if (type === 'loki') return loki.central ? centralLoki(this, loki.central) : this.addLoki(loki);
     if (type === 'opensearch' && opensearch) return this.addOpenSearch(opensearch);
     return type === 'customOutputs' && customOutputs ? this.useCustomOutputs(customOutputs) : undefined;
   }
@@ -91,7 +94,7 @@ export class LoggingModule extends Addon {
     const { retentionTime = keptLogs(environmentOf(this).distributionVersion) ? '0s' : undefined } = loki;
     new Loki(this, { ...loki, retentionTime, bucket, placement: this.place(loki), overrides: loki });
     return {
-      output: lokiOutput,
+      ...toLoki({ url: LOKI_URL }),
       errors: bucketOutput(errors),
       env: bucketEnv(errors),
       identity: errors.identity,
@@ -129,7 +132,7 @@ export class LoggingModule extends Addon {
       ingress: this.props.overrides?.ingresses?.opensearchDashboards,
     });
     const errors = this.addErrorsMinio();
-    return { output: openSearchOutput, errors: bucketOutput(errors), env: bucketEnv(errors), dependsOn: [OPENSEARCH] };
+    return { ...toOpenSearch(), errors: bucketOutput(errors), env: bucketEnv(errors), dependsOn: [OPENSEARCH] };
   }
 
   private useCustomOutputs(outputs: CustomOutputs): LogDestination {

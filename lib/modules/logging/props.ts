@@ -7,6 +7,7 @@ import type {
   PlacementOverrides,
   Resources,
 } from '../../addon';
+import type { CentralLoki } from '../../components/loki/props';
 import type { MinioConfig, ObjectStorageChoice } from '../../components/object-storage/props';
 
 export interface OpenSearchConfig extends PackageProps {
@@ -34,6 +35,11 @@ export interface OpenSearchConfig extends PackageProps {
 }
 
 export interface LokiConfig extends ObjectStorageChoice, PackageProps {
+  /**
+   * A Loki elsewhere that takes all logs. No Loki or MinIO is then installed, and the other fields here are ignored.
+   * @default - a Loki in the cluster
+   */
+  readonly central?: CentralLoki;
   /**
    * For a bucket that holds logs under an older BoltDB index: the day, in UTC, from which the TSDB index is used.
    * Once logs are stored it must never be changed, added or removed.

@@ -14,11 +14,17 @@ export class Programs {
   constructor(private readonly folder: string) {}
 
   /** Returns once the program has logged that it holds its port, so that nothing else is ever dialled there. */
-  async launch(program: string, bound: string, flags: Record<string, unknown>, env?: NodeJS.ProcessEnv): Promise<void> {
+  async launch(
+    command: string | readonly string[],
+    bound: string,
+    flags: Record<string, unknown>,
+    env?: NodeJS.ProcessEnv,
+  ): Promise<void> {
+    const [program = '', ...first] = [command].flat();
     const log = join(this.folder, `${program}.log`);
     const output = openSync(log, 'w');
     const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    const child = spawn(program, args, { stdio: ['ignore', output, output], env });
+    const child = spawn(program, [...first, ...args], { stdio: ['ignore', output, output], env });
     closeSync(output);
     this.processes.push(child);
     await once(child, 'spawn');

@@ -66,6 +66,10 @@ spec:
   values:
     controller:
       config:
+        log-format: "%ci:%cp [%tr] %ft %b/%s %TR/%Tw/%Tc/%Tr/%Ta %ST %B %CC %CS %tsc %ac/%fc/%bc/%sc/%rc %sq/%bq \"%HM %HPO%HQ %HV\" \"%{+E}[var(txn.host)]\" \"%{+E}[capture.req.hdr(0)]\" \"%{+E}[capture.req.hdr(1)]\" %si:%sp %U %ID"
+        request-capture: |-
+          hdr(Referer)
+          hdr(User-Agent)
         ssl-redirect-code: "301"
         ssl-redirect-port: "443"
       daemonset:

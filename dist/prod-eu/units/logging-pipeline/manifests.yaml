@@ -48,11 +48,11 @@ spec:
       pool: infra
     resources:
       limits:
-        cpu: "1000m"
-        memory: "600Mi"
+        cpu: "2000m"
+        memory: "1500Mi"
       requests:
-        cpu: "300m"
-        memory: "400Mi"
+        cpu: "1000m"
+        memory: "700Mi"
     scaling:
       replicas: 2
     tolerations:
@@ -65,6 +65,10 @@ kind: FluentbitAgent
 metadata:
   name: infra
 spec:
+  filterKubernetes:
+    Merge_Log: "Off"
+  forwardOptions:
+    Require_ack_response: true
   image:
     repository: ghcr.io/fluent/fluent-bit
     tag: "5.0.5"
@@ -209,9 +213,11 @@ spec:
   s3:
     auto_create_bucket: "false"
     buffer:
+      overflow_action: block
       timekey: "10m"
       timekey_use_utc: true
       timekey_wait: "30s"
+      total_limit_size: "409m"
     check_apikey_on_start: "false"
     check_bucket: "false"
     force_path_style: "true"
@@ -229,14 +235,14 @@ spec:
     - dedot:
         de_dot_nested: true
         de_dot_separator: "_"
-    - parser:
-        emit_invalid_record_to_error: false
-        key_name: message
-        parse:
-          type: json
-        remove_key_name_field: true
-        reserve_data: true
-        reserve_time: true
+    - record_modifier:
+        records:
+          - "_unused": "${key = record.key?('log') ? 'log' : 'message'; record[key] = record[key].dup.force_encoding('UTF-8').scrub if record[key].is_a?(String)}"
+        remove_keys: "_unused"
+    - record_modifier:
+        records:
+          - "_unused": "${key = record.key?('log') ? 'log' : 'message'; fields = begin; JSON.parse(record[key], max_nesting: 64).tap { |map| map.to_msgpack; JSON.generate(map) } if record[key].match?(/\\A\\s*\\{/); rescue StandardError; nil; end; record.delete(key) if fields && !fields.empty?; fields&.each do |name, value|; name = 'app_' + name if name.match?(/\\A(\\W*kubernetes|@timestamp\\z|_)/); name = 'app_' + name while record.key?(name); record[name] = value; end}"
+        remove_keys: "_unused"
   globalOutputRefs:
     - kubernetes
   match:
@@ -262,14 +268,19 @@ spec:
   loki:
     buffer:
       chunk_limit_size: "2m"
+      flush_interval: "10s"
+      flush_mode: interval
+      flush_thread_count: 8
       overflow_action: block
+      queued_chunks_limit_size: 256
       retry_forever: true
       retry_max_interval: "30"
-      timekey: "1m"
-      timekey_use_utc: true
-      timekey_wait: "10s"
+      tags: tag
+      total_limit_size: "6144m"
     extra_labels:
+      collector: "#{Socket.gethostname}"
       flow: kubernetes
+    include_thread_label: false
     labels:
       container: "$.kubernetes.container_name"
       host: "$.kubernetes.host"
@@ -287,6 +298,10 @@ spec:
     - dedot:
         de_dot_nested: true
         de_dot_separator: "_"
+    - record_modifier:
+        records:
+          - "_unused": "${key = record.key?('log') ? 'log' : 'message'; record[key] = record[key].dup.force_encoding('UTF-8').scrub if record[key].is_a?(String)}"
+        remove_keys: "_unused"
   globalOutputRefs:
     - infra
   match:
@@ -326,14 +341,19 @@ spec:
   loki:
     buffer:
       chunk_limit_size: "2m"
+      flush_interval: "10s"
+      flush_mode: interval
+      flush_thread_count: 8
       overflow_action: block
+      queued_chunks_limit_size: 256
       retry_forever: true
       retry_max_interval: "30"
-      timekey: "1m"
-      timekey_use_utc: true
-      timekey_wait: "10s"
+      tags: tag
+      total_limit_size: "2867m"
     extra_labels:
+      collector: "#{Socket.gethostname}"
       flow: infra
+    include_thread_label: false
     labels:
       container: "$.kubernetes.container_name"
       host: "$.kubernetes.host"
@@ -351,17 +371,31 @@ spec:
     - dedot:
         de_dot_nested: true
         de_dot_separator: "_"
+    - record_modifier:
+        records:
+          - "_unused": "${key = record.key?('log') ? 'log' : 'message'; record[key] = record[key].dup.force_encoding('UTF-8').scrub if record[key].is_a?(String)}"
+        remove_keys: "_unused"
     - parser:
         emit_invalid_record_to_error: false
         key_name: message
         parse:
           patterns:
-            - expression: "/(?<client_ip>\\S+):\\d+ \\[(?<time_local>[^\\]]+)\\] (?<frontend>\\S+) (?<backend>[^\\s/]+)\\/(?<server>\\S+) \\S+\\/\\+?(?<request_time_ms>-?\\d+) (?<status>-?\\d+) \\+?(?<bytes_read>\\d+) .*\"(?<method>\\S+) (?<path>\\S+)[^\"]*\"$/"
+            - expression: "/^(?<client_ip>\\S+):\\d+ \\[(?<time_local>[^\\]]+)\\] (?<frontend>\\S+) (?<backend>(?<backend_name>[^\\s/]+))\\/(?<server>\\S+) (?<request_time>-?\\d+)\\/-?\\d+\\/-?\\d+\\/(?<response_time>-?\\d+)\\/\\+?(?<request_time_ms>-?\\d+) (?<status>(?<upstream_status>-?\\d+)) \\+?(?<bytes_read>(?<body_bytes_sent>\\d+)) [^\"]*\"(?<method>\\S+) (?<path>\\S+) (?<http_version>[^\\s\"]+)\"(?: \"(?<hostname>(?:[^\"\\\\]|\\\\.)*)\" \"(?<http_referer>(?:[^\"\\\\]|\\\\.)*)\" \"(?<http_user_agent>(?:[^\"\\\\]|\\\\.)*)\")?(?: (?<server_addr>\\S+) (?<request_length>\\d+) (?<request_id>\\S+))?$/"
               format: regexp
-              types: "status:integer,bytes_read:integer,request_time_ms:integer"
+              types: "status:integer,upstream_status:integer,bytes_read:integer,body_bytes_sent:integer,request_length:integer,request_time:integer,response_time:integer,request_time_ms:integer"
+            - expression: "/^(?<logtime>\\d{4}\\/\\d\\d\\/\\d\\d [\\d:]+) (?<log_level>[A-Z]+) /"
+              format: regexp
           type: multi_format
         reserve_data: true
         reserve_time: true
+    - record_modifier:
+        records:
+          - "_unused": "${status = record['status'].to_i; record.merge!('status_code' => status.to_s, 'status_class' => (status / 100).to_s + 'xx') if status > 0}"
+        remove_keys: "_unused"
+    - record_modifier:
+        records:
+          - "_method": "${record['method']&.then { |method| %w[GET HEAD POST PUT PATCH DELETE OPTIONS].include?(method) ? method : 'OTHER' }}"
+          - "_hostname": "${routed = !(record['proxy_upstream_name'] || record['backend']).to_s.match?(/\\A(-?|upstream-default-backend|https?|.*_default-local-service_.*)\\z/); record['hostname'][0, 253] if routed && record['hostname']}"
   localOutputRefs:
     - ingress-haproxy
   match:
@@ -378,19 +412,28 @@ spec:
   loki:
     buffer:
       chunk_limit_size: "2m"
+      flush_interval: "10s"
+      flush_mode: interval
+      flush_thread_count: 4
       overflow_action: block
+      queued_chunks_limit_size: 256
       retry_forever: true
       retry_max_interval: "30"
-      timekey: "1m"
-      timekey_use_utc: true
-      timekey_wait: "10s"
+      tags: tag
+      total_limit_size: "1638m"
     extra_labels:
+      collector: "#{Socket.gethostname}"
       flow: ingress-haproxy
+    include_thread_label: false
     labels:
       container: "$.kubernetes.container_name"
       host: "$.kubernetes.host"
+      hostname: "$._hostname"
+      method: "$._method"
       namespace: "$.kubernetes.namespace_name"
       pod: "$.kubernetes.pod_name"
+      status_class: "$.status_class"
+      status_code: "$.status_code"
     url: "http://loki-distributed-gateway.logging.svc"
 ---
 apiVersion: logging.banzaicloud.io/v1beta1
@@ -403,6 +446,10 @@ spec:
     - dedot:
         de_dot_nested: true
         de_dot_separator: "_"
+    - record_modifier:
+        records:
+          - "_unused": "${key = record.key?('log') ? 'log' : 'message'; record[key] = record[key].dup.force_encoding('UTF-8').scrub if record[key].is_a?(String)}"
+        remove_keys: "_unused"
   localOutputRefs:
     - audit
   match:
@@ -419,14 +466,19 @@ spec:
   loki:
     buffer:
       chunk_limit_size: "2m"
+      flush_interval: "10s"
+      flush_mode: interval
+      flush_thread_count: 4
       overflow_action: block
+      queued_chunks_limit_size: 256
       retry_forever: true
       retry_max_interval: "30"
-      timekey: "1m"
-      timekey_use_utc: true
-      timekey_wait: "10s"
+      tags: tag
+      total_limit_size: "1228m"
     extra_labels:
+      collector: "#{Socket.gethostname}"
       flow: audit
+    include_thread_label: false
     labels:
       container: "$.kubernetes.container_name"
       host: "$.kubernetes.host"
@@ -444,6 +496,10 @@ spec:
     - dedot:
         de_dot_nested: true
         de_dot_separator: "_"
+    - record_modifier:
+        records:
+          - "_unused": "${key = record.key?('log') ? 'log' : 'message'; record[key] = record[key].dup.force_encoding('UTF-8').scrub if record[key].is_a?(String)}"
+        remove_keys: "_unused"
   localOutputRefs:
     - events
   match:
@@ -460,14 +516,19 @@ spec:
   loki:
     buffer:
       chunk_limit_size: "2m"
+      flush_interval: "10s"
+      flush_mode: interval
+      flush_thread_count: 4
       overflow_action: block
+      queued_chunks_limit_size: 256
       retry_forever: true
       retry_max_interval: "30"
-      timekey: "1m"
-      timekey_use_utc: true
-      timekey_wait: "10s"
+      tags: tag
+      total_limit_size: "409m"
     extra_labels:
+      collector: "#{Socket.gethostname}"
       flow: events
+    include_thread_label: false
     labels:
       container: "$.kubernetes.container_name"
       host: "$.kubernetes.host"
@@ -485,6 +546,10 @@ spec:
     - dedot:
         de_dot_nested: true
         de_dot_separator: "_"
+    - record_modifier:
+        records:
+          - "_unused": "${key = record.key?('log') ? 'log' : 'message'; record[key] = record[key].dup.force_encoding('UTF-8').scrub if record[key].is_a?(String)}"
+        remove_keys: "_unused"
   localOutputRefs:
     - systemd-common
   match:
@@ -501,14 +566,19 @@ spec:
   loki:
     buffer:
       chunk_limit_size: "2m"
+      flush_interval: "10s"
+      flush_mode: interval
+      flush_thread_count: 4
       overflow_action: block
+      queued_chunks_limit_size: 256
       retry_forever: true
       retry_max_interval: "30"
-      timekey: "1m"
-      timekey_use_utc: true
-      timekey_wait: "10s"
+      tags: tag
+      total_limit_size: "614m"
     extra_labels:
+      collector: "#{Socket.gethostname}"
       flow: systemd
+    include_thread_label: false
     labels:
       container: "$.kubernetes.container_name"
       host: "$.kubernetes.host"
@@ -526,6 +596,10 @@ spec:
     - dedot:
         de_dot_nested: true
         de_dot_separator: "_"
+    - record_modifier:
+        records:
+          - "_unused": "${key = record.key?('log') ? 'log' : 'message'; record[key] = record[key].dup.force_encoding('UTF-8').scrub if record[key].is_a?(String)}"
+        remove_keys: "_unused"
   localOutputRefs:
     - systemd-etcd
   match:
@@ -542,14 +616,19 @@ spec:
   loki:
     buffer:
       chunk_limit_size: "2m"
+      flush_interval: "10s"
+      flush_mode: interval
+      flush_thread_count: 4
       overflow_action: block
+      queued_chunks_limit_size: 256
       retry_forever: true
       retry_max_interval: "30"
-      timekey: "1m"
-      timekey_use_utc: true
-      timekey_wait: "10s"
+      tags: tag
+      total_limit_size: "409m"
     extra_labels:
+      collector: "#{Socket.gethostname}"
       flow: systemd-etcd
+    include_thread_label: false
     labels:
       container: "$.kubernetes.container_name"
       host: "$.kubernetes.host"
