@@ -166,6 +166,7 @@ export type { PomeriumRoute } from './components/pomerium/props';
 export type { PomeriumSecrets } from './components/pomerium/props';
 export type { PortNumber } from './kernel/common-props';
 export type { PositiveInteger } from './components/rancher-fleet/props';
+export type { Profile } from './kernel/common-props';
 export type { PrometheusAdapterConfig } from './modules/monitoring/props';
 export type { PrometheusAgentConfig } from './modules/monitoring/props';
 export type { PrometheusConfig } from './modules/monitoring/props';

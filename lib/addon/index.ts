@@ -30,7 +30,7 @@ export { typeScalar } from '../base/yaml/scalars';
 export { toYaml, toYamlDocuments } from '../base/yaml/writer';
 export { oncePerApp } from '../kernel/app-cache';
 export { builtInKind, isBuiltInClusterScoped, isBuiltInGroup } from '../kernel/built-in-apis';
-export type { CommonProps, Resources } from '../kernel/common-props';
+export type { CommonProps, Profile, Resources } from '../kernel/common-props';
 export { DEPENDENCIES, dependenciesOf } from '../kernel/dependencies';
 export { download } from '../kernel/downloads';
 export { environmentOf, setEnvironment } from '../kernel/environment';
@@ -132,6 +132,20 @@ export type {
   Services,
 } from '../kit/services';
 export { servicesOf } from '../kit/services';
+export { addSizing } from '../kit/sizing/apply';
+export { podFields } from '../kit/sizing/patches';
+export { ONE_AT_A_TIME } from '../kit/sizing/replicas';
+export { resourcesFor } from '../kit/sizing/requests';
+export {
+  type Appended,
+  mounts,
+  profileOf,
+  type Replicated,
+  type Requests,
+  type Sizing,
+  type SizingContext,
+  type ValuesByPath,
+} from '../kit/sizing/sizing';
 export { type ChartPart, checkNotServed, isEnabled, type Switch, withoutParts } from '../kit/switches';
 export { useCommon } from '../kit/use-common';
 export { markOpen } from '../kit/web/endpoint-records';

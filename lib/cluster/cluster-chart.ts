@@ -12,6 +12,7 @@ import { offerServices } from '../kernel/services';
 import { flushDiagnostics, reportInStockApp } from '../kernel/stock-chart';
 import { validateProps } from '../kernel/validation';
 import { type AddonClass, checkAddonProps } from '../kit/addon-rules';
+import { checkPriorityClass } from '../kit/sizing/priority-class';
 import { refuseIgnoredLogins } from '../kit/web/ignored-logins';
 import { listOutsideAddresses } from '../kit/web/outside-addresses';
 import { RANCHER_CLUSTER } from '../rancher/records';
@@ -44,6 +45,7 @@ export class ClusterChart<Classes extends AddonClass = never> extends Chart {
         allowLiteralSecrets: props.allowLiteralSecrets,
         report,
       });
+      checkPriorityClass(props.common ?? {}, report.at('common'));
       listOutsideAddresses(this);
       refuseIgnoredLogins(this);
       if (props.bundleContext) BUNDLE_CONTEXT.add(this, props.bundleContext);

@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
 import {
+  environmentOf,
   type JsonObject,
   type KubernetesObject,
   LINUX_NODES,
@@ -57,6 +58,7 @@ export function metricsProxy(
   const pod = {
     serviceAccountName: name,
     hostNetwork: true,
+    priorityClassName: environmentOf(scope).common.priorityClassName,
     nodeSelector: LINUX_NODES,
     tolerations: TOLERATE_ALL,
     imagePullSecrets: usePullSecrets(scope, namespace),

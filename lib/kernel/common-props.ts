@@ -2,8 +2,30 @@ import type { StringMap } from './kubernetes';
 import type { PlacementOverrides } from './placement';
 import type { DataProtection } from './protection/props';
 
+export type Profile = 'small' | 'standard' | 'ha';
+
 /** What every module and plugin of a cluster shares. */
 export interface CommonProps extends PlacementOverrides {
+  /**
+   * The replicas and requests of all that we install: for one edge node, an ordinary cluster, or high availability on
+   * three nodes or more. A component's own props and values win.
+   * @default 'standard'
+   */
+  readonly profile?: Profile;
+  /**
+   * The PriorityClass of every pod that we install, but for those with a system class.
+   * @default - none
+   * @format dns-subdomain
+   */
+  readonly priorityClassName?: string;
+  /**
+   * Makes the class `priorityClassName`, with this priority.
+   * @default - the cluster has the class
+   * @asType integer
+   * @minimum -2147483648
+   * @maximum 1000000000
+   */
+  readonly priorityClassValue?: number;
   /**
    * The StorageClass of every claim that we make.
    * @default - the cluster's default class

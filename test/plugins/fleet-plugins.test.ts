@@ -42,7 +42,7 @@ describe('a fleet', () => {
       { hub: 'a' },
     );
     expect(Object.keys(others)).toEqual(['b']);
-    expect(a.values('thanos').query).toEqual({
+    expect(a.values('thanos').query).toMatchObject({
       grpc: expect.anything(),
       stores: ['prometheus-prometheus-thanos.monitoring.svc:10901', 'b.example.com:10901'],
     });

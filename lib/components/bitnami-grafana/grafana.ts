@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   type ChartFacts,
   deepMerge,
   environmentOf,
@@ -18,6 +19,7 @@ import {
 } from '../../addon';
 import { BITNAMI_CHARTS, bitnamiAdvisory, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 import { isPinned } from '../kurator/fleet-part';
+import { GRAFANA_SIZING } from './sizing';
 
 const CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'grafana', version: '8.2.33' };
 const IMAGES = [{ key: 'image', withdrawn: 'docker.io/bitnami/grafana:9.4.7-debian-11-r2' }];
@@ -55,6 +57,7 @@ export function grafanaService({ values }: ReleaseOverrides): string {
 export class HubGrafana extends Construct {
   constructor(scope: Construct, { namespace, releaseName, password, thanosUrl, overrides }: HubGrafanaOptions) {
     super(scope, 'grafana');
+    addSizing(this, GRAFANA_SIZING);
     const { common } = environmentOf(this);
     const { images, repairs } = bitnamiImages(IMAGES, isPinned(this, CHART, overrides));
     const values = deepMerge(

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   declareOwnLogin,
   deepMerge,
   ensureNamespace,
@@ -19,6 +20,7 @@ import { isPinned, keepingItems } from '../kurator/fleet-part';
 import { sidecarTlsProblem, sidecarTlsValues } from '../thanos/mutual-tls';
 import { OBJSTORE_KEY } from '../thanos/object-store';
 import { type Extra, PROMETHEUS_CHART, PROMETHEUS_NAMESPACE, prometheusImages, prometheusObjects } from './chart';
+import { PROMETHEUS_SIZING } from './sizing';
 
 export interface SidecarPrometheusOptions {
   /** Labels every series. */
@@ -39,6 +41,7 @@ export interface SidecarPrometheusOptions {
 export class SidecarPrometheus extends Construct {
   constructor(scope: Construct, options: SidecarPrometheusOptions) {
     super(scope, 'prometheus');
+    addSizing(this, PROMETHEUS_SIZING);
     const { objectStoreSecret: secretName, tlsSecret, identity } = options;
     const tls = tlsSecret === undefined ? undefined : sidecarTlsValues(tlsSecret, options.overrides?.values);
     const overrides = { ...options.overrides, values: deepMerge(options.overrides?.values, tls) };

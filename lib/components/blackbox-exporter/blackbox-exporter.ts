@@ -1,8 +1,17 @@
 import { Construct } from 'constructs';
-import { allowTraffic, type JsonObject, type Placement, Release, type ReleaseOverrides, Unit } from '../../addon';
+import {
+  addSizing,
+  allowTraffic,
+  type JsonObject,
+  type Placement,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+} from '../../addon';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { BLACKBOX, BLACKBOX_CHART, BLACKBOX_FACTS, blackboxTraffic } from './chart';
 import { addBlackboxMonitors } from './monitors';
+import { BLACKBOX_SIZING } from './sizing';
 
 /** Beside the chart's `http_2xx`. */
 const MODULES: JsonObject = {
@@ -19,6 +28,7 @@ export interface BlackboxExporterProps {
 export class BlackboxExporter extends Construct {
   constructor(scope: Construct, { placement, overrides }: BlackboxExporterProps) {
     super(scope, BLACKBOX);
+    addSizing(this, BLACKBOX_SIZING);
     const namespace = MONITORING_NAMESPACE;
     new Release(new Unit(this, BLACKBOX), BLACKBOX, {
       ...BLACKBOX_FACTS,

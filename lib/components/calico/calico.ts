@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   ensureNamespace,
   guardPodNetwork,
   type IngressOverride,
@@ -25,6 +26,7 @@ import {
   tigeraFacts,
 } from './chart';
 import { addCalicoMonitors, TYPHA_METRICS } from './monitors';
+import { CALICO_SIZING } from './sizing';
 import { type CalicoSettings, tigeraValues } from './values';
 
 const WHISKER_PORT = 8081;
@@ -39,6 +41,7 @@ export interface CalicoOptions extends CalicoSettings {
 export class Calico extends Construct {
   constructor(scope: Construct, options: CalicoOptions) {
     super(scope, 'calico');
+    addSizing(this, CALICO_SIZING);
     const { overrides, crds, whisker } = options;
     const namespace = TIGERA_NAMESPACE;
     for (const name of [namespace, CALICO_NAMESPACE]) ensureNamespace(this, name, { labels: PRIVILEGED_LABELS });

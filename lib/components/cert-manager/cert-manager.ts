@@ -1,8 +1,17 @@
 import { Construct } from 'constructs';
-import { allowTraffic, type Placement, podIdentityOf, Release, type ReleaseOverrides, Unit } from '../../addon';
+import {
+  addSizing,
+  allowTraffic,
+  type Placement,
+  podIdentityOf,
+  Release,
+  type ReleaseOverrides,
+  Unit,
+} from '../../addon';
 import { CERT_MANAGER_CHART, CERT_MANAGER_FACTS, CERT_MANAGER_NAMESPACE, certManagerTraffic } from './chart';
 import { type AcmeIssuer, addClusterIssuer } from './cluster-issuer';
 import { addCertManagerMonitors } from './monitors';
+import { CERT_MANAGER_SIZING } from './sizing';
 import { certManagerValues } from './values';
 
 export interface CertManagerOptions {
@@ -16,6 +25,7 @@ export interface CertManagerOptions {
 export class CertManager extends Construct {
   constructor(scope: Construct, { install, placement, overrides, issuer }: CertManagerOptions) {
     super(scope, 'cert-manager');
+    addSizing(this, CERT_MANAGER_SIZING);
     if (issuer) addClusterIssuer(this, issuer, placement);
     if (!install) return;
     const namespace = CERT_MANAGER_NAMESPACE;

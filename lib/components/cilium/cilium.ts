@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   dashboardMetadata,
   deepMerge,
   guardPodNetwork,
@@ -13,6 +14,7 @@ import {
 import { withoutDashboards } from '../recorded';
 import { CILIUM_CHART, CILIUM_FACTS, CILIUM_NAMESPACE, FACTS_WITHOUT_HUBBLE } from './chart';
 import { addCiliumMonitors, ciliumDashboardValues, withMetricsOnLoopback } from './monitors';
+import { CILIUM_SIZING, HUBBLE_SIZING } from './sizing';
 import { type CiliumSettings, ciliumValues } from './values';
 
 export interface CiliumOptions extends CiliumSettings {
@@ -24,6 +26,7 @@ export interface CiliumOptions extends CiliumSettings {
 export class Cilium extends Construct {
   constructor(scope: Construct, options: CiliumOptions) {
     super(scope, 'cilium');
+    addSizing(this, CILIUM_SIZING, ...(options.hubble ? [HUBBLE_SIZING] : []));
     const namespace = CILIUM_NAMESPACE;
     const unit = new Unit(this, 'cilium', { network: true, provides: ['cilium.io'] });
     guardPodNetwork(unit, 'cilium');

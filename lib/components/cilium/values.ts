@@ -19,9 +19,6 @@ export function ciliumValues({ placement, podCidr, maskSize, hubble }: CiliumSet
     // Envoy's metrics can listen only on every address of the node.
     envoy: { prometheus: { enabled: false }, rollOutPods: true },
     operator: {
-      // A second replica needs a second node. Without one, this release never becomes ready, and every unit waits for
-      // it.
-      replicas: 1,
       rollOutPods: true,
       nodeSelector: placement.nodeSelector,
       // No node is ready until it runs.

@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import {
   addMonitors,
+  addSizing,
   addTrustedCa,
   declareOwnLogin,
   named,
@@ -13,6 +14,7 @@ import {
 import { DEX_CHART, DEX_FACTS, DEX_NAMESPACE, DEX_PORT } from './chart';
 import { DexCredentials } from './credentials';
 import type { DexConfig } from './props';
+import { DEX_SIZING } from './sizing';
 import { dexValues } from './values';
 
 /** Where KFD mounts it, so that a connector's `rootCA` still finds `ca.crt`. */
@@ -38,6 +40,7 @@ export interface DexOptions {
 export class Dex extends Construct {
   constructor(scope: Construct, { config, report, host, ingressClass, placement, proxy, trustedCa }: DexOptions) {
     super(scope, 'dex');
+    addSizing(this, DEX_SIZING);
     const namespace = DEX_NAMESPACE;
     const credentials = new DexCredentials(this);
     const secretEnv = credentials.expose('PROXY_CLIENT_SECRET', proxy.secret);

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowCall,
   allowTraffic,
   environmentOf,
@@ -25,6 +26,7 @@ import {
   LOAD_TESTER_FACTS,
   loadTesterTraffic,
 } from './chart';
+import { FLAGGER_SIZING, LOAD_TESTER_SIZING } from './sizing';
 
 export interface FlaggerOptions {
   readonly provider: 'istio' | 'kuma' | 'nginx';
@@ -44,6 +46,7 @@ const METRICS_SERVERS = { istio: undefined, kuma: 'http://prometheus-server.mesh
 export class Flagger extends Construct {
   constructor(scope: Construct, { provider, namespace, after, overrides, loadTester, part }: FlaggerOptions) {
     super(scope, 'flagger');
+    addSizing(this, FLAGGER_SIZING, LOAD_TESTER_SIZING);
     const placement = resolvePlacement(environmentOf(this).common);
     const withPrometheus = Boolean(valueAt(overrides?.values, 'prometheus', 'install') ?? provider === 'nginx');
     const prometheus = { kind: 'Deployment', name: '.*-prometheus' };

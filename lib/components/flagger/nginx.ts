@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   addTransform,
   deepMerge,
   environmentOf,
@@ -10,6 +11,7 @@ import {
   Unit,
 } from '../../addon';
 import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts } from '../ingress-nginx/chart';
+import { NGINX_DEPLOYMENT_SIZING, NGINX_SIZING } from '../ingress-nginx/sizing';
 import { type FleetPart, kuratorNaming } from '../kurator/fleet-part';
 
 /** Flagger's Prometheus finds nginx by these. */
@@ -24,6 +26,7 @@ const SCRAPED = {
 export class FlaggerNginx extends Construct {
   constructor(scope: Construct, overrides: ReleaseOverrides, part: FleetPart) {
     super(scope, 'nginx');
+    addSizing(this, NGINX_SIZING, NGINX_DEPLOYMENT_SIZING);
     const placement = resolvePlacement(environmentOf(this).common);
     const unit = new Unit(this, 'ingress-nginx', { admits: ['networking.k8s.io/Ingress'] });
     new Release(unit, 'nginx', {

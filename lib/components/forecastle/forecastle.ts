@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowTraffic,
   type IngressOverride,
   type Placement,
@@ -9,6 +10,7 @@ import {
   WebEndpoint,
 } from '../../addon';
 import { FORECASTLE_CHART, FORECASTLE_FACTS, FORECASTLE_NAMESPACE, forecastleTraffic } from './chart';
+import { FORECASTLE_SIZING } from './sizing';
 
 export interface ForecastleOptions {
   readonly placement: Placement;
@@ -20,6 +22,7 @@ export interface ForecastleOptions {
 export class Forecastle extends Construct {
   constructor(scope: Construct, { placement, overrides, ingress }: ForecastleOptions) {
     super(scope, 'forecastle');
+    addSizing(this, FORECASTLE_SIZING);
     const namespace = FORECASTLE_NAMESPACE;
     const config = { title: 'Directory', crdEnabled: true, namespaceSelector: { any: true, matchNames: [] } };
     new Release(new Unit(this, 'forecastle'), 'forecastle', {

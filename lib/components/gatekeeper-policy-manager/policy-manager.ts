@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowTraffic,
   type IngressOverride,
   type Placement,
@@ -10,6 +11,7 @@ import {
 } from '../../addon';
 import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
 import { POLICY_MANAGER, POLICY_MANAGER_CHART, POLICY_MANAGER_FACTS, policyManagerTraffic } from './chart';
+import { POLICY_MANAGER_SIZING } from './sizing';
 
 export interface PolicyManagerOptions {
   readonly placement: Placement;
@@ -21,6 +23,7 @@ export interface PolicyManagerOptions {
 export class GatekeeperPolicyManager extends Construct {
   constructor(scope: Construct, { placement, overrides, ingress }: PolicyManagerOptions) {
     super(scope, POLICY_MANAGER);
+    addSizing(this, POLICY_MANAGER_SIZING);
     const namespace = GATEKEEPER_NAMESPACE;
     new Release(new Unit(this, POLICY_MANAGER, { after: ['gatekeeper'] }), POLICY_MANAGER, {
       ...POLICY_MANAGER_FACTS,

@@ -1,11 +1,13 @@
 import { Construct } from 'constructs';
 import { Config } from '../../../imports/config.gatekeeper.sh';
 import {
+  addSizing,
   allowTraffic,
   type BuiltCluster,
   ensureNamespace,
   exemptNamespaces,
   type Placement,
+  patching,
   Release,
   type ReleaseOverrides,
   Unit,
@@ -13,7 +15,8 @@ import {
 import { GATEKEEPER_CHART, GATEKEEPER_FACTS, GATEKEEPER_NAMESPACE, gatekeeperTraffic } from './chart';
 import { addGatekeeperMonitors } from './monitors';
 import { constraints, constraintTemplates, SYNCED_KINDS } from './policies';
-import { gatekeeperValues } from './values';
+import { GATEKEEPER_SIZING } from './sizing';
+import { gatekeeperValues, IGNORE_LABEL, labelledNamespacesOnly } from './values';
 
 export interface GatekeeperOptions {
   readonly placement: Placement;
@@ -28,13 +31,15 @@ export interface GatekeeperOptions {
 export class Gatekeeper extends Construct {
   constructor(scope: Construct, { placement, overrides, excludedNamespaces, enforcementAction }: GatekeeperOptions) {
     super(scope, 'gatekeeper');
+    addSizing(this, GATEKEEPER_SIZING);
     const namespace = GATEKEEPER_NAMESPACE;
-    ensureNamespace(this, namespace, { labels: { 'admission.gatekeeper.sh/ignore': 'no-self-managing' } });
+    ensureNamespace(this, namespace, { labels: { [IGNORE_LABEL]: 'no-self-managing' } });
     new Release(new Unit(this, 'gatekeeper'), 'gatekeeper', {
       ...GATEKEEPER_FACTS,
       namespace,
       chart: GATEKEEPER_CHART,
       values: gatekeeperValues(placement),
+      spec: patching(labelledNamespacesOnly()),
       overrides,
     });
     allowTraffic(this, gatekeeperTraffic);

@@ -19,10 +19,11 @@ const CONSTRAINTS = [
   },
 ];
 
-/** What the rules look up among the cluster's objects. */
+/** What rules can look up among the cluster's objects: ours, and those that users wrote for KFD. */
 export const SYNCED_KINDS = [
   { group: '', version: 'v1', kind: 'Service' },
   { group: 'networking.k8s.io', version: 'v1', kind: 'Ingress' },
+  ...WORKLOADS.flatMap(({ apiGroups: [group], kinds }) => kinds.map((kind) => ({ group, version: 'v1', kind }))),
 ];
 
 export function constraintTemplates(): KubernetesObject[] {

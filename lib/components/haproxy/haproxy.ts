@@ -1,6 +1,14 @@
 import { Construct } from 'constructs';
-import { allowTraffic, guardControllerLayout, type IngressControllerOptions, Release, Unit } from '../../addon';
+import {
+  addSizing,
+  allowTraffic,
+  guardControllerLayout,
+  type IngressControllerOptions,
+  Release,
+  Unit,
+} from '../../addon';
 import { HAPROXY_APIS, HAPROXY_CHART, HAPROXY_NAMESPACE, haproxyFacts, haproxyName, haproxyTraffic } from './chart';
+import { HAPROXY_SIZING } from './sizing';
 import { haproxyValues } from './values';
 
 /** One HAProxy ingress controller. */
@@ -9,6 +17,7 @@ export class Haproxy extends Construct {
     const { role, overrides } = options;
     const name = haproxyName(role);
     super(scope, name);
+    addSizing(this, HAPROXY_SIZING);
     // Both releases of a pair write the same CRDs from a hook that gets one try, so they take turns.
     const turn = role === 'internal' ? { after: [haproxyName('external')] } : { provides: HAPROXY_APIS };
     const unit = new Unit(this, name, turn);

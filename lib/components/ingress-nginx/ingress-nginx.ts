@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowTraffic,
   guardControllerLayout,
   type IngressControllerOptions,
@@ -8,6 +9,7 @@ import {
   withRole,
 } from '../../addon';
 import { NGINX_CHART, NGINX_NAMESPACE, nginxFacts, nginxTraffic } from './chart';
+import { NGINX_SIZING } from './sizing';
 import { nginxValues } from './values';
 
 /** One ingress-nginx controller. Its webhook refuses every Ingress while it is down, whatever the class. */
@@ -15,6 +17,7 @@ export class IngressNginx extends Construct {
   constructor(scope: Construct, options: IngressControllerOptions) {
     const name = withRole('ingress-nginx', options.role);
     super(scope, name);
+    addSizing(this, NGINX_SIZING);
     const namespace = NGINX_NAMESPACE;
     const unit = new Unit(this, name, { admits: ['networking.k8s.io/Ingress'] });
     new Release(unit, name, {

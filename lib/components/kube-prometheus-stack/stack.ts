@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   addTrustedCa,
   allowTraffic,
   CLAIMS_ARE_FIXED,
@@ -43,6 +44,7 @@ import { dataSources, type LongTermStore, TENANT_HEADER } from './data-sources';
 import { addFluxMonitors, FLUX_STATE_VALUES } from './flux';
 import { anonymousAccess, GRAFANA_ADMIN, grafanaValues } from './grafana';
 import { addClusterMonitors, OPERATOR_JOB, RULE_VALUES } from './monitors';
+import { stackSizing } from './sizing';
 import { type StackSwitches, switchedFacts, switchedTraffic, switchedValues } from './switches';
 import { collectorTraffic, uiTraffic } from './traffic';
 import { AGENT_VALUES, type CollectorOptions, collectorValues, type StorageOptions, storingValues } from './values';
@@ -84,6 +86,7 @@ export interface KubePrometheusStackProps extends Omit<CollectorOptions, 'cluste
 export class KubePrometheusStack extends Construct {
   constructor(scope: Construct, props: KubePrometheusStackProps) {
     super(scope, STACK);
+    addSizing(this, ...stackSizing(props.storing !== undefined, props.switches));
     const { storing, switches } = props;
     ensureNamespace(this, namespace, { labels: PRIVILEGED_LABELS });
     if (isEnabled(switches.prometheusOperatorCrds)) {

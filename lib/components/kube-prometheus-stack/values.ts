@@ -10,7 +10,6 @@ import {
 
 export const PROMETHEUS_STORAGE_SIZE = '150Gi';
 const PROMETHEUS_RESOURCES: Resources = {
-  requests: { cpu: '500m', memory: '400Mi' },
   limits: { cpu: '2000m', memory: '6Gi' },
 };
 
@@ -72,7 +71,7 @@ export function collectorValues(options: CollectorOptions): JsonObject {
 
 /** The chart leaves on what an agent cannot serve. */
 export const AGENT_VALUES: JsonObject = {
-  prometheus: { agentMode: true, prometheusSpec: { replicas: 2 } },
+  prometheus: { agentMode: true },
   alertmanager: { enabled: false },
   grafana: { enabled: false },
   defaultRules: { create: false },

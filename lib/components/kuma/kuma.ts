@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   deepMerge,
   ensureNamespace,
   environmentOf,
@@ -12,6 +13,7 @@ import {
 import { bitnamiImages } from '../bitnami';
 import { type FleetPart, isPinned, kuratorNaming } from '../kurator/fleet-part';
 import { recorded } from '../recorded';
+import { KUMA_SIZING } from './sizing';
 
 export const KUMA_NAMESPACE = 'kuma-system';
 
@@ -34,6 +36,7 @@ const FACTS = recorded(CHART, {
 export class Kuma extends Construct {
   constructor(scope: Construct, overrides: ReleaseOverrides, part: FleetPart) {
     super(scope, 'kuma');
+    addSizing(this, KUMA_SIZING);
     const namespace = KUMA_NAMESPACE;
     const placement = resolvePlacement(environmentOf(this).common);
     const { images, repairs } = bitnamiImages(HOOK_IMAGES, isPinned(this, CHART, overrides));

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowTraffic,
   chartVersionOf,
   dashboardMetadata,
@@ -16,6 +17,7 @@ import { withoutDashboards } from '../recorded';
 import { KYVERNO_CHART, KYVERNO_FACTS, KYVERNO_NAMESPACE, kyvernoTraffic } from './chart';
 import { addKyvernoMonitors, kyvernoDashboardValues } from './monitors';
 import { OLD_KYVERNO_CHART, oldKyverno } from './old-chart';
+import { kyvernoSizing } from './sizing';
 import { exemptionValues, kyvernoValues } from './values';
 
 export interface KyvernoOptions {
@@ -32,6 +34,7 @@ export interface KyvernoOptions {
 export class Kyverno extends Construct {
   constructor(scope: Construct, { placement, overrides, excludedNamespaces, old, naming }: KyvernoOptions) {
     super(scope, 'kyverno');
+    addSizing(this, kyvernoSizing(old ?? false));
     const namespace = KYVERNO_NAMESPACE;
     const dashboards = dashboardMetadata(this, 'Policy');
     const line = old

@@ -4,10 +4,6 @@ export function kyvernoValues(placement: Placement): JsonObject {
   return {
     fullnameOverride: 'kyverno',
     global: placement,
-    admissionController: { replicas: 3 },
-    backgroundController: { replicas: 2 },
-    cleanupController: { replicas: 2 },
-    reportsController: { replicas: 2 },
   };
 }
 

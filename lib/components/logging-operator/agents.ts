@@ -8,6 +8,8 @@ import {
   type Placement,
   type PodIdentity,
   preferApart,
+  profileOf,
+  resourcesFor,
   servicesOf,
   TOLERATE_ALL,
   useImage,
@@ -56,8 +58,7 @@ export function logging(
         affinity: preferApart({ 'app.kubernetes.io/name': 'fluentd', 'app.kubernetes.io/component': 'fluentd' }),
         image: imageSpec(scope, AGENT_IMAGES.fluentd, usePullSecrets(scope, LOGGING_NAMESPACE)),
         configReloaderImage: imageSpec(scope, AGENT_IMAGES.configReloader),
-        scaling: { replicas: 2 },
-        resources: { requests: { cpu: '1000m', memory: '700Mi' }, limits: { cpu: '2000m', memory: '1500Mi' } },
+        resources: { limits: { cpu: '2000m', memory: '1500Mi' } },
         bufferStorageVolume: { pvc: { spec: claim } },
         envVars,
         serviceAccount: identity?.annotations && { metadata: { annotations: identity.annotations } },
@@ -85,7 +86,7 @@ export function fluentbitAgent(scope: Construct): KubernetesObject {
       forwardOptions: { Require_ack_response: true },
       // On the node, so that a new pod goes on where the last one stopped.
       positiondb: { hostPath: { path: '/var/log/infra-fluentbit-pos' } },
-      resources: { requests: { cpu: '100m', memory: '100M' }, limits: { cpu: '200m', memory: '300M' } },
+      resources: { limits: { cpu: '200m', memory: '300M' } },
       metrics: metricsOf(scope),
     },
   };
@@ -95,8 +96,15 @@ export function fluentbitAgent(scope: Construct): KubernetesObject {
 export function tailers(scope: Construct, placement: Placement): KubernetesObject[] {
   const imagePullSecrets = usePullSecrets(scope, LOGGING_NAMESPACE);
   const image = imageSpec(scope, AGENT_IMAGES.fluentBit);
+  const containerOverrides = { resources: resourcesFor(profileOf(scope), '10m', '32Mi') };
   const journals = (...units: string[]): JsonObject => ({
-    systemdTailers: units.map((unit) => ({ name: unit, systemdFilter: `${unit}.service`, maxEntries: 100, image })),
+    systemdTailers: units.map((unit) => ({
+      name: unit,
+      systemdFilter: `${unit}.service`,
+      maxEntries: 100,
+      image,
+      containerOverrides,
+    })),
   });
   const hostTailer = (name: string, reads: JsonObject, affinity?: JsonObject): KubernetesObject => ({
     apiVersion: TAILERS_API,
@@ -111,6 +119,7 @@ export function tailers(scope: Construct, placement: Placement): KubernetesObjec
     name: 'audit',
     path: '/var/log/kubernetes/kube-apiserver-audit.log',
     buffer_max_size: '256k',
+    containerOverrides,
     image,
   };
   return [
@@ -121,6 +130,7 @@ export function tailers(scope: Construct, placement: Placement): KubernetesObjec
       spec: {
         controlNamespace: LOGGING_NAMESPACE,
         image: imageSpec(scope, AGENT_IMAGES.eventRouter, imagePullSecrets),
+        containerOverrides,
         workloadOverrides: placement.nodeSelector || placement.tolerations ? placement : undefined,
       },
     },

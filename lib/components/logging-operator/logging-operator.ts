@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowTraffic,
   ensureNamespace,
   environmentOf,
@@ -19,6 +20,7 @@ import { LOGGING_NAMESPACE, OPERATOR, OPERATOR_CHART, OPERATOR_FACTS } from './c
 import { flowObject, type LogFlow, lastFilters, logFlows } from './flows';
 import { addLoggingMonitors } from './monitors';
 import { ERRORS_OUTPUT, outputObject } from './outputs';
+import { FLUENT_BIT_SIZING, FLUENTD_SIZING, OPERATOR_SIZING, TAILER_SIZING } from './sizing';
 import { loggingTraffic } from './traffic';
 
 const namespace = LOGGING_NAMESPACE;
@@ -51,6 +53,7 @@ export interface LoggingOperatorProps {
 export class LoggingOperator extends Construct {
   constructor(scope: Construct, { placement, destination, overrides }: LoggingOperatorProps) {
     super(scope, OPERATOR);
+    addSizing(this, OPERATOR_SIZING, FLUENTD_SIZING, FLUENT_BIT_SIZING, ...TAILER_SIZING);
     ensureNamespace(this, namespace, { labels: PRIVILEGED_LABELS });
     new Release(new Unit(this, OPERATOR), OPERATOR, {
       ...OPERATOR_FACTS,

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowTraffic,
   CLAIMS_ARE_FIXED,
   deepMerge,
@@ -14,6 +15,7 @@ import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
 import { LOKI, LOKI_CHART } from './chart';
 import { addLokiMonitors, lokiMonitors } from './monitors';
+import { LOKI_SIZING } from './sizing';
 import { deletesLogs, type LokiOptions, lokiValues } from './values';
 
 export const LOKI_UNIT = 'loki';
@@ -41,6 +43,7 @@ export interface LokiProps extends LokiOptions {
 export class Loki extends Construct {
   constructor(scope: Construct, props: LokiProps) {
     super(scope, LOKI);
+    addSizing(this, LOKI_SIZING);
     const namespace = LOGGING_NAMESPACE;
     const unit = new Unit(this, LOKI_UNIT, {
       dependsOn: props.bucket.dependsOn,

@@ -11,7 +11,7 @@ export interface LokiOptions {
   readonly retentionTime?: string;
 }
 
-const RESOURCES: Resources = { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '500m', memory: '1024Mi' } };
+const RESOURCES: Resources = { limits: { cpu: '500m', memory: '1024Mi' } };
 
 /** Where KFD's first period begins. */
 const FIRST_DAY = '2020-10-24';
@@ -37,7 +37,7 @@ export function lokiValues(options: LokiOptions, storageClass: string | undefine
   const periods = schemaPeriods(type, tsdbStartDate);
   // Per part, since only there does the chart derive Go's memory limit from them.
   const resources = resolveResources(RESOURCES, options.resources);
-  const part = { replicas: 1, resources };
+  const part = { resources };
   const persistence = {
     enabled: true,
     claims: [{ name: 'data', accessModes: ['ReadWriteOnce'], size: '10Gi', storageClass }],
@@ -48,7 +48,6 @@ export function lokiValues(options: LokiOptions, storageClass: string | undefine
     loki: {
       auth_enabled: false,
       analytics: { reporting_enabled: false },
-      commonConfig: { replication_factor: 1 },
       schemaConfig: { configs: periods },
       storage: {
         type,
@@ -74,7 +73,7 @@ export function lokiValues(options: LokiOptions, storageClass: string | undefine
     queryScheduler: part,
     indexGateway: part,
     // It notes on its volume what is due for deletion.
-    compactor: { ...part, persistence },
+    compactor: { ...part, replicas: 1, persistence },
     // Zoned ingesters ignore the node selector.
     ingester: { ...part, persistence, zoneAwareReplication: OFF },
     gateway: {

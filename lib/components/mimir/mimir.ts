@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowTraffic,
   CLAIMS_ARE_FIXED,
   dashboardMetadata,
@@ -17,6 +18,7 @@ import { storeTraffic } from '../object-storage/store-traffic';
 import { withoutDashboards } from '../recorded';
 import { MIMIR, MIMIR_CHART, MIMIR_FACTS } from './chart';
 import { addMimirMonitors, mimirMonitorValues } from './monitors';
+import { MIMIR_SIZING } from './sizing';
 import { type MimirOptions, mimirValues } from './values';
 
 const GATEWAY = `http://${MIMIR}-gateway.${MONITORING_NAMESPACE}.svc`;
@@ -53,6 +55,7 @@ export interface MimirProps extends MimirOptions {
 export class Mimir extends Construct {
   constructor(scope: Construct, props: MimirProps) {
     super(scope, MIMIR);
+    addSizing(this, MIMIR_SIZING);
     const namespace = MONITORING_NAMESPACE;
     const unit = new Unit(this, 'mimir', {
       dependsOn: props.bucket.dependsOn,

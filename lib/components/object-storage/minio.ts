@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowTraffic,
   CLAIMS_ARE_FIXED,
   environmentOf,
@@ -7,6 +8,7 @@ import {
   type PlacementOverrides,
   parseImage,
   patching,
+  profileOf,
   Release,
   type Reporter,
   resolvePlacement,
@@ -31,6 +33,7 @@ import {
 } from './chart';
 import { addMinioMonitors } from './monitors';
 import type { MinioConfig } from './props';
+import { DISTRIBUTED_SIZING, MINIO_SIZING } from './sizing';
 import { type MinioBucket, minioValues } from './values';
 
 const ROOT_USER: SecretFormat<'username' | 'password'> = {
@@ -76,7 +79,14 @@ export class Minio extends Construct {
     private readonly props: MinioProps,
   ) {
     super(scope, props.name);
-    const { name, namespace, mode = 'distributed', buckets, config = {} } = props;
+    const {
+      name,
+      namespace,
+      mode = profileOf(this) === 'small' ? 'standalone' : 'distributed',
+      buckets,
+      config = {},
+    } = props;
+    addSizing(this, MINIO_SIZING, ...(mode === 'distributed' ? [DISTRIBUTED_SIZING] : []));
     const { common } = environmentOf(this);
     const { rootUser, storageSize = '20Gi', image = MINIO_IMAGE, clientImage = MINIO_CLIENT_IMAGE } = config;
     this.secret = useSecret(this, {

@@ -56,7 +56,7 @@ export interface UserCredentials {
 /** A MinIO in the cluster. */
 export interface MinioConfig extends PackageProps {
   /**
-   * The size of each volume. A module's MinIO has six: two for each of three pods.
+   * The size of each volume. A module's MinIO has six: two for each of three pods. Under the profile `small` it has one.
    * @default '20Gi'
    * @format quantity
    */

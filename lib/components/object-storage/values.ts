@@ -38,7 +38,6 @@ export function minioValues(options: MinioOptions): JsonObject {
       storageClass,
       annotations: mode === 'standalone' ? KEEP_ON_UNINSTALL : undefined,
     },
-    resources: { requests: { cpu: '100m', memory: '512Mi' } },
     serviceAccount: { name },
     ...placement,
     postJob: { ...placement, securityContext: { enabled: true } },

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   CLAIMS_ARE_FIXED,
   environmentOf,
   guardTraffic,
@@ -23,6 +24,7 @@ import {
   openSearchTraffic,
 } from './chart';
 import { addOpenSearchMonitors } from './monitors';
+import { DASHBOARDS_SIZING, EXPORTER_SIZING, OPENSEARCH_SIZING, UPKEEP_SIZING } from './sizing';
 import { type UpkeepOptions, upkeepJobs } from './upkeep';
 import { dashboardsValues, type OpenSearchOptions, openSearchValues } from './values';
 
@@ -37,6 +39,7 @@ export interface OpenSearchProps extends OpenSearchOptions {
 export class OpenSearch extends Construct {
   constructor(scope: Construct, props: OpenSearchProps) {
     super(scope, OPENSEARCH);
+    addSizing(this, OPENSEARCH_SIZING, DASHBOARDS_SIZING, EXPORTER_SIZING, UPKEEP_SIZING);
     const namespace = LOGGING_NAMESPACE;
     new Release(new Unit(this, OPENSEARCH, { holdsData: 'the stored logs', claimsStorage: true }), OPENSEARCH, {
       ...OPENSEARCH_FACTS,

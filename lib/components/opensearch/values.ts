@@ -10,7 +10,6 @@ export interface OpenSearchOptions {
 
 const MEMORY_LIMIT = '4G';
 const RESOURCES: Resources = {
-  requests: { cpu: '1500m', memory: '3G' },
   limits: { cpu: '2000m', memory: MEMORY_LIMIT },
 };
 

@@ -3,6 +3,7 @@ import type { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import {
   addMonitors,
+  addSizing,
   allowTraffic,
   type BuiltCluster,
   ensureNamespace,
@@ -39,6 +40,7 @@ import {
 import type { PomeriumConfig } from './props';
 import { ANYONE_SIGNED_IN, builtInRoutes, NOBODY, splitRoutes } from './routes';
 import { SECRET_VARIABLES, usePomeriumSecrets } from './secrets';
+import { POMERIUM_SIZING } from './sizing';
 import { userRoutes } from './user-routes';
 
 /** What the identity provider knows Pomerium as. */
@@ -63,6 +65,7 @@ export interface PomeriumOptions {
 export class Pomerium extends Construct {
   constructor(scope: Construct, options: PomeriumOptions) {
     super(scope, 'pomerium');
+    addSizing(this, POMERIUM_SIZING);
     const { config, report, host, ingressClass, placement } = options;
     ensureNamespace(this, namespace);
     const secret = usePomeriumSecrets(this, namespace, config.secrets, report.at('secrets'));

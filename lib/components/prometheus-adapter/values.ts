@@ -2,7 +2,7 @@ import { type JsonObject, type Placement, type Resources, resolveResources } fro
 import { PROMETHEUS_HOST, PROMETHEUS_PORT } from '../kube-prometheus-stack/chart';
 import type { AdapterApis } from './chart';
 
-const RESOURCES: Resources = { requests: { cpu: '100m', memory: '256Mi' }, limits: { memory: '2Gi' } };
+const RESOURCES: Resources = { limits: { memory: '2Gi' } };
 
 const PICKED = '<<.LabelMatchers>>';
 const total = (expression: string): string => `sum by (<<.GroupBy>>) (${expression})`;

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   environmentOf,
   patching,
   podPatch,
@@ -12,6 +13,7 @@ import {
 } from '../../addon';
 import { AGENT_CHART, AGENT_FACTS, FLEET_NAMESPACE } from './chart';
 import type { FleetAgentConfig } from './props';
+import { AGENT_SIZING } from './sizing';
 import { agentValues } from './values';
 
 const TOKEN: SecretFormat<'token'> = {
@@ -25,6 +27,7 @@ const TOKEN: SecretFormat<'token'> = {
 export class FleetAgent extends Construct {
   constructor(scope: Construct, config: FleetAgentConfig, report: Reporter) {
     super(scope, 'fleet-agent');
+    addSizing(this, AGENT_SIZING);
     const namespace = FLEET_NAMESPACE;
     const use = {
       namespace,

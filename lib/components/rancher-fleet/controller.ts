@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   deepMerge,
   environmentOf,
   NEVER_PRUNE,
@@ -14,6 +15,7 @@ import { RANCHER_API } from '../../rancher/names';
 import { FLEET_SHARDS } from '../../rancher/records';
 import { CONTROLLER_CHART, CRD_CHART, CRD_FACTS, controllerFacts, FLEET_NAMESPACE } from './chart';
 import type { FleetControllerConfig } from './props';
+import { CONTROLLER_SIZING } from './sizing';
 import { controllerValues } from './values';
 
 export const FLEET_UNIT = 'rancher-fleet';
@@ -24,6 +26,7 @@ const RANCHER_NAMESPACE = 'cattle-system';
 export class FleetController extends Construct {
   constructor(scope: Construct, config: FleetControllerConfig) {
     super(scope, 'fleet');
+    addSizing(this, CONTROLLER_SIZING);
     const { shards = [], chart, values } = config;
     const ids = shards.map(({ id }) => id);
     const placement = resolvePlacement(config, environmentOf(this).common);

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   ensureNamespace,
   environmentOf,
   KEEP_ON_UNINSTALL,
@@ -16,6 +17,7 @@ import { type FleetPart, kuratorNaming } from '../kurator/fleet-part';
 import { CLUSTER_CHART, CLUSTER_FACTS, OPERATOR_CHART, OPERATOR_FACTS, ROOK_NAMESPACE } from './chart';
 import { hasStorage } from './disks';
 import type { CephStorage } from './props';
+import { ROOK_SIZING } from './sizing';
 import { chosenSpec, clusterValues, makesClass, operatorValues, routeValues } from './values';
 
 const GUARDED = {
@@ -34,6 +36,7 @@ const NO_DEFAULT_CLASS = mergePatch(
 export class Rook extends Construct {
   constructor(scope: Construct, storage: CephStorage, { chart = {}, values }: ReleaseOverrides, part: FleetPart) {
     super(scope, 'rook');
+    addSizing(this, ROOK_SIZING);
     const namespace = ROOK_NAMESPACE;
     const { common } = environmentOf(this);
     const placement = resolvePlacement(common);

@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import {
   addMonitors,
+  addSizing,
   named,
   type Placement,
   Release,
@@ -9,6 +10,7 @@ import {
   Unit,
 } from '../../addon';
 import { recorded } from '../recorded';
+import { SNAPSHOT_SIZING } from './sizing';
 
 const NAME = 'snapshot-controller';
 
@@ -29,12 +31,13 @@ const FACTS = recorded(CHART, {
 export class SnapshotController extends Construct {
   constructor(scope: Construct, placement: Placement, overrides: ReleaseOverrides | undefined) {
     super(scope, NAME);
+    addSizing(this, SNAPSHOT_SIZING);
     const namespace = 'kube-system';
     new Release(new Unit(this, NAME), NAME, {
       ...FACTS,
       namespace,
       chart: CHART,
-      values: { controller: { ...placement, replicaCount: 2 } },
+      values: { controller: placement },
       overrides,
     });
     const labels = named(NAME);

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   ensureNamespace,
   environmentOf,
   type JsonObject,
@@ -15,6 +16,7 @@ import {
 } from '../../addon';
 import { clusterNameOf, type FleetPart, kuratorNaming } from '../kurator/fleet-part';
 import { BROKER, BROKER_CHART, BROKER_CLIENT, BROKER_FACTS, OPERATOR, OPERATOR_CHART, operatorFacts } from './chart';
+import { SUBMARINER_SIZING } from './sizing';
 
 export interface SubmarinerOptions {
   readonly brokerCluster: string;
@@ -32,6 +34,7 @@ export interface SubmarinerOptions {
 export class Submariner extends Construct {
   constructor(scope: Construct, options: SubmarinerOptions) {
     super(scope, 'submariner');
+    addSizing(this, SUBMARINER_SIZING);
     const { brokerCluster, clusterCidr, serviceCidr, globalCidr, overrides, part } = options;
     const clusterId = clusterNameOf(this, part);
     if (clusterId === brokerCluster) {

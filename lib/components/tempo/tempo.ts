@@ -1,8 +1,9 @@
 import { Construct } from 'constructs';
-import { allowTraffic, Release, type ReleaseOverrides, Unit } from '../../addon';
+import { addSizing, allowTraffic, Release, type ReleaseOverrides, Unit } from '../../addon';
 import { BUCKET_IS_NOT_COPIED } from '../object-storage/bucket';
 import { TEMPO, TEMPO_CHART, TEMPO_FACTS, TRACING_NAMESPACE, tempoTraffic } from './chart';
 import { addTempoMonitors } from './monitors';
+import { TEMPO_SIZING } from './sizing';
 import { type TempoOptions, tempoValues } from './values';
 
 const BUCKET_VALUES = [
@@ -21,6 +22,7 @@ export interface TempoProps extends TempoOptions {
 export class Tempo extends Construct {
   constructor(scope: Construct, props: TempoProps) {
     super(scope, TEMPO);
+    addSizing(this, TEMPO_SIZING);
     const namespace = TRACING_NAMESPACE;
     const unit = new Unit(this, 'tempo', {
       dependsOn: props.bucket.dependsOn,

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   type ChartFacts,
   deepMerge,
   environmentOf,
@@ -15,6 +16,7 @@ import { BITNAMI_CHARTS, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from
 import { isPinned } from '../kurator/fleet-part';
 import { THANOS_IMAGE } from './image';
 import { hubTlsValues } from './mutual-tls';
+import { THANOS_SIZING } from './sizing';
 
 const CHART: RepositoryChart = { repository: BITNAMI_CHARTS, name: 'thanos', version: '12.5.1' };
 const IMAGES = [{ key: 'image', withdrawn: 'docker.io/bitnami/thanos:0.31.0-scratch-r2', replacement: THANOS_IMAGE }];
@@ -65,6 +67,7 @@ export class Thanos extends Construct {
     { namespace, releaseName, objectStoreSecret, identity, tlsSecret, stores, discovers, overrides }: ThanosOptions,
   ) {
     super(scope, 'thanos');
+    addSizing(this, THANOS_SIZING);
     const { common } = environmentOf(this);
     const placement = resolvePlacement(common);
     const { images, repairs } = bitnamiImages(IMAGES, isPinned(this, CHART, overrides));

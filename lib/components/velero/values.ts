@@ -29,6 +29,7 @@ export function veleroValues(
       {
         name: PLUGIN_IMAGES[location.provider],
         image: pluginImage,
+        resources: { requests: { cpu: '10m', memory: '32Mi' } },
         volumeMounts: [{ name: 'plugins', mountPath: '/target' }],
       },
     ],

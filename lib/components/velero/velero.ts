@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   type ChartFacts,
   deepMerge,
   ensureNamespace,
@@ -14,6 +15,7 @@ import {
 } from '../../addon';
 import { CURRENT_VELERO, PLUGIN_IMAGES, VELERO_OBJECTS, type VeleroLine, veleroFacts } from './chart';
 import { addVeleroMonitors } from './monitors';
+import { NODE_AGENT_SIZING, VELERO_SECURITY, VELERO_SIZING } from './sizing';
 import { type BackupLocation, veleroValues } from './values';
 
 export interface VeleroOptions {
@@ -41,6 +43,12 @@ export interface VeleroOptions {
 export class Velero extends Construct {
   constructor(scope: Construct, options: VeleroOptions) {
     super(scope, 'velero');
+    addSizing(
+      this,
+      VELERO_SIZING,
+      ...(options.line === CURRENT_VELERO ? [VELERO_SECURITY] : []),
+      ...(options.nodeAgent === false ? [] : [NODE_AGENT_SIZING]),
+    );
     const { line, namespace, location, placement, valuesFrom, nodeAgent = true } = options;
     ensureNamespace(this, namespace, nodeAgent ? { labels: PRIVILEGED_LABELS } : {});
     const plugin = useImage(this, `docker.io/velero/${PLUGIN_IMAGES[location.provider]}:${line.pluginVersion}`);

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import {
+  addSizing,
   allowTraffic,
   type DashboardMetadata,
   dashboardMetadata,
@@ -17,6 +18,7 @@ import {
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { withoutDashboards } from '../recorded';
 import { X509, X509_CHART, X509_FACTS, x509Traffic } from './chart';
+import { X509_SIZING } from './sizing';
 
 /** Where kubeadm and etcdadm keep them. */
 const CONTROL_PLANE_CERTIFICATES = ['/etc/kubernetes/pki', '/etc/kubernetes/pki/etcd', '/etc/etcd/pki'].map(
@@ -32,6 +34,7 @@ export interface X509ExporterProps {
 export class X509Exporter extends Construct {
   constructor(scope: Construct, { placement, overrides }: X509ExporterProps) {
     super(scope, X509);
+    addSizing(this, X509_SIZING);
     const namespace = MONITORING_NAMESPACE;
     allowTraffic(this, x509Traffic);
     const dashboards = dashboardMetadata(this, 'Ingress');

@@ -4,6 +4,7 @@ import { toYaml, toYamlDocuments } from '../../base/yaml/writer';
 import type { SecretRecord } from '../../kernel/inventory';
 import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../../kernel/kubernetes';
 import type { ClusterModel } from '../../kernel/model';
+import { NAMESPACES_UNIT } from '../../kernel/namespaces';
 import type { TreeSource } from '../../kernel/tree-app';
 import type { DeliverySettings, RemoteSource } from '../delivery';
 import { namespacesNamed } from '../namespaces';
@@ -20,7 +21,10 @@ export function bootstrapFiles(cluster: ClusterModel, { source, remote }: Delive
   ]);
   // Never empty, so that the same commands fit every cluster.
   const flux = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: FLUX_NAMESPACE } };
-  files.set('namespaces.yaml', toYamlDocuments([flux, ...namespaces]));
+  // The pod network's pods name the class before Flux runs.
+  const shared = cluster.units.find(({ name }) => name === NAMESPACES_UNIT)?.entries ?? [];
+  const classes = shared.map(({ object }) => object).filter(({ kind }) => kind === 'PriorityClass');
+  files.set('namespaces.yaml', toYamlDocuments([flux, ...namespaces, ...classes]));
   if (remote) files.set('source.yaml', toYaml(sourceObject(cluster.name, source, remote)));
   for (const [name, text] of settingsFiles(cluster, remote ? undefined : source))
     files.set(`flux-settings/${name}`, text);

@@ -1,6 +1,7 @@
 import { didYouMean } from '../../base/suggest';
 import type { UnitDependencies } from '../dependencies';
 import type { Entry } from '../model';
+import { NAMESPACES_UNIT } from '../namespaces';
 import { referencesOf } from '../protection/references';
 import type { UnitTraits } from './unit-traits';
 
@@ -79,6 +80,9 @@ function requiredEdges(
       ? [providers.get(api) ?? providers.get(api.slice(0, api.indexOf('/')))]
       : [...providers].filter(([key]) => key === api || key.startsWith(`${api}/`)).map(([, unit]) => unit);
 
+  const priorityClass = units.find(
+    ({ info, uses }) => info.name === NAMESPACES_UNIT && uses.has('scheduling.k8s.io/PriorityClass'),
+  );
   const edges: Edges = new Map();
   for (const unit of units) {
     const { name, report } = unit.info;
@@ -86,6 +90,7 @@ function requiredEdges(
     const earlier = [
       ...[...unit.uses, ...unit.needs].flatMap(providersOf),
       ...[...unit.usesNamespaces].map((one) => namespaces.get(one)),
+      unit.runsPods ? priorityClass : undefined,
       ...implied.map((one) => byName.get(one)),
     ];
     for (const api of unit.uses) {

@@ -1,12 +1,16 @@
 import type { k8s } from 'cdk8s-plus-28';
 import type { JsonObject } from '../../base/json';
 import { shorten } from '../../base/names';
+import { environmentOf } from '../../kernel/environment';
 import { useImage, usePullSecrets } from '../../kernel/images';
 import { type KubernetesObject, objectOf, type StringMap } from '../../kernel/kubernetes';
 import type { Placement } from '../../kernel/placement';
 import type { Unit } from '../../kernel/unit';
 import { allowTraffic } from '../network/policies';
 import { instance, named } from '../network/traffic';
+import { ensurePriorityClass } from '../sizing/priority-class';
+import { profileOf } from '../sizing/sizing';
+import { preferApart } from '../workloads';
 import { LOGIN_PORT, LOGIN_PROXY_SCRIPT } from './login-proxy-script';
 
 /** The controller's own image, which its nodes and mirrors have already. Only its haproxy and shell are used. */
@@ -44,8 +48,12 @@ export function addLoginProxy(unit: Unit, options: LoginProxyOptions): Backend {
   const name = shorten(`${options.endpoint}-login`, LONGEST_NAME);
   const labels = { ...LOGIN_PROXY_LABELS, ...instance(name) };
   const metadata = { name, namespace, labels };
+  const ha = profileOf(unit) === 'ha';
+  ensurePriorityClass(unit);
   const pod = {
     ...options.placement,
+    affinity: ha ? preferApart(labels) : undefined,
+    priorityClassName: environmentOf(unit).common.priorityClassName,
     automountServiceAccountToken: false,
     enableServiceLinks: false,
     imagePullSecrets: usePullSecrets(unit, namespace),
@@ -66,10 +74,18 @@ export function addLoginProxy(unit: Unit, options: LoginProxyOptions): Backend {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
     metadata,
-    spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: pod } },
+    spec: {
+      replicas: ha ? 2 : undefined,
+      selector: { matchLabels: labels },
+      template: { metadata: { labels }, spec: pod },
+    },
   };
   const ports = [{ name: 'http', port: LOGIN_PORT }];
   unit.add(deployment, objectOf<k8s.KubeServiceProps>(SERVICE, { metadata, spec: { selector: labels, ports } }));
+  if (ha) {
+    const spec = { maxUnavailable: 1, selector: { matchLabels: labels } };
+    unit.add({ apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata, spec });
+  }
   allowTraffic(unit, () => [
     {
       name,

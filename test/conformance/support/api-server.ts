@@ -20,7 +20,7 @@ export class ApiServer {
   /** For `kubectl --kubeconfig`. */
   readonly kubeconfig = join(this.folder, 'kubeconfig');
 
-  async start(): Promise<this> {
+  async start({ webhooks = false } = {}): Promise<this> {
     const [client, peer, port = 0] = await freePorts(3);
     this.port = port;
     const file = (name: string) => join(this.folder, name);
@@ -53,8 +53,8 @@ export class ApiServer {
       'allow-privileged': true,
       // A Service is then reached through its endpoints, of which there are none, so its address is never dialled.
       'enable-aggregator-routing': true,
-      // No pod runs, so a stored webhook must never be called.
-      'disable-admission-plugins': 'ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook',
+      // No pod runs, so a stored webhook is called only by a test of what happens when it is down.
+      'disable-admission-plugins': `ServiceAccount,MutatingAdmissionWebhook${webhooks ? '' : ',ValidatingAdmissionWebhook'}`,
     });
     this.agent = new Agent({ ca: readFileSync(file('apiserver.crt')), keepAlive: true });
     const authority = readFileSync(file('apiserver.crt'), 'base64');
@@ -162,10 +162,10 @@ export class ApiServer {
 }
 
 /** Lends an empty API server. */
-export async function withApiServer<T>(work: (server: ApiServer) => Promise<T>): Promise<T> {
+export async function withApiServer<T>(work: (server: ApiServer) => Promise<T>, options = {}): Promise<T> {
   const server = new ApiServer();
   try {
-    return await work(await server.start());
+    return await work(await server.start(options));
   } finally {
     await server.stop();
   }

@@ -76,6 +76,11 @@ spec:
           tcp:
             preferred_ip_protocol: ip4
     fullnameOverride: blackbox-exporter
+    resources:
+      requests:
+        cpu: "10m"
+        memory: "20Mi"
+    replicas: 1
   postRenderers:
     - kustomize:
         patches:

@@ -68,11 +68,30 @@ spec:
     remediation:
       retries: -1
   values:
-    cainjector: {}
+    cainjector:
+      resources:
+        requests:
+          cpu: "50m"
+          memory: "100Mi"
+      replicaCount: 1
     crds:
       enabled: true
-    startupapicheck: {}
-    webhook: {}
+    startupapicheck:
+      resources:
+        requests:
+          cpu: "10m"
+          memory: "32Mi"
+    webhook:
+      resources:
+        requests:
+          cpu: "50m"
+          memory: "50Mi"
+      replicaCount: 1
+    resources:
+      requests:
+        cpu: "50m"
+        memory: "100Mi"
+    replicaCount: 1
   postRenderers:
     - kustomize:
         patches:

@@ -71,7 +71,23 @@ spec:
           any: true
           matchNames: []
         title: Directory
-      deployment: {}
+      deployment:
+        resources:
+          requests:
+            cpu: "50m"
+            memory: "50Mi"
+        replicas: 1
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+              - ALL
+          readOnlyRootFilesystem: true
+          runAsNonRoot: true
+          runAsUser: 1000
+          runAsGroup: 3000
+          seccompProfile:
+            type: RuntimeDefault
   postRenderers:
     - kustomize:
         patches:

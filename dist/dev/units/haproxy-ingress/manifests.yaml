@@ -100,6 +100,10 @@ spec:
           http: 30080
           https: 30443
         type: NodePort
+      resources:
+        requests:
+          cpu: "250m"
+          memory: "400Mi"
     crdjob: {}
     fullnameOverride: haproxy-ingress
   postRenderers:

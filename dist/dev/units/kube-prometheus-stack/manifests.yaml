@@ -76,6 +76,11 @@ spec:
           matchLabels:
             kubernetes.io/metadata.name: monitoring
         externalUrl: "https://alertmanager.dev.example.com"
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "100Mi"
+        replicas: 1
       config:
         receivers:
           - name: "null"
@@ -123,8 +128,23 @@ spec:
           label: grafana-sighup-datasource
           labelValue: ""
           searchNamespace: ALL
+        resources:
+          requests:
+            cpu: "50m"
+            memory: "100Mi"
+        securityContext:
+          readOnlyRootFilesystem: true
       testFramework:
         enabled: false
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "256Mi"
+      containerSecurityContext:
+        readOnlyRootFilesystem: true
+      extraEmptyDirMounts:
+        - name: writable
+          mountPath: "/tmp"
     kube-state-metrics:
       customResourceState:
         config:
@@ -270,6 +290,10 @@ spec:
             verbs:
               - list
               - watch
+      resources:
+        requests:
+          cpu: "10m"
+          memory: "190Mi"
     nodeExporter:
       operatingSystems:
         aix:
@@ -303,6 +327,7 @@ spec:
               resources:
                 requests:
                   storage: "150Gi"
+        replicas: 1
     prometheus-node-exporter:
       fullnameOverride: node-exporter
       kubeRBACProxy:
@@ -326,15 +351,32 @@ spec:
             insecureSkipVerify: true
       tolerations:
         - operator: Exists
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "50Mi"
     prometheusOperator:
       admissionWebhooks:
-        patch: {}
+        patch:
+          resources:
+            requests:
+              cpu: "10m"
+              memory: "20Mi"
       fullnameOverride: prometheus-operator
       serviceMonitor:
         relabelings:
           - action: replace
             replacement: kube-prometheus-stack-operator
             targetLabel: job
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "100Mi"
+      prometheusConfigReloader:
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "50Mi"
   postRenderers:
     - kustomize:
         patches:

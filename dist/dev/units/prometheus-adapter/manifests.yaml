@@ -109,6 +109,7 @@ spec:
               pod:
                 resource: pod
         window: "2m"
+    replicas: 1
   postRenderers:
     - kustomize:
         patches:

@@ -74,6 +74,9 @@ spec:
           prefix: dev
           provider: aws
       defaultVolumesToFsBackup: true
+      extraEnvVars:
+        - name: HOME
+          value: "/home/velero"
     credentials:
       existingSecret: velero-cloud-credentials
       useSecret: true
@@ -92,12 +95,36 @@ spec:
     initContainers:
       - image: "docker.io/velero/velero-plugin-for-aws:v1.14.1"
         name: velero-plugin-for-aws
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "32Mi"
         volumeMounts:
           - mountPath: "/target"
             name: plugins
-    nodeAgent: {}
+    nodeAgent:
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "100Mi"
     snapshotsEnabled: false
     upgradeCRDs: false
+    resources:
+      requests:
+        cpu: "100m"
+        memory: "256Mi"
+    podSecurityContext:
+      runAsNonRoot: true
+      runAsUser: 1000
+      fsGroup: 2000
+    containerSecurityContext:
+      allowPrivilegeEscalation: false
+    extraVolumes:
+      - name: writable
+        emptyDir: {}
+    extraVolumeMounts:
+      - name: writable
+        mountPath: "/home/velero"
   valuesFrom:
     - kind: Secret
       name: backup-bucket

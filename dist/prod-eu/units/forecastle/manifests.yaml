@@ -78,6 +78,22 @@ spec:
           - effect: NoSchedule
             key: pool
             value: infra
+        resources:
+          requests:
+            cpu: "50m"
+            memory: "50Mi"
+        replicas: 1
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+              - ALL
+          readOnlyRootFilesystem: true
+          runAsNonRoot: true
+          runAsUser: 1000
+          runAsGroup: 3000
+          seccompProfile:
+            type: RuntimeDefault
   postRenderers:
     - kustomize:
         patches:

@@ -106,6 +106,10 @@ spec:
         - effect: NoSchedule
           key: pool
           value: infra
+      resources:
+        requests:
+          cpu: "250m"
+          memory: "400Mi"
     crdjob:
       nodeSelector:
         pool: infra

@@ -108,7 +108,6 @@ spec:
           value: infra
     deploymentMode: Distributed
     distributor:
-      replicas: 1
       resources:
         limits:
           cpu: "500m"
@@ -116,6 +115,7 @@ spec:
         requests:
           cpu: "100m"
           memory: "128Mi"
+      replicas: 1
     fullnameOverride: loki-distributed
     gateway:
       deploymentStrategy:
@@ -133,8 +133,8 @@ spec:
         requests:
           cpu: "100m"
           memory: "128Mi"
-    indexGateway:
       replicas: 1
+    indexGateway:
       resources:
         limits:
           cpu: "500m"
@@ -142,6 +142,7 @@ spec:
         requests:
           cpu: "100m"
           memory: "128Mi"
+      replicas: 1
     ingester:
       persistence:
         claims:
@@ -150,7 +151,6 @@ spec:
             name: data
             size: "10Gi"
         enabled: true
-      replicas: 1
       resources:
         limits:
           cpu: "500m"
@@ -160,12 +160,11 @@ spec:
           memory: "128Mi"
       zoneAwareReplication:
         enabled: false
+      replicas: 1
     loki:
       analytics:
         reporting_enabled: false
       auth_enabled: false
-      commonConfig:
-        replication_factor: 1
       compactor:
         delete_request_store: s3
         retention_enabled: true
@@ -193,6 +192,8 @@ spec:
           region: eu-west-1
           s3ForcePathStyle: true
         type: s3
+      commonConfig:
+        replication_factor: 1
     lokiCanary:
       enabled: false
     memcached:
@@ -221,7 +222,6 @@ spec:
       rules:
         enabled: true
     querier:
-      replicas: 1
       resources:
         limits:
           cpu: "500m"
@@ -229,8 +229,8 @@ spec:
         requests:
           cpu: "100m"
           memory: "128Mi"
+      replicas: 1
     queryFrontend:
-      replicas: 1
       resources:
         limits:
           cpu: "500m"
@@ -238,8 +238,8 @@ spec:
         requests:
           cpu: "100m"
           memory: "128Mi"
+      replicas: 1
     queryScheduler:
-      replicas: 1
       resources:
         limits:
           cpu: "500m"
@@ -247,6 +247,7 @@ spec:
         requests:
           cpu: "100m"
           memory: "128Mi"
+      replicas: 1
     rbac:
       namespaced: true
     read:

@@ -115,6 +115,7 @@ spec:
       - effect: NoSchedule
         key: pool
         value: infra
+    replicas: 1
   postRenderers:
     - kustomize:
         patches:

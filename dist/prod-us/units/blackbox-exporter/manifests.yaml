@@ -82,6 +82,11 @@ spec:
       - effect: NoSchedule
         key: pool
         value: infra
+    resources:
+      requests:
+        cpu: "10m"
+        memory: "20Mi"
+    replicas: 1
   postRenderers:
     - kustomize:
         patches:

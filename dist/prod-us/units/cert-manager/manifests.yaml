@@ -75,6 +75,11 @@ spec:
         - effect: NoSchedule
           key: pool
           value: infra
+      resources:
+        requests:
+          cpu: "50m"
+          memory: "100Mi"
+      replicaCount: 1
     crds:
       enabled: true
     nodeSelector:
@@ -86,6 +91,10 @@ spec:
         - effect: NoSchedule
           key: pool
           value: infra
+      resources:
+        requests:
+          cpu: "10m"
+          memory: "32Mi"
     tolerations:
       - effect: NoSchedule
         key: pool
@@ -97,6 +106,16 @@ spec:
         - effect: NoSchedule
           key: pool
           value: infra
+      resources:
+        requests:
+          cpu: "50m"
+          memory: "50Mi"
+      replicaCount: 1
+    resources:
+      requests:
+        cpu: "50m"
+        memory: "100Mi"
+    replicaCount: 1
   postRenderers:
     - kustomize:
         patches:

@@ -82,6 +82,11 @@ spec:
           - effect: NoSchedule
             key: pool
             value: infra
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "100Mi"
+        replicas: 1
       config:
         receivers:
           - name: "null"
@@ -137,12 +142,27 @@ spec:
           label: grafana-sighup-datasource
           labelValue: ""
           searchNamespace: ALL
+        resources:
+          requests:
+            cpu: "50m"
+            memory: "100Mi"
+        securityContext:
+          readOnlyRootFilesystem: true
       testFramework:
         enabled: false
       tolerations:
         - effect: NoSchedule
           key: pool
           value: infra
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "256Mi"
+      containerSecurityContext:
+        readOnlyRootFilesystem: true
+      extraEmptyDirMounts:
+        - name: writable
+          mountPath: "/tmp"
     kube-state-metrics:
       customResourceState:
         config:
@@ -294,6 +314,10 @@ spec:
         - effect: NoSchedule
           key: pool
           value: infra
+      resources:
+        requests:
+          cpu: "10m"
+          memory: "190Mi"
     nodeExporter:
       operatingSystems:
         aix:
@@ -333,6 +357,7 @@ spec:
           - effect: NoSchedule
             key: pool
             value: infra
+        replicas: 1
     prometheus-node-exporter:
       fullnameOverride: node-exporter
       kubeRBACProxy:
@@ -356,6 +381,10 @@ spec:
             insecureSkipVerify: true
       tolerations:
         - operator: Exists
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "50Mi"
     prometheusOperator:
       admissionWebhooks:
         patch:
@@ -365,6 +394,10 @@ spec:
             - effect: NoSchedule
               key: pool
               value: infra
+          resources:
+            requests:
+              cpu: "10m"
+              memory: "20Mi"
       fullnameOverride: prometheus-operator
       nodeSelector:
         pool: infra
@@ -377,6 +410,15 @@ spec:
         - effect: NoSchedule
           key: pool
           value: infra
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "100Mi"
+      prometheusConfigReloader:
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "50Mi"
   postRenderers:
     - kustomize:
         patches:

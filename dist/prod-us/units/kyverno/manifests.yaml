@@ -68,12 +68,6 @@ spec:
     remediation:
       retries: -1
   values:
-    admissionController:
-      replicas: 3
-    backgroundController:
-      replicas: 2
-    cleanupController:
-      replicas: 2
     config:
       webhooks:
         namespaceSelector:
@@ -104,7 +98,30 @@ spec:
       enabled: true
       labels:
         grafana-sighup-dashboard: default
+    admissionController:
+      container:
+        resources:
+          requests:
+            cpu: "100m"
+            memory: "128Mi"
+      replicas: 3
+    backgroundController:
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "64Mi"
+      replicas: 2
+    cleanupController:
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "64Mi"
+      replicas: 2
     reportsController:
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "64Mi"
       replicas: 2
   postRenderers:
     - kustomize:

@@ -71,6 +71,11 @@ spec:
       - effect: NoSchedule
         key: pool
         value: infra
+    resources:
+      requests:
+        cpu: "100m"
+        memory: "128Mi"
+    replicaCount: 1
   postRenderers:
     - kustomize:
         patches:

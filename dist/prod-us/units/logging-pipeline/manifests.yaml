@@ -53,12 +53,20 @@ spec:
       requests:
         cpu: "1000m"
         memory: "700Mi"
-    scaling:
-      replicas: 2
     tolerations:
       - effect: NoSchedule
         key: pool
         value: infra
+    configReloaderResources:
+      requests:
+        cpu: "10m"
+        memory: "32Mi"
+    configCheckResources:
+      requests:
+        cpu: "50m"
+        memory: "128Mi"
+    scaling:
+      replicas: 2
 ---
 apiVersion: logging.banzaicloud.io/v1beta1
 kind: FluentbitAgent
@@ -97,6 +105,11 @@ kind: EventTailer
 metadata:
   name: kubernetes
 spec:
+  containerOverrides:
+    resources:
+      requests:
+        cpu: "10m"
+        memory: "32Mi"
   controlNamespace: logging
   image:
     repository: ghcr.io/kube-logging/eventrouter
@@ -117,6 +130,11 @@ metadata:
 spec:
   fileTailers:
     - buffer_max_size: "256k"
+      containerOverrides:
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "32Mi"
       image:
         repository: ghcr.io/fluent/fluent-bit
         tag: "5.0.5"
@@ -145,25 +163,45 @@ metadata:
   namespace: logging
 spec:
   systemdTailers:
-    - image:
+    - containerOverrides:
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "32Mi"
+      image:
         repository: ghcr.io/fluent/fluent-bit
         tag: "5.0.5"
       maxEntries: 100
       name: docker
       systemdFilter: docker.service
-    - image:
+    - containerOverrides:
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "32Mi"
+      image:
         repository: ghcr.io/fluent/fluent-bit
         tag: "5.0.5"
       maxEntries: 100
       name: containerd
       systemdFilter: containerd.service
-    - image:
+    - containerOverrides:
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "32Mi"
+      image:
         repository: ghcr.io/fluent/fluent-bit
         tag: "5.0.5"
       maxEntries: 100
       name: kubelet
       systemdFilter: kubelet.service
-    - image:
+    - containerOverrides:
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "32Mi"
+      image:
         repository: ghcr.io/fluent/fluent-bit
         tag: "5.0.5"
       maxEntries: 100
@@ -182,7 +220,12 @@ metadata:
   namespace: logging
 spec:
   systemdTailers:
-    - image:
+    - containerOverrides:
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "32Mi"
+      image:
         repository: ghcr.io/fluent/fluent-bit
         tag: "5.0.5"
       maxEntries: 100

@@ -81,6 +81,9 @@ spec:
               - nodeSelector:
                   matchLabels:
                     pool: infra
+      extraEnvVars:
+        - name: HOME
+          value: "/home/velero"
     credentials:
       existingSecret: velero-cloud-credentials
       useSecret: true
@@ -99,6 +102,10 @@ spec:
     initContainers:
       - image: "docker.io/velero/velero-plugin-for-aws:v1.14.1"
         name: velero-plugin-for-aws
+        resources:
+          requests:
+            cpu: "10m"
+            memory: "32Mi"
         volumeMounts:
           - mountPath: "/target"
             name: plugins
@@ -107,6 +114,10 @@ spec:
         - effect: NoSchedule
           key: pool
           value: infra
+      resources:
+        requests:
+          cpu: "100m"
+          memory: "100Mi"
     nodeSelector:
       pool: infra
     snapshotsEnabled: false
@@ -115,6 +126,22 @@ spec:
         key: pool
         value: infra
     upgradeCRDs: false
+    resources:
+      requests:
+        cpu: "100m"
+        memory: "256Mi"
+    podSecurityContext:
+      runAsNonRoot: true
+      runAsUser: 1000
+      fsGroup: 2000
+    containerSecurityContext:
+      allowPrivilegeEscalation: false
+    extraVolumes:
+      - name: writable
+        emptyDir: {}
+    extraVolumeMounts:
+      - name: writable
+        mountPath: "/home/velero"
   valuesFrom:
     - kind: Secret
       name: backup-bucket

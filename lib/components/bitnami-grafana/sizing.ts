@@ -1,0 +1,7 @@
+import type { Sizing } from '../../addon';
+
+/** It has one replica, since each would have a database of its own. */
+export const GRAFANA_SIZING: Sizing = {
+  requests: { 'grafana.resources': ['100m', '256Mi'] },
+  priority: ['grafana.priorityClassName'],
+};
