@@ -98,8 +98,10 @@ needs({ programs: ['helm', 'kustomize'] }).test(
     const copied = [...cluster.model.localCharts.get('chart')!.keys()].filter(
       (name) => !/^(Chart|templates)/.test(name),
     );
-    expect(copied.sort()).toEqual(direct.data.files.trim().split(' '));
-    expect((await render(cluster)).find('ConfigMap', 'echo').data).toEqual(direct.data);
+    // The rules themselves are not copied, since they have been applied.
+    const files = direct.data.files.replace('.helmignore ', '');
+    expect(copied.sort()).toEqual(files.trim().split(' '));
+    expect((await render(cluster)).find('ConfigMap', 'echo').data).toEqual({ files });
   },
 );
 
@@ -163,7 +165,7 @@ needs({ programs: ['kustomize'] }).describe('KustomizePlugin', () => {
     const cluster = synthCluster({ plugins: { helm, kustomize } });
     expect(kustomize.map(({ name }) => cluster.unit(`kustomize-${name}`).dependsOn)).toEqual([
       ['helm-a-first', 'namespaces'],
-      ['helm-a-first', 'kustomize-one', 'namespaces'],
+      ['kustomize-one', 'namespaces'],
       ['namespaces'],
     ]);
   });
