@@ -13,6 +13,8 @@ export interface StoredTree {
   read(path: string): Uint8Array;
   /** Where it is on disk; absent for a tree in git. */
   readonly root?: string;
+  /** For a tree in git: whether the top folder of a path is the same on disk. */
+  isUnchanged?(path: string): boolean;
 }
 
 const TEXTS_KEPT = 5000;

@@ -90,6 +90,14 @@ describe('--base', () => {
     expect(limited).toMatchObject({ status: 1, stderr: full.stderr, stdout: expect.stringMatching(/^1 cluster,/) });
   });
 
+  test.each(['flux', 'rancher-fleet'] as const)('gives the diff of two whole folders, under %s', async (delivery) => {
+    const [old, dist] = [await repository(delivery), await repository(delivery)];
+    synthTo(dist, fleet('2'), { delivery, selector: delivery === 'flux' ? 'env=dev' : undefined });
+    const whole = await flotilla('diff', old, dist);
+    expect(whole.stdout).toContain('data.value "1" -> "2"');
+    expect(await flotilla('diff', dist, '--base', 'main')).toEqual(whole);
+  });
+
   test('takes every cluster when a bundle that they share has changed', async () => {
     const dist = await repository('rancher-fleet');
     synthTo(dist, fleet('2'), { delivery: 'rancher-fleet' });

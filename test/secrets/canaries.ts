@@ -170,6 +170,30 @@ export const TYPESCRIPT_ONLY: Record<string, (plant: Plant) => any> = {
     },
     modules: { monitoring: { type: 'prometheus' } },
   }),
+  'routes of alerts': (plant) => ({
+    modules: {
+      monitoring: {
+        type: 'prometheus',
+        alertmanager: {
+          routes: {
+            team: {
+              slack: { webhookUrl: plant('slack') },
+              pagerDuty: { routingKey: plant('pager') },
+              opsgenie: { apiKey: plant('opsgenie') },
+              email: {
+                to: 'a@example.com',
+                from: 'b@example.com',
+                smarthost: 'mail.example.com:587',
+                username: 'b',
+                password: plant('mail'),
+              },
+              webhook: { url: plant('hook') },
+            },
+          },
+        },
+      },
+    },
+  }),
   "Rancher Fleet's agent": (plant) => ({
     plugins: {
       rancherFleet: {
@@ -236,7 +260,13 @@ export const BUNDLES: Record<string, (plant: Plant) => Record<string, string>> =
 export const REFERENCES_ONLY = (plant: Plant): any => ({
   modules: {
     monitoring: { type: 'mimir', mimir: s3({ credentials: s3Keys(plant, 'mimir') }) },
-    logging: { type: 'loki', loki: s3({ credentials: plant('loki') }) },
+    logging: {
+      type: 'loki',
+      loki: {
+        ...s3({ credentials: plant('loki') }),
+        central: { url: 'https://logs.example.com', credentials: plant('central') },
+      },
+    },
     tracing: { type: 'tempo', tempo: s3({ credentials: plant('tempo') }) },
     dr: { type: 'on-premises', velero: s3({ credentials: plant('velero') }) },
   },

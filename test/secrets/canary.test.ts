@@ -111,7 +111,9 @@ describe('the list of secret fields', () => {
   test('has a canary in each field', () => {
     const pathsOf = (value: any, path: string[]): string[] => {
       if (typeof value !== 'object') return canariesIn(String(value)).length > 0 ? [`${path.join('.')}.`] : [];
-      return Object.entries(value).flatMap(([key, item]) => pathsOf(item, [...path, Array.isArray(value) ? '*' : key]));
+      return Object.entries(value).flatMap(([key, item]) =>
+        pathsOf(item, [...path, Array.isArray(value) || path.at(-1) === 'routes' ? '*' : key]),
+      );
     };
     const planted = [
       ...Object.values({ ...DISTRIBUTIONS, ...TYPESCRIPT_ONLY, REFERENCES_ONLY }).flatMap((props) =>

@@ -6,7 +6,7 @@ import type { ClusterTree } from '../../engines/cluster-tree';
 import { clusterFolders, readCluster } from '../../engines/read-tree';
 import { ParsedTexts, type StoredTree, TreeFiles } from '../../engines/tree-files';
 import type { Renderer } from '../renderer';
-import { diffCluster } from './cluster-diff';
+import { type ClusterDiff, diffCluster } from './cluster-diff';
 import { Grouping } from './grouping';
 import { ANY, type Change, type Destruction, type TreeDiff, type Unrendered } from './model';
 
@@ -15,6 +15,8 @@ export interface Allowance {
   readonly cluster: string;
   readonly unit: string;
 }
+
+const NO_DIFF: ClusterDiff = { changes: [], destructions: [], unrendered: [] };
 
 export interface DiffSettings {
   readonly allowances?: readonly Allowance[];
@@ -45,7 +47,13 @@ export async function diffTrees(
   const unused = new Set(allowances);
   const unrendered = new Grouping<Unrendered>();
   const limit = pLimit(availableParallelism());
-  const work = names.map((name) => limit(() => diffCluster(old.get(name)?.(), fresh.get(name)?.(), renderer)));
+  const work = names.map((name) =>
+    limit(async (): Promise<ClusterDiff> => {
+      // Only a cluster that shares no file has a top folder of its own.
+      const isSame = before.isUnchanged?.(name) && before.list(`${name}/`).includes('inventory.json');
+      return isSame ? NO_DIFF : diffCluster(old.get(name)?.(), fresh.get(name)?.(), renderer);
+    }),
+  );
   // When one cluster's files are broken, the others still use the renderer's cache.
   let done = 0;
   await Promise.allSettled(work.map((one) => one.finally(() => onProgress?.(++done, names.length))));

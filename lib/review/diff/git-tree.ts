@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { ConfigError, type Reporter } from '../../base/diagnostics';
-import { Git, mergeBase } from '../../base/git';
+import { ConfigError, type Reporter, SILENT } from '../../base/diagnostics';
+import { changedFiles, Git, mergeBase } from '../../base/git';
 import type { StoredTree } from '../../engines/tree-files';
 import { FILE_LIST } from '../../kernel/tree-files';
 
@@ -28,11 +28,16 @@ export function treeInGit(ref: string, folder: string, report: Reporter): Stored
       parent += name;
     }
   }
-  const content = git.contentsOf([...new Set(own.values())]);
+  // In a large fleet most folders are as they were, and those are read from disk.
+  const changed = root === here ? new Set(changedFiles(folder, ref, SILENT).map(topOf)) : undefined;
+  const isUnchanged = (path: string): boolean => changed?.has(topOf(path)) === false;
+  const content = git.contentsOf([...new Set([...own].flatMap(([path, id]) => (isUnchanged(path) ? [] : id)))]);
   return {
     label: `${ref}:${shown(root ?? here)}`,
     list: (path) => [...(folders.get(path) ?? [])],
+    isUnchanged,
     read(path) {
+      if (isUnchanged(path)) return readFileSync(join(folder, path));
       const bytes = content.get(own.get(path) ?? '');
       if (!bytes) throw Object.assign(new Error(`${path} is not in the commit`), { code: 'ENOENT' });
       return bytes;
@@ -69,6 +74,10 @@ function oldRoot(
     report.advise(`${missing}, so it is compared with ${shown(moved[0])}, which has gone since`);
   }
   return moved[0];
+}
+
+function topOf(path: string): string {
+  return path.split('/', 1)[0] ?? '';
 }
 
 function holdsTree(folder: string): boolean {
