@@ -1,3 +1,4 @@
+import { remembering } from './remember';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { groupOf } from '../kernel/kubernetes';
@@ -14,6 +15,11 @@ export function builtInApis(kubernetesVersion: string | undefined): string[] {
   return [...new Set(served.flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]))];
 }
 
+// In two steps, since a pattern that starts with a lookbehind is slow on megabytes of CRDs.
+const testedApis = remembering((chart: LocalChart): string[] => [
+  ...new Set(chart.templates.match(/APIVersions\.Has\s+"[^"]+"/g)?.join().match(API_TEST)),
+]);
+
 /**
  * The chart's path or, if it tests for a built-in API that the cluster lacks, that of a copy in which the test fails.
  * `helm template` says yes to every version that Kubernetes ever had, and no flag takes one away.
@@ -21,7 +27,7 @@ export function builtInApis(kubernetesVersion: string | undefined): string[] {
 export async function chartFor(chart: LocalChart, served: readonly string[], cache: ContentCache): Promise<string> {
   const isAbsent = (api: string): boolean =>
     api.split('/').length === 2 && isKubernetesGroup(groupOf({ apiVersion: api })) && !served.includes(api);
-  const absent = [...new Set(chart.templates.match(API_TEST))].filter(isAbsent);
+  const absent = testedApis(chart).filter(isAbsent);
   if (absent.length === 0) return chart.path;
   return cache.folder(['chart without', chart.digest, absent], async (folder) => {
     for (const [name, content] of chart.files) {
