@@ -1,4 +1,3 @@
-import { remembering } from './remember';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { groupOf } from '../kernel/kubernetes';
@@ -6,6 +5,7 @@ import { isKubernetesGroup, isServed, LIFETIMES, minorOf } from './api/lifecycle
 import { SCHEMAS_MINOR } from './api/schema';
 import type { LocalChart } from './chart-files';
 import type { ContentCache } from './content-cache';
+import { remembering } from './remember';
 
 const API_TEST = /(?<=APIVersions\.Has\s+")[^"]+(?=")/g;
 
@@ -17,7 +17,12 @@ export function builtInApis(kubernetesVersion: string | undefined): string[] {
 
 // In two steps, since a pattern that starts with a lookbehind is slow on megabytes of CRDs.
 const testedApis = remembering((chart: LocalChart): string[] => [
-  ...new Set(chart.templates.match(/APIVersions\.Has\s+"[^"]+"/g)?.join().match(API_TEST)),
+  ...new Set(
+    chart.templates
+      .match(/APIVersions\.Has\s+"[^"]+"/g)
+      ?.join()
+      .match(API_TEST),
+  ),
 ]);
 
 /**

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { Release, Unit } from '../../lib';
@@ -58,7 +59,9 @@ describe('awkward strings and nulls come back unchanged', () => {
           const byKind = Object.fromEntries(JSON.parse(String(output)).items.map((item) => [item.kind, item]));
           return { data: byKind.ConfigMap.data, values: byKind.HelmRelease.spec.values };
         };
-        const expected = { data, values: { ...values, removed: null } };
+        // A local chart's release also has a null for the line with which the chart's digest is stamped into it.
+        const [stamp = ''] = /flotilla-chart-\w+/.exec(readFileSync(join(unit, 'manifests.yaml'), 'utf8')) ?? [];
+        const expected = { data, values: { ...values, removed: null, [stamp]: null } };
         expect(stored(join(unit, 'manifests.yaml'))).toEqual(expected);
         expect(stored('-', execFileSync('kustomize', ['build', unit]))).toEqual(expected);
       }),
