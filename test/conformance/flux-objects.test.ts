@@ -28,7 +28,7 @@ function everyForm(spec = {}) {
 needs({ data: true, programs: [...API_SERVER, 'helm'] }).describe('Flux objects', () => {
   test.each([
     ['the newest CRDs', '', []],
-    ['the CRDs of Flux 2.3, but for deletionPolicy', FLUX_FLOOR, [expect.stringContaining('disableTakeOwnership')]],
+    ['the CRDs of Flux 2.3, but for two fields of 2.6', FLUX_FLOOR, [expect.stringContaining('disableTakeOwnership')]],
   ])('pass %s', (_, folder, objections) =>
     withApiServer(async (server) => {
       const cluster = everyForm();

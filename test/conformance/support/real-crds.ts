@@ -4,11 +4,17 @@ import { definedApi, isCrd } from '../../../lib/kernel/kubernetes';
 import { dataPath } from './needs';
 import { renderer } from './render';
 
-/** The oldest CRDs at hand. `realCrd` adds the one later field that every tree needs, `deletionPolicy` of Flux 2.5. */
+/** The oldest CRDs at hand. `realCrd` adds `LATER_FIELDS` to them. */
 export const FLUX_FLOOR = 'flux-2.3-floor';
 
 /** Folders of the data that hold an older release of CRDs which another folder has too. */
 const OLDER = /^(flux-2\.3-floor|prometheus-operator-bitnami-.*|velero-1\..*)$/;
+
+/** Why the oldest Flux that we support is 2.6: the first came in 2.5, and the second in 2.6. */
+const LATER_FIELDS: Record<string, object> = {
+  Kustomization: { deletionPolicy: { type: 'string' } },
+  GitRepository: { sparseCheckout: { type: 'array', items: { type: 'string' } } },
+};
 
 let files: { folder: string; path: string; text: string }[] | undefined;
 
@@ -37,10 +43,10 @@ export async function realCrd(api: string, versions: readonly string[] = []): Pr
   const found = await realCrds(api);
   const matches = (folder: string) => versions.some((version) => folder.endsWith(version.replace(/^v/, '')));
   const { folder, crd } = found.find((one) => matches(one.folder)) ?? found[0] ?? {};
-  if (folder !== FLUX_FLOOR || crd.spec.names.kind !== 'Kustomization') return crd;
+  if (folder !== FLUX_FLOOR) return crd;
   const raised = structuredClone(crd);
   for (const { schema } of raised.spec.versions) {
-    schema.openAPIV3Schema.properties.spec.properties.deletionPolicy = { type: 'string' };
+    Object.assign(schema.openAPIV3Schema.properties.spec.properties, LATER_FIELDS[crd.spec.names.kind]);
   }
   return raised;
 }
