@@ -1,8 +1,10 @@
-import { type ChartFacts, parseImage, type RepositoryChart } from '../addon';
+import { type ChartFacts, parseImage, type RepositoryChart, type StringMap } from '../addon';
 import generated from './chart-records.json';
 
 /** What `npm run charts:record` saw a chart render with our values. */
 export interface ChartRecord {
+  /** By Service and port name, as `<Service's port>:<pods' port>`. The second is absent where an operator makes the pods. */
+  readonly ports?: Readonly<Record<string, StringMap>>;
   /** The groups of its CRDs. */
   readonly provides?: readonly string[];
   /** The CRDs that are templates. */
@@ -29,6 +31,28 @@ export function recorded(chart: RepositoryChart, facts: ChartFacts = {}): ChartF
     return tag === undefined && tags[repository] ? { ...one, image: `${repository}:${tags[repository]}` } : one;
   });
   return { provides, templatesCrds: templatedCrds && true, renders, ...facts, images };
+}
+
+/** A new chart has to be synthesized once before it can be recorded. */
+const NOT_YET_RECORDED = '80:80';
+
+function portOf(side: 0 | 1, chart: RepositoryChart, service: string, name: string | undefined): number {
+  const ports = recordOf(chart).ports?.[service] ?? {};
+  const pair = chart.name in RECORDS ? ports[name ?? Object.keys(ports)[0] ?? ''] : NOT_YET_RECORDED;
+  const port = pair?.split(':')[side];
+  if (!port)
+    throw new Error(`the record of chart ${chart.name} has no port ${name ?? 'at all'} for Service ${service}`);
+  return Number(port);
+}
+
+/** The port at which a chart's Service is called: the one of that name, or its first. */
+export function servicePort(chart: RepositoryChart, service: string, name?: string): number {
+  return portOf(0, chart, service, name);
+}
+
+/** The pods' port behind that one, which is what a network policy names. */
+export function podPort(chart: RepositoryChart, service: string, name?: string): number {
+  return portOf(1, chart, service, name);
 }
 
 /** The recorded objects of a chart whose CRDs users' patches are to reach too. */

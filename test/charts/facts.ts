@@ -4,6 +4,14 @@ import { parseImage } from '../../lib/kernel/images';
 const distinct = (items: any[]) => [...new Set(items)].sort();
 const unlessEmpty = <T extends object>(value: T) => (Object.keys(value).length > 0 ? value : undefined);
 
+const portsByName = (ports: any[]) =>
+  Object.fromEntries(
+    ports.map(({ name = '', port, targetPort }) => [
+      name,
+      typeof targetPort === 'number' ? `${port}:${targetPort}` : `${port}`,
+    ]),
+  );
+
 function factsOf(objects: any[]) {
   const crds = objects.filter(({ kind }) => kind === 'CustomResourceDefinition');
   const templates = objects.filter((one) => one.step === undefined && !crds.includes(one));
@@ -15,7 +23,9 @@ function factsOf(objects: any[]) {
     );
   });
   const images = distinct(objects.flatMap((one) => one.images ?? [])).map(parseImage);
+  const services = templates.filter(({ ports }) => ports);
   return {
+    ports: unlessEmpty(Object.fromEntries(services.map(({ name, ports }) => [name, portsByName(ports)]))),
     provides: unlessEmpty(distinct(crds.map(({ defines }) => defines.split('/')[0]))),
     templatedCrds: unlessEmpty(distinct(crds.filter(({ step }) => step === undefined).map(({ name }) => name))),
     renders: distinct(renders).length === 1 ? JSON.parse(renders[0]!) : undefined,

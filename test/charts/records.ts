@@ -41,7 +41,17 @@ async function render(cluster: SynthesizedCluster, options: Partial<RendererOpti
   }
 }
 
-function recordOf({ object, step }: Installed) {
+/** The number behind a Service's `targetPort`. A name stays unknown where an operator makes the pods. */
+function podPortOf({ spec: { selector = {} } }: any, { port, targetPort = port }: any, objects: readonly any[]) {
+  if (typeof targetPort === 'number') return targetPort;
+  return objects
+    .flatMap(({ object }) => object.spec?.template ?? [])
+    .filter(({ metadata }) => Object.entries(selector).every(([key, value]) => metadata?.labels?.[key] === value))
+    .flatMap(({ spec }) => spec.containers.flatMap(({ ports }) => ports ?? []))
+    .find(({ name }) => name === targetPort)?.containerPort;
+}
+
+function recordOf({ object, step }: Installed, beside: readonly Installed[]) {
   const { apiVersion, kind, metadata, spec } = object as any;
   const [pod]: any[] = podSpecsOf(object);
   const images = [...new Set(imageReferencesOf(object).map(({ image }) => image))].sort();
@@ -54,7 +64,13 @@ function recordOf({ object, step }: Installed) {
     defines: isCrd(object) ? definedApi(object) : kind === 'APIService' ? spec.group : undefined,
     headless: (kind === 'Service' && spec.clusterIP === 'None') || undefined,
     ports:
-      kind === 'Service' ? spec.ports?.map(({ name, port, targetPort }) => ({ name, port, targetPort })) : undefined,
+      kind === 'Service'
+        ? spec.ports?.map((one) => ({
+            name: one.name,
+            port: one.port,
+            targetPort: podPortOf(object, one, beside) ?? one.targetPort,
+          }))
+        : undefined,
     containers: pod && [...pod.containers, ...(pod.initContainers ?? [])].map(({ name }) => name),
     images: images.length > 0 ? images : undefined,
   };
@@ -79,7 +95,7 @@ export async function recordCharts(options: Partial<RendererOptions>): Promise<R
     for (const release of (await render(referenceCluster(cluster), options)).releases) {
       if (release.outcome.type !== 'rendered') throw new Error(`${release.name}: ${release.outcome.reason}`);
       const lines = release.objects.map(
-        (one) => `${JSON.stringify({ of: `${cluster}/${release.name}`, ...recordOf(one) })}\n`,
+        (one) => `${JSON.stringify({ of: `${cluster}/${release.name}`, ...recordOf(one, release.objects) })}\n`,
       );
       files[fileOf(release.source)] = (files[fileOf(release.source)] ?? '') + lines.sort().join('');
     }

@@ -1,6 +1,6 @@
 import { instance, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
 import { MONITORING_NAMESPACE, PROMETHEUS_COMMUNITY } from '../kube-prometheus-stack/chart';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const BLACKBOX = 'blackbox-exporter';
 export const BLACKBOX_CHART: RepositoryChart = {
@@ -16,7 +16,7 @@ export const BLACKBOX_FACTS = recorded(BLACKBOX_CHART, {
 });
 
 export function blackboxTraffic(): Traffic[] {
-  const listens = [{ ...scrapedOn(9115), services: [BLACKBOX] }];
+  const listens = [{ ...scrapedOn(podPort(BLACKBOX_CHART, BLACKBOX)), services: [BLACKBOX] }];
   return [
     { name: BLACKBOX, namespace: MONITORING_NAMESPACE, labels: instance(BLACKBOX), listens, reaches: 'anywhere' },
   ];

@@ -1,5 +1,5 @@
 import { component, instance, openOn, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
-import { objectsAndCrds, recorded } from '../recorded';
+import { objectsAndCrds, podPort, recorded } from '../recorded';
 
 export const CERT_MANAGER_NAMESPACE = 'cert-manager';
 
@@ -24,9 +24,20 @@ export const CERT_MANAGER_FACTS = recorded(CERT_MANAGER_CHART, {
 export function certManagerTraffic(): Traffic[] {
   const [name, namespace] = ['cert-manager', CERT_MANAGER_NAMESPACE];
   return [
-    { name, namespace, labels: instance(name), listens: [scrapedOn(9402)], reaches: 'api-server' },
+    {
+      name,
+      namespace,
+      labels: instance(name),
+      listens: [scrapedOn(podPort(CERT_MANAGER_CHART, name))],
+      reaches: 'api-server',
+    },
     // It calls issuers, DNS providers, and each host whose challenge it checks first.
     { name: `${name}-controller`, namespace, labels: component(name, 'controller'), reaches: 'anywhere' },
-    { name: `${name}-webhook`, namespace, labels: component(name, 'webhook'), listens: [openOn(10250)] },
+    {
+      name: `${name}-webhook`,
+      namespace,
+      labels: component(name, 'webhook'),
+      listens: [openOn(podPort(CERT_MANAGER_CHART, `${name}-webhook`))],
+    },
   ];
 }

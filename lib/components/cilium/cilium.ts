@@ -11,7 +11,7 @@ import {
   Unit,
   WebEndpoint,
 } from '../../addon';
-import { withoutDashboards } from '../recorded';
+import { servicePort, withoutDashboards } from '../recorded';
 import { CILIUM_CHART, CILIUM_FACTS, CILIUM_NAMESPACE, FACTS_WITHOUT_HUBBLE } from './chart';
 import { addCiliumMonitors, ciliumDashboardValues, withMetricsOnLoopback } from './monitors';
 import { CILIUM_SIZING, HUBBLE_SIZING } from './sizing';
@@ -49,7 +49,7 @@ export class Cilium extends Construct {
       new WebEndpoint(this, 'hubble', {
         namespace,
         service: 'hubble-ui',
-        port: 80,
+        port: servicePort(CILIUM_CHART, 'hubble-ui'),
         override: options.ingress,
         title: 'Hubble',
         policyKey: 'hubbleUi',

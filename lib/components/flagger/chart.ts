@@ -1,5 +1,5 @@
 import { type ChartFacts, type JsonObject, named, type RepositoryChart, type Traffic } from '../../addon';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const FLAGGER_CHART: RepositoryChart = {
   repository: 'oci://ghcr.io/fluxcd/charts',
@@ -62,7 +62,7 @@ export function flaggerTraffic(
   const server = 'flagger-prometheus';
   return [
     { ...part('flagger', 'flagger', 8080, ['prometheus', server]), config: values },
-    ...(prometheus ? [part(server, server, 9090, ['flagger', server])] : []),
+    ...(prometheus ? [part(server, server, podPort(FLAGGER_CHART, server), ['flagger', server])] : []),
   ];
 }
 
@@ -72,7 +72,7 @@ export function loadTesterTraffic(namespace: string): Traffic {
     name: LOAD_TESTER,
     namespace,
     labels: named('loadtester'),
-    listens: [{ port: 8080, services: [LOAD_TESTER] }],
+    listens: [{ port: podPort(LOAD_TESTER_CHART, LOAD_TESTER), services: [LOAD_TESTER] }],
     reaches: 'anywhere',
     leavesNamespaceOpen: true,
   };

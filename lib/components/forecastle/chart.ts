@@ -1,5 +1,5 @@
 import type { RepositoryChart, Traffic } from '../../addon';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const FORECASTLE_NAMESPACE = 'forecastle';
 
@@ -24,6 +24,6 @@ export const FORECASTLE_FACTS = recorded(FORECASTLE_CHART, {
 });
 
 export function forecastleTraffic(): Traffic[] {
-  const listens = [{ port: 3000, services: [name] }];
+  const listens = [{ port: podPort(FORECASTLE_CHART, name), services: [name] }];
   return [{ name, namespace: FORECASTLE_NAMESPACE, labels: { app: name }, listens, reaches: 'api-server' }];
 }

@@ -9,6 +9,7 @@ import {
   Unit,
   WebEndpoint,
 } from '../../addon';
+import { servicePort } from '../recorded';
 import { FORECASTLE_CHART, FORECASTLE_FACTS, FORECASTLE_NAMESPACE, forecastleTraffic } from './chart';
 import { FORECASTLE_SIZING } from './sizing';
 
@@ -36,7 +37,7 @@ export class Forecastle extends Construct {
     new WebEndpoint(this, 'directory', {
       namespace,
       service: 'forecastle',
-      port: 80,
+      port: servicePort(FORECASTLE_CHART, 'forecastle'),
       ingressName: 'forecastle',
       override: ingress,
       policyKey: 'ingressForecastle',

@@ -1,6 +1,6 @@
 import { instance, type RepositoryChart, type Traffic } from '../../addon';
 import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const POLICY_MANAGER = 'gatekeeper-policy-manager';
 
@@ -17,6 +17,6 @@ export const POLICY_MANAGER_FACTS = recorded(POLICY_MANAGER_CHART, {
 
 export function policyManagerTraffic(): Traffic[] {
   const name = POLICY_MANAGER;
-  const listens = [{ port: 8080, services: [name] }];
+  const listens = [{ port: podPort(POLICY_MANAGER_CHART, name), services: [name] }];
   return [{ name, namespace: GATEKEEPER_NAMESPACE, labels: instance(name), listens, reaches: 'api-server' }];
 }

@@ -10,6 +10,7 @@ import {
   WebEndpoint,
 } from '../../addon';
 import { GATEKEEPER_NAMESPACE } from '../gatekeeper/chart';
+import { servicePort } from '../recorded';
 import { POLICY_MANAGER, POLICY_MANAGER_CHART, POLICY_MANAGER_FACTS, policyManagerTraffic } from './chart';
 import { POLICY_MANAGER_SIZING } from './sizing';
 
@@ -36,7 +37,7 @@ export class GatekeeperPolicyManager extends Construct {
     new WebEndpoint(this, 'gpm', {
       namespace,
       service: POLICY_MANAGER,
-      port: 80,
+      port: servicePort(POLICY_MANAGER_CHART, POLICY_MANAGER),
       override: ingress,
       title: 'Gatekeeper Policy Manager',
       policyKey: 'gatekeeperPolicyManager',

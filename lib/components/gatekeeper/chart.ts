@@ -1,5 +1,5 @@
 import { openOn, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const GATEKEEPER_NAMESPACE = 'gatekeeper-system';
 
@@ -30,7 +30,7 @@ export function gatekeeperTraffic(): Traffic[] {
       name: 'gatekeeper',
       namespace: GATEKEEPER_NAMESPACE,
       labels: { 'gatekeeper.sh/system': 'yes' },
-      listens: [openOn(8443, webhook), scrapedOn(8888)],
+      listens: [openOn(podPort(GATEKEEPER_CHART, webhook), webhook), scrapedOn(8888)],
       reaches: 'api-server',
       // A hook waits for it to answer.
       calls: [`https://${webhook}`],

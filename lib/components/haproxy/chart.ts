@@ -10,7 +10,7 @@ import {
   valueAt,
   withRole,
 } from '../../addon';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const HAPROXY_NAMESPACE = 'ingress-haproxy';
 
@@ -57,7 +57,11 @@ export function haproxyTraffic(role: ControllerRole, values: JsonObject | undefi
       name,
       namespace: HAPROXY_NAMESPACE,
       labels: instance(name),
-      listens: [openOn(8080, name), openOn(8443, name), scrapedOn(1024), scrapedOn(6060)],
+      listens: [
+        ...['http', 'https'].map((port) => openOn(podPort(HAPROXY_CHART, name, port), name)),
+        scrapedOn(1024),
+        scrapedOn(6060),
+      ],
       reaches: 'anywhere',
       ingressClass: haproxyClass(role),
       onHost: ['daemonset', 'deployment'].some((kind) => valueAt(values, 'controller', kind, 'useHostNetwork')),

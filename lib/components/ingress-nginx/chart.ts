@@ -12,7 +12,7 @@ import {
   valueAt,
   withRole,
 } from '../../addon';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const NGINX_NAMESPACE = 'ingress-nginx';
 
@@ -86,10 +86,14 @@ export function nginxTraffic(role: ControllerRole, values: JsonObject | undefine
       namespace: NGINX_NAMESPACE,
       labels: instance(name),
       listens: [
-        openOn(80, service),
-        openOn(443, service),
-        openOn(8443),
-        { port: 10254, services: [`${service}-metrics`], from: ['prometheus', 'flagger-prometheus'] },
+        openOn(podPort(NGINX_CHART, service, 'http'), service),
+        openOn(podPort(NGINX_CHART, service, 'https'), service),
+        openOn(podPort(NGINX_CHART, `${service}-admission`)),
+        {
+          port: podPort(NGINX_CHART, `${service}-metrics`),
+          services: [`${service}-metrics`],
+          from: ['prometheus', 'flagger-prometheus'],
+        },
       ],
       reaches: 'anywhere',
       ingressClass: nginxClass(role),

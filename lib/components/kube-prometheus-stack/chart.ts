@@ -1,5 +1,5 @@
 import type { Alias, ChartFacts, ChartImage, RepositoryChart } from '../../addon';
-import { recorded } from '../recorded';
+import { recorded, servicePort } from '../recorded';
 
 export const MONITORING_NAMESPACE = 'monitoring';
 export const PROMETHEUS_COMMUNITY = 'https://prometheus-community.github.io/helm-charts';
@@ -15,8 +15,9 @@ export const CRDS_CHART: RepositoryChart = {
 /** The names of the custom resources, and of their Services. */
 export const PROMETHEUS = `${STACK}-prometheus`;
 export const ALERTMANAGER = `${STACK}-alertmanager`;
-export const PROMETHEUS_PORT = 9090;
-export const ALERTMANAGER_PORT = 9093;
+export const PROMETHEUS_PORT = servicePort(STACK_CHART, PROMETHEUS);
+export const ALERTMANAGER_PORT = servicePort(STACK_CHART, ALERTMANAGER);
+/** Our choice, which is KFD's. */
 export const GRAFANA_PORT = 3000;
 export const PROMETHEUS_HOST = `${PROMETHEUS}.${MONITORING_NAMESPACE}.svc`;
 

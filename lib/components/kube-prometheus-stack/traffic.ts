@@ -1,4 +1,5 @@
 import { instance, type JsonObject, named, openOn, scrapedOn, type Traffic } from '../../addon';
+import { podPort, servicePort } from '../recorded';
 import {
   ALERTMANAGER,
   ALERTMANAGER_PORT,
@@ -7,12 +8,13 @@ import {
   PROMETHEUS,
   PROMETHEUS_PORT,
   STACK,
+  STACK_CHART,
 } from './chart';
 
 const namespace = MONITORING_NAMESPACE;
 
 /** The sidecar that the operator adds to the pods that it makes. */
-const RELOADER = scrapedOn(8080);
+const RELOADER = scrapedOn(servicePort(STACK_CHART, PROMETHEUS, 'reloader-web'));
 
 const ofStack = (name: string): Traffic['labels'] => ({ ...instance(STACK), ...named(name) });
 
@@ -32,18 +34,23 @@ export function collectorTraffic(remoteWrite: readonly JsonObject[]): Traffic[] 
       namespace,
       // Its hooks have these labels too.
       labels: ofStack(`${STACK}-prometheus-operator`),
-      listens: [openOn(10250)],
+      listens: [openOn(podPort(STACK_CHART, 'prometheus-operator'))],
       reaches: 'api-server',
     },
     {
       name: 'kube-state-metrics',
       namespace,
       labels: ofStack('kube-state-metrics'),
-      listens: [{ ...scrapedOn(8080), services: ['kube-state-metrics'] }],
+      listens: [{ ...scrapedOn(podPort(STACK_CHART, 'kube-state-metrics')), services: ['kube-state-metrics'] }],
       reaches: 'api-server',
     },
     // Whether NetworkPolicies apply to a pod on the host network depends on the CNI.
-    { name: 'node-exporter', namespace, labels: ofStack('prometheus-node-exporter'), listens: [scrapedOn(9100)] },
+    {
+      name: 'node-exporter',
+      namespace,
+      labels: ofStack('prometheus-node-exporter'),
+      listens: [scrapedOn(podPort(STACK_CHART, 'node-exporter'))],
+    },
   ];
 }
 

@@ -1,5 +1,5 @@
 import { openOn, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const KYVERNO_NAMESPACE = 'kyverno';
 
@@ -33,12 +33,18 @@ export function kyvernoTraffic(): Traffic[] {
   const namespace = KYVERNO_NAMESPACE;
   return [
     // The whole namespace, since the chart gives its hooks no label.
-    { name: 'kyverno', namespace, labels: {}, listens: [scrapedOn(8000)], reaches: 'api-server' },
+    {
+      name: 'kyverno',
+      namespace,
+      labels: {},
+      listens: [scrapedOn(podPort(KYVERNO_CHART, 'kyverno-svc-metrics'))],
+      reaches: 'api-server',
+    },
     ...['admission-controller', 'cleanup-controller'].map((part) => ({
       name: `kyverno-${part}`,
       namespace,
       labels: { 'app.kubernetes.io/component': part },
-      listens: [openOn(9443)],
+      listens: [openOn(podPort(KYVERNO_CHART, 'kyverno-svc'))],
     })),
   ];
 }

@@ -1,6 +1,7 @@
 import { instance, type JsonObject, named, scrapedOn, type Traffic } from '../../addon';
+import { podPort } from '../recorded';
 import { LOGGING } from './agents';
-import { LOGGING_NAMESPACE, OPERATOR } from './chart';
+import { LOGGING_NAMESPACE, OPERATOR, OPERATOR_CHART } from './chart';
 
 const namespace = LOGGING_NAMESPACE;
 const FLUENTD = `${LOGGING}-fluentd`;
@@ -9,7 +10,13 @@ const FORWARD_PORT = 24240;
 /** The host tailers only read files. */
 export function loggingTraffic(outputs: readonly JsonObject[]): Traffic[] {
   return [
-    { name: OPERATOR, namespace, labels: instance(OPERATOR), listens: [scrapedOn(8080)], reaches: 'api-server' },
+    {
+      name: OPERATOR,
+      namespace,
+      labels: instance(OPERATOR),
+      listens: [scrapedOn(podPort(OPERATOR_CHART, OPERATOR))],
+      reaches: 'api-server',
+    },
     {
       name: 'fluentd',
       namespace,

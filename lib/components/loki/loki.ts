@@ -59,7 +59,7 @@ export class Loki extends Construct {
       overrides: props.overrides,
       guarded: deletesLogs(props.retentionTime) ? GUARDED : { ...GUARDED, ...KEEPS_LOGS },
     });
-    allowTraffic(this, () => storeTraffic({ release: LOKI, namespace, metricsPort: 3100, bucket: props.bucket }));
+    allowTraffic(this, () => storeTraffic({ release: LOKI, namespace, chart: LOKI_CHART, bucket: props.bucket }));
     addLokiMonitors(this);
   }
 }

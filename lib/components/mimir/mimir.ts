@@ -71,7 +71,7 @@ export class Mimir extends Construct {
       overrides: props.overrides,
       guarded: GUARDED,
     });
-    allowTraffic(this, () => storeTraffic({ release: MIMIR, namespace, metricsPort: 8080, bucket: props.bucket }));
+    allowTraffic(this, () => storeTraffic({ release: MIMIR, namespace, chart: MIMIR_CHART, bucket: props.bucket }));
     addMimirMonitors(this);
   }
 }

@@ -1,12 +1,13 @@
 import { type ChartFacts, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
+import { servicePort } from '../recorded';
 
 export const MINIO_CHART: RepositoryChart = { repository: 'https://charts.min.io', name: 'minio', version: '5.4.0' };
 
 export const MINIO_IMAGE = 'docker.io/pgsty/minio:RELEASE.2026-08-04T00-00-00Z';
 export const MINIO_CLIENT_IMAGE = 'docker.io/pgsty/mc:RELEASE.2026-09-16T00-00-00Z';
 
-export const MINIO_PORT = 9000;
-export const MINIO_CONSOLE_PORT = 9001;
+export const MINIO_PORT = servicePort(MINIO_CHART, 'minio');
+export const MINIO_CONSOLE_PORT = servicePort(MINIO_CHART, 'minio-console');
 
 /** Three pods with two volumes each, which survive the loss of a pod; or one pod with one volume. */
 export type MinioMode = 'distributed' | 'standalone';

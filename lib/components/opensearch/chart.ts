@@ -1,6 +1,6 @@
 import { instance, named, type RepositoryChart, type Traffic } from '../../addon';
 import { LOGGING_NAMESPACE } from '../logging-operator/chart';
-import { recorded } from '../recorded';
+import { recorded, servicePort } from '../recorded';
 
 const REPOSITORY = 'https://opensearch-project.github.io/helm-charts';
 const VERSION = '3.8.0';
@@ -14,9 +14,9 @@ export const DASHBOARDS_CHART: RepositoryChart = { repository: REPOSITORY, name:
 /** The chart's name for the StatefulSet and its Service, whatever the release is called. */
 const NODES = 'opensearch-cluster-master';
 export const OPENSEARCH_HOST = `${NODES}.${LOGGING_NAMESPACE}.svc`;
-export const OPENSEARCH_PORT = 9200;
+export const OPENSEARCH_PORT = servicePort(OPENSEARCH_CHART, NODES, 'http');
 export const OPENSEARCH_URL = `http://${OPENSEARCH_HOST}:${OPENSEARCH_PORT}`;
-export const DASHBOARDS_PORT = 5601;
+export const DASHBOARDS_PORT = servicePort(DASHBOARDS_CHART, DASHBOARDS, 'http');
 export const DASHBOARDS_URL = `http://${DASHBOARDS}.${LOGGING_NAMESPACE}.svc:${DASHBOARDS_PORT}`;
 
 export const OPENSEARCH_IMAGE = `docker.io/opensearchproject/opensearch:${VERSION}`;

@@ -1,6 +1,6 @@
 import { type ChartFacts, instance, openOn, type RepositoryChart, type Traffic } from '../../addon';
 import { MONITORING_NAMESPACE, PROMETHEUS_COMMUNITY, PROMETHEUS_HOST } from '../kube-prometheus-stack/chart';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const ADAPTER = 'prometheus-adapter';
 export const ADAPTER_CHART: RepositoryChart = { repository: PROMETHEUS_COMMUNITY, name: ADAPTER, version: '5.3.0' };
@@ -49,7 +49,7 @@ export function adapterTraffic(): Traffic[] {
       name: ADAPTER,
       namespace: MONITORING_NAMESPACE,
       labels: instance(ADAPTER),
-      listens: [openOn(6443)],
+      listens: [openOn(podPort(ADAPTER_CHART, ADAPTER))],
       reaches: 'api-server',
       calls: [`http://${PROMETHEUS_HOST}`],
     },

@@ -1,7 +1,7 @@
-import { component, openOn, type RepositoryChart, type Traffic } from '../../addon';
+import { component, type Listener, openOn, type RepositoryChart, type Traffic } from '../../addon';
 import type { Bucket } from '../object-storage/bucket';
 import { storeTraffic } from '../object-storage/store-traffic';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const TRACING_NAMESPACE = 'tracing';
 
@@ -33,15 +33,31 @@ export const TEMPO_FACTS = recorded(TEMPO_CHART, {
   pullSecretValues: (name) => ({ global: { image: { pullSecrets: [name] } } }),
 });
 
+const TCP_RECEIVERS = [
+  'grpc-distributor-otlp',
+  'distributor-otlp-http',
+  'distributor-zipkin',
+  'grpc-distributor-jaeger',
+  'distributor-jaeger-thrift-http',
+];
+const UDP_RECEIVERS = ['distributor-jaeger-thrift-compact', 'distributor-jaeger-thrift-binary'];
+
 /** Traces come from anywhere: agents often run on the host's network. */
 export function tempoTraffic(bucket: Bucket): Traffic[] {
   const [name, namespace] = [`${TEMPO}-distributor`, TRACING_NAMESPACE];
+  const receiver = (port: string): Listener => openOn(podPort(TEMPO_CHART, name, port), name);
   const receivers = [
-    ...[4317, 4318, 9411, 14250, 14268].map((port) => openOn(port, name)),
-    ...[6831, 6832].map((port) => ({ ...openOn(port, name), protocol: 'UDP' as const })),
+    ...TCP_RECEIVERS.map(receiver),
+    ...UDP_RECEIVERS.map((port) => ({ ...receiver(port), protocol: 'UDP' as const })),
   ];
   return [
-    ...storeTraffic({ release: TEMPO, namespace, metricsPort: 3200, bucket, gatewayListens: [openOn(4317)] }),
+    ...storeTraffic({
+      release: TEMPO,
+      namespace,
+      chart: TEMPO_CHART,
+      bucket,
+      gatewayListens: [openOn(podPort(TEMPO_CHART, `${TEMPO}-gateway`, 'grpc-otlp'))],
+    }),
     { name, namespace, labels: component(TEMPO, 'distributor'), listens: receivers },
   ];
 }

@@ -1,6 +1,6 @@
 import { instance, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
-import { recorded } from '../recorded';
+import { podPort, recorded } from '../recorded';
 
 export const X509 = 'x509-certificate-exporter';
 export const X509_CHART: RepositoryChart = { repository: 'oci://quay.io/enix/charts', name: X509, version: '4.2.0' };
@@ -12,6 +12,6 @@ export const X509_FACTS = recorded(X509_CHART, {
 });
 
 export function x509Traffic(): Traffic[] {
-  const listens = [scrapedOn(9793)];
+  const listens = [scrapedOn(podPort(X509_CHART, X509))];
   return [{ name: X509, namespace: MONITORING_NAMESPACE, labels: instance(X509), listens, reaches: 'api-server' }];
 }
