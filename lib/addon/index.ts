@@ -45,7 +45,6 @@ export type {
   RepositoryChart,
 } from '../kernel/helm/chart-facts';
 export { isArchiveUrl, LONGEST_RELEASE_NAME } from '../kernel/helm/names';
-export { CHART_OUTPUT, isRemoteResource, type OwnKustomization } from '../kernel/helm/own-kustomization';
 export { mergePatch, OPTIONAL_PATCH, patching, podPatch } from '../kernel/helm/post-renderers';
 export { majorOf, Release, type ReleaseProps } from '../kernel/helm/release';
 export { chartVersionOf } from '../kernel/helm/versions';

@@ -4,7 +4,8 @@ import { afterFleet } from './advice';
 import type { ResolvedOptions } from './merge-options';
 
 const OCI = /^(oci:\/\/[^@]+)\/([^/:@]+)(?::([^/@]+))?\/?$/;
-const GIT = /^(git::|git@|ssh:\/\/|(github\.com|gitlab\.com|bitbucket\.org)\/)|\.git(\/\/|\?|$)/;
+const DIGEST = /^(oci:\/\/[^@]+)\/([^/@]+@sha256:[\da-f]{64})$/;
+const GIT = /^((git|ssh)(::|:\/\/)|git@|(github\.com|gitlab\.com|bitbucket\.org)\/)|\.git(\/\/|\?|$)/;
 /** The rules of `git check-ref-format`. */
 const NO_REF = /[\s~^:?*[\\]|\.\.|@\{|^[-/]|(^|\/)\.|[/.]$|\.lock(\/|$)|^@$/;
 
@@ -34,6 +35,8 @@ export function remoteChart(
     }
     return { repository: registry, name, version: tag ?? (version || undefined) };
   }
+  const [, repository, pinned = ''] = DIGEST.exec(address) ?? [];
+  if (repository && byFleet) return { repository, name: pinned, version: version || undefined };
   if (address.startsWith('oci://')) {
     report.error('must be written as oci://<host>/<chart>', 'Flux takes a version there, and no digest');
   } else if (repo && !/^https?:\/\//.test(repo)) {
@@ -57,13 +60,13 @@ export function remoteChart(
 }
 
 function gitChart(address: string, byFleet: boolean, report: Reporter): GitChart | ChartDownload | undefined {
-  const [, location = '', query] = /^(?:git::)?([^?]*)(?:\?(.*))?$/s.exec(address) ?? [];
+  const [, location = '', query] = /^(?:git::|ssh::)?([^?]*)(?:\?(.*))?$/s.exec(address) ?? [];
   const full = location
     .replace(/^([\w.-]+@[\w.-]+):/, 'ssh://$1/')
     .replace(/^([\w.-]+\/[^/]+\/[^/]+?)(?:\.git)?(\/|$)\/?/, (_, repository) => `https://${repository}.git//`);
-  const [, gitUrl, path] = /^((?:https?|ssh):\/\/.+?)(?:\/\/(.*))?$/.exec(full) ?? [];
+  const [, gitUrl, path] = /^((?:https?|ssh|git):\/\/.+?)(?:\/\/(.*))?$/.exec(full) ?? [];
   const ref = new URLSearchParams(query).get('ref');
-  if (!gitUrl) {
+  if (!gitUrl || (gitUrl.startsWith('git:') && !byFleet)) {
     report.error('must be a git address over https or ssh');
   } else if (ref?.includes('//')) {
     const [name, folder] = ref.split('//');

@@ -1,5 +1,4 @@
 import {
-  CHART_OUTPUT,
   type JsonObject,
   type KubernetesObject,
   listAt,
@@ -13,6 +12,7 @@ import {
 import { reportingPatchErrors } from '../patches/patch-error';
 import { literally, targetMatcher } from '../patches/target';
 import { withoutNameHashes } from '../patches/user-secrets';
+import { CHART_OUTPUT } from '../rancher/own-kustomization';
 import type { Kustomization } from './kustomization';
 import { type Changes, changesOf, type Patch } from './kustomize-changes';
 

@@ -57,6 +57,7 @@ export function install(
   if (!chart && isEmpty(job)) report.warn(`bundle ${name} installs nothing`, 'add manifests or a chart, or remove it');
   if (!engine) checkOutsideFleetApp(scope, job, shape, objects);
 
+  const { values = {}, leftToFleet } = chart ? valuesOf(job, cluster) : {};
   const labels = labelsOf(name, config, cluster);
   const shared: UserObjectsOptions = {
     keep: keepResources,
@@ -65,7 +66,7 @@ export function install(
     commitSecrets: config.commitSecrets,
     kustomization: byFlux ? kustomizationSpec(job, shape) : undefined,
     metadata: { labels: config.labels, annotations: config.annotations },
-    fleetYaml: byFlux ? undefined : nativeOptions(job, shape.paused),
+    fleetYaml: byFlux ? undefined : deepMerge(nativeOptions(job, shape.paused), { helm: leftToFleet }),
     sources: objects.some(({ sops }) => sops) ? manifestPaths(job.folder) : [],
     existingNamespace: maker === 'tree' ? undefined : resolved.namespace,
   };
@@ -95,7 +96,7 @@ export function install(
   if (!chart) return;
   addRelease(units[0], job, {
     chart,
-    values: valuesOf(job, cluster),
+    values,
     postRenderers: content.postRenderers,
     createNamespace: maker === 'tree',
     fluxSpec: byFlux ? releaseSpec(job, shape, ignore) : undefined,

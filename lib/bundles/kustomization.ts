@@ -1,8 +1,6 @@
 import { posix } from 'node:path';
 import {
-  CHART_OUTPUT,
   isJsonObject,
-  isRemoteResource,
   type JsonObject,
   type JsonValue,
   type KubernetesObject,
@@ -16,6 +14,7 @@ import {
   toYaml,
 } from '../addon';
 import { buildKustomizeFiles, KUSTOMIZATION_FILES } from '../patches/kustomize';
+import { CHART_OUTPUT, isRemoteResource } from '../rancher/own-kustomization';
 import { AS_GO, type BundleFolder } from './folder';
 
 const PATH_LISTS = 'resources bases components configurations crds';

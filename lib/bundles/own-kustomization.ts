@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import type { OwnKustomization } from '../addon';
-import { listAt, SILENT } from '../addon';
+import { listAt, SILENT, stringAt } from '../addon';
+import type { OwnKustomization } from '../rancher/own-kustomization';
 import type { Kustomization } from './kustomization';
 import { holdsSecret } from './local-chart';
 
@@ -20,7 +20,9 @@ export function ownKustomization(
 ): OwnKustomization | undefined {
   const { folder, dir, used, remotes } = kustomization;
   const { fields } = kustomization.top;
-  const merges = JSON.stringify(listAt(fields, 'configMapGenerator')).match(/"behavior":"(merge|replace)"/);
+  const merges = listAt(fields, 'configMapGenerator').some(
+    (one) => (stringAt(one, 'behavior') ?? 'create') !== 'create',
+  );
   const splits = !merges && Object.keys(fields).every((field) => !fields[field] || SPLIT_EXACTLY.includes(field));
   if (remotes.length === 0 && (splits || !hasChart)) return undefined;
   const contents = [...used].sort().map((file) => [file, folder.bytes(file, SILENT) ?? Buffer.of()] as const);

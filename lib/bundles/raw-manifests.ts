@@ -54,12 +54,9 @@ export function readRawManifests(folder: BundleFolder, overlays: readonly string
     if (!content || !(content.includes('{{') || posix.basename(name).startsWith('_'))) {
       return objectsOf(slot, folder, report).map((object) => ({ object, file: slot.file }));
     }
-    for (const patch of slot.patches) {
-      folder
-        .reporterOf(patch, report)
-        .error(`patches a Helm template, ${name}`, 'replace the whole file, or use values');
-    }
-    templates.set(name, content);
+    // Fleet patches a template as YAML, and gives Helm the result as JSON.
+    const patched = slot.patches.length > 0 ? objectsOf(slot, folder, report) : undefined;
+    templates.set(name, patched?.map((object) => `${JSON.stringify(object)}\n`).join('---\n') ?? content);
     return [];
   });
   const objects = distinct(found, folder, report);

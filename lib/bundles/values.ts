@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import {
   deepMerge,
+  engineCapabilities,
   type FieldPath,
   guardValuesFile,
   isJsonObject,
@@ -27,8 +28,14 @@ interface ValuesLayer {
 
 type ReportAt = (path: FieldPath) => Reporter;
 
+export interface BundleValues {
+  readonly values: JsonObject;
+  /** The `helm` options that have Rancher Fleet fill the templates in, where we cannot. */
+  readonly leftToFleet?: JsonObject;
+}
+
 /** A bundle's chart values for one cluster: all but those of `valuesFrom`, which only the cluster has. */
-export function valuesOf(job: BundleJob, cluster: BundleCluster): JsonObject {
+export function valuesOf(job: BundleJob, cluster: BundleCluster): BundleValues {
   const { resolved } = job;
   const groups = resolved.layers.map((layer) => valuesLayersOf(layer, job));
   const layers = groups.flat();
@@ -44,10 +51,19 @@ export function valuesOf(job: BundleJob, cluster: BundleCluster): JsonObject {
     resolved.at('helm', 'templateValues').warn('has no effect with disablePreProcess', afterFleet('remove either'));
   }
   const hasActions = !disablePreProcess && hasTemplate(merged);
-  if (disablePreProcess || (!hasActions && templates.length === 0)) return merged;
+  if (disablePreProcess || (!hasActions && templates.length === 0)) return { values: merged };
 
   // Most bundles have no template, and need not wait for the engine to load.
-  const { renderValues, renderText } = require('./template/render-values') as typeof import('./template/render-values');
+  const { needsFleet, renderValues, renderText } =
+    require('./template/render-values') as typeof import('./template/render-values');
+  if (engineCapabilities(job.scope)?.runsBundles && needsFleet(merged, Object.values(templateValues))) {
+    job.report.advise(
+      `bundle ${job.name} calls a template function that only Rancher Fleet has, so Fleet fills its values in`,
+      'render, verify and diff see the templates, and not what they give',
+    );
+    const texts = templates.length > 0 ? templateValues : undefined;
+    return { values: merged, leftToFleet: { disablePreProcess: false, templateValues: texts } };
+  }
   const context = {
     ClusterName: cluster.name,
     ClusterNamespace: cluster.namespace ?? RANCHER_WORKSPACE,
@@ -55,12 +71,13 @@ export function valuesOf(job: BundleJob, cluster: BundleCluster): JsonObject {
     ClusterAnnotations: visible(cluster.annotations ?? {}),
     ClusterValues: cluster.templateValues ?? {},
   };
-  return {
+  const values = {
     ...(hasActions ? renderValues(merged, context, reportAt) : merged),
     ...Object.fromEntries(
       templates.map(([key, text]) => [key, renderText(text, context, resolved.at('helm', 'templateValues', key))]),
     ),
   };
+  return { values };
 }
 
 function valuesLayersOf(layer: OptionLayer, { resolved, folder, remember, scope }: BundleJob): ValuesLayer[] {

@@ -8,6 +8,6 @@ export interface EngineCapabilities {
   readonly separatesClusters: boolean;
   /** It reads the tree from a source object, which has a name and may be an OCI artifact. */
   readonly hasSourceObject: boolean;
-  /** It can undo drift in a release and spare single fields. Rancher Fleet rolls the whole release back. */
+  /** It can undo drift in a release and spare single fields, and not only roll the whole release back. */
   readonly undoesDriftByField: boolean;
 }

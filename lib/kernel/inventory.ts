@@ -34,8 +34,6 @@ export type UnitRecord = {
   /** The driven cluster that it installs on. */
   readonly member?: string;
   readonly dependsOn: readonly string[];
-  /** Its folders under `bundles/`, when Rancher Fleet delivers it. */
-  readonly bundles?: readonly string[];
   /** The APIs that exist once it is ready, as `group` or `group/Kind`. */
   readonly provides?: readonly string[];
   /** What would be lost with it. */

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { type JsonValue, listAt, mapAt, stringAt } from '../base/json';
 import { toYaml } from '../base/yaml/writer';
 import { parseAsHelm } from '../engines/parse-objects';
-import { CHART_OUTPUT, isRemoteResource, ownKustomizationOf } from '../kernel/helm/own-kustomization';
+import { CHART_OUTPUT, isRemoteResource, ownKustomizationOf } from '../rancher/own-kustomization';
 import { run } from './programs';
 
 /** Whether a post-renderer is a kustomization for which kustomize would reach for the network. */

@@ -170,3 +170,42 @@ describe('delivered by Rancher Fleet', () => {
     );
   });
 });
+
+describe('what only Rancher Fleet can do is passed on to it', () => {
+  const helmOf = async (helm: object) =>
+    (await deliver({ 'shop/fleet.yaml': { helm } })).documents('bundles/bundle-shop/fleet.yaml')[0].helm;
+
+  test.each([
+    [`oci://r.example.com/charts/shop@sha256:${'a'.repeat(64)}`, undefined],
+    ['git://git.example.com/a.git//shop?ref=v1', 'git::git://git.example.com/a.git//shop?ref=v1'],
+    ['ssh::git@git.example.com:a/b//shop', 'git::ssh://git@git.example.com/a/b//shop'],
+  ])('the chart %s', async (chart, spelt) => {
+    const { documents, warnings } = await deliver({ 'shop/fleet.yaml': { helm: { chart } } });
+    expect([documents('bundles/bundle-shop/fleet.yaml')[0].helm.chart, warnings]).toEqual([spelt ?? chart, '']);
+  });
+
+  test.each(['kebabcase .ClusterName', 'mustToJson .ClusterLabels', 'randAlphaNum 4'])('${ %s }', async (call) => {
+    const values = { a: `\${ ${call} }`, b: '${ .ClusterName }' };
+    const templateValues = { c: '${ .ClusterName }' };
+    const helm = await helmOf({ ...CHART, values, templateValues });
+    expect([helm.values, helm.templateValues, helm.disablePreProcess]).toEqual([values, templateValues, undefined]);
+  });
+
+  test.each(['HOME', 'env "A"', 'toYaml .ClusterLabels'])('but not ${ %s }, which Fleet refuses', (call) =>
+    expect(helmOf({ ...CHART, values: { a: `\${ ${call} }` } })).rejects.toThrow(/helm.values.a/),
+  );
+
+  test('a dependency that only some of the clusters get', async () => {
+    const { documents, warnings } = await deliver({
+      'base/fleet.yaml': { name: 'base', overrideTargets: [{ clusterName: 'a' }] },
+      'base/a.yaml': configMap('base'),
+      'shop/fleet.yaml': { dependsOn: [{ name: 'base' }] },
+      'shop/a.yaml': configMap('shop'),
+    });
+    const { dependsOn } = documents('bundles/bundle-shop/fleet.yaml')[0];
+    expect(dependsOn.flatMap(({ selector }: any) => selector?.matchExpressions[0].values ?? [])).toEqual([
+      'flotilla-bundle-base',
+    ]);
+    expect(warnings).toContain('so Fleet waits');
+  });
+});

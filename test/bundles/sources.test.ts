@@ -161,11 +161,17 @@ describe('overlays', () => {
         overlaid({ 'a.yaml': configMap('a'), 'overlays/x/a_patch.yaml': [{ op: 'remove', path: '/metadata' }] }),
       ),
     ).toContain('no metadata.name');
-    const files = {
+    const files = { 'templates/a.yaml': 'data: {{ .Values.x }\n', 'overlays/x/templates/a_patch.yaml': { data: {} } };
+    expect(refusal(() => overlaid(files))).toMatch(/templates\/a.yaml.*is not valid YAML/);
+  });
+
+  test('a Helm template that is also YAML is patched', () => {
+    const { files } = overlaid({
       'templates/a.yaml': configMap('a', { k: '{{ .Values.x }}' }),
       'overlays/x/templates/a_patch.yaml': { data: { l: '1' } },
-    };
-    expect(refusal(() => overlaid(files))).toMatch(/a_patch.yaml: patches a Helm template/);
+    });
+    const [, text] = [...files].find(([path]) => path.endsWith('/templates/a.yaml'))!;
+    expect(JSON.parse(String(text)).data).toEqual({ k: '{{ .Values.x }}', l: '1' });
   });
 });
 

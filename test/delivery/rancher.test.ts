@@ -500,9 +500,21 @@ describe("a chart's login", () => {
     expect([`${CHART.repository}.example.net`, 'https://charts-example.com'].filter(getsLogin)).toEqual([]);
   });
 
-  test('is refused beside another, unless the app names the one to use', () => {
+  test('is read by path where bundles have different ones', () => {
+    const two = clusters(['a'], (chart) => {
+      shop(chart, { chart: { ...CHART, secretName: 'one' } });
+      const other = { ...CHART, repository: 'https://toys.example.com', secretName: 'two' };
+      new Release(new Unit(chart, 'toys'), 'toys', { namespace: 'toys', chart: other });
+    });
+    const tree = deliverByRancher(two);
+    const [{ spec }] = tree.objects('gitrepos');
+    expect([spec.helmSecretName, spec.helmSecretNameForPaths]).toEqual([undefined, 'flotilla-chart-logins']);
+    expect('https://toys.example.com').toMatch(new RegExp(spec.helmRepoURLRegex));
+  });
+
+  test('is refused beside another in one bundle, unless the app names the one to use', () => {
     const two = withLogin((name) => `login-${name}`);
-    expect(refusal(() => deliverByRancher(two))).toContain('charts name the logins login-a, login-b');
+    expect(refusal(() => deliverByRancher(two))).toContain('bundle shop name the logins login-a, login-b');
     const rancherFleet = { helmSecretName: 'all', helmRepoURLRegex: '^https://charts' };
     expect(deliverByRancher(two, { rancherFleet }).objects('gitrepos')[0].spec).toMatchObject(rancherFleet);
   });

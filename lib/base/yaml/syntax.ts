@@ -17,7 +17,7 @@ const LINE_CAUSES: readonly Cause[] = [
   [/[:-] +[@`%,]/, 'an unquoted value starts with a reserved character', QUOTE],
 ];
 
-/** By the parser's reason, which is never shown, since it may quote a secret. */
+/** Our words for the parser's reason, which is never shown, since it may quote a secret. They change no verdict. */
 const CAUSES: readonly Cause[] = [
   [
     /escape|hexadecimal|code point/,
@@ -45,6 +45,8 @@ const UNEXPECTED: Cause = [/./, 'something unexpected stands here', `correct the
 /** How much text may be parsed again for lines that `indentFrom` mends. */
 const MOST_REPARSED = 256 * 2 ** 20;
 
+const INDENT = ' '.repeat(40);
+
 export interface Syntax {
   /** What the events' offsets refer to. It has the same lines as the text that was given. */
   readonly text: string;
@@ -52,25 +54,43 @@ export interface Syntax {
   readonly events: Event[];
 }
 
+function eventsOf(text: string): Event[] | YAMLException {
+  try {
+    // Besides the collections, the parser counts the document and a scalar.
+    return parseEvents(text, { maxDepth: YAML_LIMITS.nesting + 2 });
+  } catch (error) {
+    if (error instanceof YAMLException) return error;
+    throw error;
+  }
+}
+
 /** Parses a text into events, whose scalars are all text. */
 export function parseSyntax(given: string, problems: YamlProblem[]): Syntax {
-  for (let text = given, reparsed = 0; ; reparsed += text.length) {
-    try {
-      // Besides the collections, the parser counts the document and a scalar.
-      return { text, events: parseEvents(text, { maxDepth: YAML_LIMITS.nesting + 2 }) };
-    } catch (error) {
-      if (!(error instanceof YAMLException)) throw error;
-      const end = text.trimEnd().length;
-      const offset = Math.min(error.mark?.position ?? 0, end);
-      const isShallow = error.reason === 'deficient indentation';
-      const isOpen = isShallow && (offset === end || /^\n(---|\.\.\.)\s/.test(text.slice(offset - 1, offset + 4)));
-      if (!isShallow || isOpen || reparsed > MOST_REPARSED) {
-        problems.push(describe(isOpen ? 'unexpected end' : error.reason, text, offset));
-        return { text, events: [] };
-      }
-      text = indentFrom(text, text.lastIndexOf('\n', offset) + 1);
+  let [text, outcome] = [given, eventsOf(given)];
+  for (let reparsed = 0; !Array.isArray(outcome); reparsed += text.length) {
+    const offset = offsetOf(outcome, text);
+    const isAtEnd = offset === text.trimEnd().length || /^\n(---|\.\.\.)\s/.test(text.slice(offset - 1, offset + 4));
+    const indented = isAtEnd || reparsed > MOST_REPARSED ? undefined : indentContinuation(text, offset);
+    const next: Event[] | YAMLException = indented === undefined ? outcome : eventsOf(indented);
+    if (!Array.isArray(next) && offsetOf(next, indented ?? text) <= offset + INDENT.length) {
+      problems.push(describe(next.reason, text, offset, isAtEnd));
+      return { text, events: [] };
     }
+    [text, outcome] = [indented ?? text, next];
   }
+  return { text, events: outcome };
+}
+
+function offsetOf({ mark }: YAMLException, text: string): number {
+  return Math.min(mark?.position ?? 0, text.trimEnd().length);
+}
+
+/** Absent unless the fault is at the start of a line inside quotes or brackets. */
+function indentContinuation(text: string, offset: number): string | undefined {
+  const start = text.lastIndexOf('\n', offset) + 1;
+  // The parser got past the lines before, so alone they fail only if something in them is still open.
+  const continues = text.slice(start, offset).trim() === '' && !Array.isArray(eventsOf(text.slice(0, start)));
+  return continues ? indentFrom(text, start) : undefined;
 }
 
 /**
@@ -80,12 +100,11 @@ export function parseSyntax(given: string, problems: YamlProblem[]): Syntax {
 function indentFrom(text: string, offset: number): string {
   const rest = text.slice(offset);
   const end = rest.search(/['"\]}]|\n(?:---|\.\.\.)\s|$/);
-  return (
-    text.slice(0, offset) + `\n${rest.slice(0, end)}`.replaceAll('\n', `\n${' '.repeat(40)}`).slice(1) + rest.slice(end)
-  );
+  return text.slice(0, offset) + `\n${rest.slice(0, end)}`.replaceAll('\n', `\n${INDENT}`).slice(1) + rest.slice(end);
 }
 
-function describe(reason: string, text: string, offset: number): YamlProblem {
+function describe(given: string, text: string, offset: number, isAtEnd: boolean): YamlProblem {
+  const reason = isAtEnd && given.startsWith('deficient') ? 'unexpected end' : given;
   if (reason.startsWith('nesting')) return { severity: 'error', offset, message: TOO_DEEP };
   const start = text.lastIndexOf('\n', offset - 1) + 1;
   // A line that lacks its colon is noticed on the next one.

@@ -9,6 +9,7 @@ import {
   valueAt,
 } from '../../addon';
 import { toData } from './data';
+import { FleetOnlyError } from './functions';
 import { writeAsGo } from './go-yaml';
 import { TemplateError } from './limits';
 import { parseTemplate } from './parse';
@@ -33,7 +34,7 @@ export function renderValues(
     const value = valueAt(values, ...path);
     if (typeof value !== 'string' || !value.includes('${')) return false;
     const alone = evaluate(writeAsGo({ value }).text, context);
-    return alone instanceof TemplateError && alone.message === error.message;
+    return alone instanceof TemplateError && alone.offset === undefined;
   };
   const { offset: at } = error;
   const place = at === undefined ? places.find(breaksAlone) : places.findLast(({ offset }) => offset <= at);
@@ -47,6 +48,19 @@ export function renderText(text: string, context: JsonObject, report: Reporter):
   if (!(outcome instanceof TemplateError)) return outcome;
   report.error(outcome.message, outcome.fix);
   return undefined;
+}
+
+/** Whether values or texts call a function that only Rancher Fleet has. */
+export function needsFleet(values: JsonObject, texts: readonly string[]): boolean {
+  return [writeAsGo(values).text, ...texts].some((text) => {
+    try {
+      parseTemplate(text);
+      return false;
+    } catch (error) {
+      if (error instanceof TemplateError) return error instanceof FleetOnlyError;
+      throw error;
+    }
+  });
 }
 
 function evaluate(text: string, context: JsonObject): JsonValue | TemplateError {

@@ -33,34 +33,37 @@ export class Dependencies {
     const everywhere = needs.filter((other) => this.onAllOf(bundle, [other]));
     const entries: JsonObject[] = everywhere.map((other) => ({ name: this.nameOf(other), acceptedStates }));
     const some = needs.filter((other) => !everywhere.includes(other));
+    const lists = (this.bundles.get(bundle) ?? []).map(({ deployment }) => deployment.afterOthers ?? []);
+    const others = (lists[0] ?? []).filter((entry) =>
+      lists.every((list) => list.some((one) => isDeepStrictEqual(one, entry))),
+    );
+    // A bundle of the user's that names one which a cluster lacks waits on that cluster, as it did before.
+    const mayWait = lists.some((list) => list.length > others.length);
     if (some.length > 0) {
-      const anchors = [
-        [],
-        ...everywhere.map((other) => [other]),
-        ...(bundle === NAMESPACES_UNIT ? [] : [[NAMESPACES_UNIT]]),
-      ];
-      const names = anchors.map((anchor) => [...some, ...anchor]).find((list) => this.onAllOf(bundle, list));
-      if (!names) {
-        report.error(
-          `waits for ${some.join(', ')} on some clusters and for nothing on others, which Rancher Fleet cannot express`,
-          'have it wait for a unit that all of them have',
-        );
-      }
-      const values = (names ?? some).map(this.nameOf).sort();
+      const names = mayWait ? some : this.withAnchor(bundle, some, everywhere, report);
+      const values = names.map(this.nameOf).sort();
       const matchExpressions = [{ key: RANCHER_FLEET_LABELS.bundleName, operator: 'In', values }];
       entries.push({ selector: { matchExpressions }, acceptedStates });
     }
-    const [others = [], ...rest] = (this.bundles.get(bundle) ?? []).map(
-      ({ deployment }) => deployment.afterOthers ?? [],
-    );
-    if (rest.some((list) => !isDeepStrictEqual(list, others))) {
-      report.error(
-        'waits for a bundle that only some of its clusters get',
-        'send that bundle to them all, or remove the dependency',
-      );
-    }
     entries.push(...others);
     return entries.length > 0 ? entries : undefined;
+  }
+
+  /** Adds a bundle to `some` if that is needed for each cluster to have one of them. */
+  private withAnchor(bundle: string, some: string[], everywhere: readonly string[], report: Reporter): string[] {
+    const anchors = [
+      [],
+      ...everywhere.map((other) => [other]),
+      ...(bundle === NAMESPACES_UNIT ? [] : [[NAMESPACES_UNIT]]),
+    ];
+    const names = anchors.map((anchor) => [...some, ...anchor]).find((list) => this.onAllOf(bundle, list));
+    if (!names) {
+      report.error(
+        `waits for ${some.join(', ')} on some clusters and for nothing on others, which Rancher Fleet cannot express`,
+        'have it wait for a unit that all of them have',
+      );
+    }
+    return names ?? some;
   }
 
   /** Each cluster's own order is sound, but two clusters may need opposite ones. */

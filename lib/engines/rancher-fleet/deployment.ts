@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../base/json';
-import type { OwnKustomization } from '../../kernel/helm/own-kustomization';
+import type { UnitRecord } from '../../kernel/inventory';
 import type { KubernetesObject } from '../../kernel/kubernetes';
 import type { FileSet } from '../../kernel/model';
+import type { OwnKustomization } from '../../rancher/own-kustomization';
 
 /** What one cluster gets of one bundle: a chart or plain objects, since Fleet drops the objects beside a chart. */
 export interface Deployment {
@@ -23,6 +24,9 @@ export interface Deployment {
   /** Entries of `dependsOn` for bundles that are not ours. */
   readonly afterOthers?: readonly JsonObject[];
 }
+
+/** A unit as this engine's inventory lists it: with its folders under `bundles/`. */
+export type BundledUnit = UnitRecord & { readonly bundles?: readonly string[] };
 
 /** The clusters that get identical content for a bundle. */
 export interface Variant {

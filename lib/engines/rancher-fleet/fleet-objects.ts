@@ -62,11 +62,18 @@ export class FleetObjects {
       report.at('gitUrl').warn('is not set, so objects/ has no GitRepo', "pass the repository's URL with --git-url");
       return files;
     }
-    const paths = [[source.path, 'bundles'].filter(Boolean).join('/')];
+    const folder = [source.path, 'bundles'].filter(Boolean).join('/');
     const repository = { repo: remote.url, branch: remote.ref.branch, clientSecretName: remote.secretName };
-    const login = git.helmSecretName === undefined ? loginSettings(this.logins, report) : {};
+    const login = git.helmSecretName === undefined ? loginSettings(this.logins, folder, report) : {};
     const repos = namespaces.map((namespace) =>
-      rancherGitRepo({ ...git, ...login, ...repository, namespace, paths, targets: [{ clusterGroup: git.name }] }),
+      rancherGitRepo({
+        ...git,
+        ...login,
+        ...repository,
+        namespace,
+        paths: [folder],
+        targets: [{ clusterGroup: git.name }],
+      }),
     );
     return files.set('gitrepos.yaml', toYamlDocuments(repos));
   }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { type JsonObject, type JsonValue, listAt, mapAt } from '../../base/json';
 import { toYaml } from '../../base/yaml/writer';
-import type { OwnKustomization } from '../../kernel/helm/own-kustomization';
 import { isProtectionPatch } from '../../kernel/protection/post-renderer';
+import type { OwnKustomization } from '../../rancher/own-kustomization';
 import { parseAsHelm } from '../parse-objects';
 import type { TreeFiles } from '../tree-files';
 import type { Deployment, Variant } from './deployment';

@@ -8,7 +8,7 @@ import type { ClusterModel } from '../../kernel/model';
 import { type Delivery, type DeliveryContext, type FolderSink, inventoryText } from '../delivery';
 import { bundleFilesOf } from './bundle-files';
 import { Dependencies } from './dependencies';
-import type { Deployment, Variant } from './deployment';
+import type { BundledUnit, Deployment, Variant } from './deployment';
 import { FleetObjects } from './fleet-objects';
 import type { RancherDeliveryProps } from './props';
 import { checkSize } from './size';
@@ -45,10 +45,12 @@ export class RancherDelivery implements Delivery {
         this.remember(deployment, cluster.name);
       }
     }
-    const units = cluster.inventory.units.map((unit) => ({
-      ...unit,
-      bundles: (byUnit.get(unit.name) ?? []).map(({ bundle }) => bundle),
-    }));
+    const units = cluster.inventory.units.map(
+      (unit): BundledUnit => ({
+        ...unit,
+        bundles: (byUnit.get(unit.name) ?? []).map(({ bundle }) => bundle),
+      }),
+    );
     const inventory = inventoryText({ ...cluster.inventory, units, delivery: 'rancher-fleet' });
     this.clusterFiles.set(`${cluster.name}/inventory.json`, inventory);
     if (shared.length > 0) {

@@ -5,6 +5,7 @@ import type { KubernetesObject } from '../../kernel/kubernetes';
 import { CLUSTER_LABEL, RANCHER_API } from '../../rancher/names';
 import type { ApplySet, ClusterContent, TreeUnit } from '../cluster-tree';
 import type { TreeFiles } from '../tree-files';
+import type { BundledUnit } from './deployment';
 import { asFluxRelease } from './flux-release';
 import { readPostRenderers } from './kustomizations';
 
@@ -19,7 +20,7 @@ interface StoredBundle extends ApplySet {
 export function readRancherFleet(files: TreeFiles, folder: string, inventory: Inventory): ClusterContent {
   const earlier = new Map<string, readonly string[]>();
   const chartFolders: string[] = [];
-  const units = inventory.units.flatMap((unit): TreeUnit[] => {
+  const units = inventory.units.flatMap((unit: BundledUnit): TreeUnit[] => {
     const after = new Set(unit.dependsOn.flatMap((name) => [name, ...(earlier.get(name) ?? [])]));
     earlier.set(unit.name, [...after]);
     const sets = (unit.bundles ?? []).map((name) => readBundle(files, name, unit, inventory));

@@ -1,7 +1,6 @@
 import { deepMerge, type JsonObject, listAt, mapAt, settle, stringAt } from '../../base/json';
 import { shorten } from '../../base/names';
 import { LONGEST_RELEASE_NAME } from '../../kernel/helm/names';
-import { ownKustomizationOf } from '../../kernel/helm/own-kustomization';
 import {
   apiOf,
   definedApi,
@@ -16,6 +15,7 @@ import type { ClusterModel, Entry, UnitModel } from '../../kernel/model';
 import { annotated, choiceFor, FLUX_PRUNE } from '../../kernel/protection/marks';
 import { isSecretValues } from '../../kernel/secrets/withhold-values';
 import { OUTSIDE_DEPENDENCIES } from '../../rancher/outside-bundles';
+import { ownKustomizationOf } from '../../rancher/own-kustomization';
 import type { ChartLogin } from './chart-logins';
 import { chartOptionsOf } from './chart-options';
 import type { Deployment, Refuse } from './deployment';
@@ -38,9 +38,10 @@ export interface ClusterDeployments {
 
 /** Converts the final objects, so that patches and escape hatches count. */
 export function deploymentsOf(cluster: ClusterModel): ClusterDeployments {
-  const sources = new Set<KubernetesObject | undefined>();
-  const releases = new Map(cluster.units.map((unit) => [unit, releasesOf(unit, cluster, sources)]));
-  const bundleOfRelease = new Map([...releases.values()].flat().map(({ address, bundle }) => [address, bundle]));
+  const releases = new Map(cluster.units.map((unit) => [unit, releasesOf(unit, cluster)]));
+  const allCharts = [...releases.values()].flat();
+  const sources = new Set(allCharts.map(({ source }) => source));
+  const bundleOfRelease = new Map(allCharts.map(({ address, bundle }) => [address, bundle]));
   const byUnit = new Map<string, Deployment[]>();
   const ends = new Map<string, readonly string[]>();
   const shared: KubernetesObject[] = [];
@@ -52,7 +53,7 @@ export function deploymentsOf(cluster: ClusterModel): ClusterDeployments {
     checkUnit(unit, objects, cluster);
     const owned = objects.filter((object) => !isShared(object)).map(withHelmMark);
     const parts = [
-      ...charts.map(({ address: _, after, ...chart }) => ({
+      ...charts.map(({ address: _, source: __, after, ...chart }) => ({
         ...chart,
         after: after.flatMap((address) => bundleOfRelease.get(address) ?? []),
       })),
@@ -69,9 +70,9 @@ export function deploymentsOf(cluster: ClusterModel): ClusterDeployments {
     // A dependency on a unit that has no bundle becomes a dependency on that unit's own dependencies.
     ends.set(unit.name, parts.length > 0 ? parts.map(({ bundle }) => bundle) : earlier);
   }
-  const logins = [...sources].flatMap((source) => {
+  const logins = allCharts.flatMap(({ bundle, source }) => {
     const secret = stringAt(source, 'spec', 'secretRef', 'name');
-    return secret === undefined ? [] : { secret, url: stringAt(source, 'spec', 'url') ?? '' };
+    return secret === undefined ? [] : { bundle, secret, url: stringAt(source, 'spec', 'url') ?? '' };
   });
   return { byUnit, shared, logins };
 }
@@ -94,15 +95,13 @@ function refusing({ info }: UnitModel, subject: string): Refuse {
 function releasesOf(
   unit: UnitModel,
   cluster: ClusterModel,
-  sources: Set<KubernetesObject | undefined>,
-): (Deployment & { address: string })[] {
+): (Deployment & { address: string; source?: KubernetesObject })[] {
   const releases = unit.entries.filter(becomesBundle).map(({ object }) => object);
   const main = releases.find(({ metadata }) => metadata.name === unit.name) ?? releases[0];
   return releases.map((release) => {
     const { name, namespace } = release.metadata;
     const refuse = refusing(unit, describeObject(release));
     const { helm, files, source } = chartOptionsOf(release, cluster, refuse);
-    sources.add(source);
     if (unit.foreign && mapAt(release, 'spec').values && !listAt(release, 'spec', 'valuesFrom').every(isSecretValues)) {
       unit.info.report.warn(
         `${describeObject(release)}: under Rancher Fleet valuesFrom wins over the other values, where under Flux it loses`,
@@ -112,6 +111,7 @@ function releasesOf(
     const record = cluster.releases.find((one) => one.name === name && one.namespace === namespace);
     return {
       address: `${namespace}/${name}`,
+      source,
       bundle: release === main ? unit.name : `${unit.name}-${name}`,
       options: deepMerge(releaseOptionsOf(release, record?.releaseName ?? name, refuse), {
         helm,
@@ -186,10 +186,11 @@ function withUnitOptions({ bundle, options, objects }: Deployment, { name, kept,
   const heals = objects.length > 0 && !info.fleetYaml;
   const merged = deepMerge(
     { correctDrift: heals ? { enabled: true } : undefined },
+    { helm: { disablePreProcess: true } },
     options,
     { ...info.metadata, paused: suspend, serviceAccount: serviceAccountName, namespace: targetNamespace },
     bundle === name ? info.fleetYaml : forParts,
-    { keepResources: kept || prune === false || undefined, helm: { disablePreProcess: true } },
+    { keepResources: kept || prune === false || undefined },
   );
   return settle(merged) as JsonObject;
 }

@@ -22,7 +22,7 @@ export function pinVersions(scope: Construct, entries: readonly Entry[]): readon
     const source = apiOf(object) === HELM_RELEASE ? repositoryOf(object, entries) : undefined;
     if (!source) return entry;
     const name = stringAt(object, ...TEMPLATE, 'chart') ?? '';
-    if (isArchiveUrl(name)) return entry;
+    if (isArchiveUrl(name) || name.includes('@sha256:')) return entry;
     const written = stringAt(object, ...TEMPLATE, 'version');
     // A `Release` has read `charts` already, and a patch may have changed its version since.
     const range = (release ? undefined : chartVersionOf(scope, name)) ?? (written || '*');

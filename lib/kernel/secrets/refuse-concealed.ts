@@ -5,7 +5,7 @@ import type { ClusterModel } from '../model';
 
 /** For secret text in a field that was not meant for it, and that reaches the tree in no object. */
 export function checkNothingConcealed({ inventory, units, literalSecrets, report }: ClusterModel): void {
-  const settings = units.map(({ info }) => [info.kustomization, info.metadata, info.fleetYaml]);
+  const settings = units.map(({ info: { report: _, sopsFiles: __, ...props } }): object => props);
   const secrets = literalSecrets.map(({ metadata }) => metadata);
   refuseConcealed({ inventory, settings, secrets } as JsonValue, "the cluster's records", report);
 }

@@ -109,6 +109,22 @@ needs({ data: true, programs: [...API_SERVER, 'fleet', 'helm', 'kustomize', 'git
         'rancher-fleet': [],
       }));
 
+    test('and for template functions that only Fleet has', async () => {
+      const values = { a: '${ kebabcase "TwoWords" }-${ .ClusterName }' };
+      const helm = { chart: 'chart', values, templateValues: { b: '${ semverCompare ">1.0.0" "1.2.0" }' } };
+      expect(await faultsOf({ 'fleet.yaml': { helm }, ...echoChart('chart') })).toEqual({
+        flux: [expect.stringContaining('"kebabcase"'), expect.stringContaining('"semverCompare"')],
+        'rancher-fleet': [],
+      });
+    });
+
+    test("for an overlay's patch of a template", () =>
+      expectSame({
+        'fleet.yaml': { yaml: { overlays: ['x'] }, helm: { values: { x: 'filled' } } },
+        'templates/a.yaml': configMap('a', { k: '{{ .Values.x }}' }),
+        'overlays/x/templates/a_patch.yaml': { data: { l: '1' } },
+      }));
+
     test("for an archive, a git repository's default branch and a remote resource", () =>
       expectSame({
         'archive/fleet.yaml': {

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonValue, valueAt } from '../../base/json';
+import { isJsonObject, type JsonValue, valueAt } from '../base/json';
 
 /** The file through which Fleet gives a kustomization the chart's objects. */
 export const CHART_OUTPUT = 'fleet-manifests.yaml';
