@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
 
 /** Raise it when the shape of anything stored changes. */
-const FORMAT = 2;
+const FORMAT = 3;
 
 const TEXT_IN_MEMORY = 48 * 2 ** 20;
 

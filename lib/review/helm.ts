@@ -3,13 +3,12 @@ import { setTimeout } from 'node:timers/promises';
 import type { JsonObject } from '../base/json';
 import { stringsIn } from '../base/json';
 import { toYaml } from '../base/yaml/writer';
-import { parseObjects } from '../engines/parse-objects';
-import type { KubernetesObject } from '../kernel/kubernetes';
 import { builtInApis, chartFor } from './capabilities';
 import type { LocalChart } from './chart-files';
 import { type ContentCache, digest } from './content-cache';
 import { orRefusal, ProgramError, run } from './programs';
 import { withoutRandomData } from './random-data';
+import { type Render, renderOf, type StoredRender, storeRender } from './stored-render';
 
 /** Everything that a render depends on. */
 export interface RenderRequest {
@@ -24,16 +23,6 @@ export interface RenderRequest {
   readonly kubernetesVersion?: string;
   readonly skipSchemaValidation?: boolean;
 }
-
-/** What a chart renders, by the step at which Helm applies it. */
-export type Render = {
-  readonly crds: readonly KubernetesObject[];
-  readonly templates: readonly KubernetesObject[];
-  readonly hooks: readonly KubernetesObject[];
-};
-
-/** A document of this size is a CRD or a dashboard, which many renders share and which is slow to parse. */
-const LARGE_DOCUMENT = 20_000;
 
 /** The template functions whose result differs from one render to the next. */
 const DRAWS = /\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|htpasswd|bcrypt|encryptAES|shuffle)\b/;
@@ -50,11 +39,14 @@ export class Helm {
 
   /** The render, or Helm's error. A different `attempt` renders again, which reveals the chart's random values. */
   async template(request: RenderRequest, attempt = 0): Promise<Render | ProgramError> {
-    const result = await this.cache.value<Render | string>([...(await this.keyOf(request)), attempt], async () => {
-      const output = await orRefusal(this.run(request, attempt));
-      return output instanceof ProgramError ? output.message : this.parse(output);
-    });
-    return typeof result === 'string' ? new ProgramError(result) : result;
+    const result = await this.cache.value<StoredRender | string>(
+      [...(await this.keyOf(request)), attempt],
+      async () => {
+        const output = await orRefusal(this.run(request, attempt));
+        return output instanceof ProgramError ? output.message : storeRender(output, this.cache);
+      },
+    );
+    return typeof result === 'string' ? new ProgramError(result) : renderOf(result, this.cache);
   }
 
   /** As `template`, with a fixed word in place of whatever the chart draws at random or reads from the clock. */
@@ -91,22 +83,6 @@ export class Helm {
       ...['--', request.releaseName, path],
     ];
     return run('helm', args, { input: toYaml(request.values), env: { TZ: TIME_ZONES[attempt] ?? 'UTC' } });
-  }
-
-  private async parse(output: string): Promise<Render> {
-    const render = { crds: [], templates: [], hooks: [] } as Record<keyof Render, KubernetesObject[]>;
-    let source = '';
-    for (const document of output.split(/^---[ \t]*\r?$/m)) {
-      // Helm names a file of crds/ once, however many documents it holds.
-      source = /^# Source: (.*)$/m.exec(document)?.[1] ?? source;
-      const parse = (): KubernetesObject[] => parseObjects(document, source);
-      for (const object of document.length < LARGE_DOCUMENT ? parse() : await this.cache.value([document], parse)) {
-        if (/^[^/]+(\/charts\/[^/]+)*\/crds\//.test(source)) render.crds.push(object);
-        else if (object.metadata.annotations?.['helm.sh/hook']) render.hooks.push(object);
-        else render.templates.push(object);
-      }
-    }
-    return render;
   }
 }
 

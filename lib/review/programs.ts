@@ -22,7 +22,8 @@ export interface RunOptions {
 export function run(program: string, args: readonly string[], options: RunOptions = {}): Promise<string> {
   const settings = {
     cwd: options.cwd,
-    env: { ...process.env, ...options.env },
+    // helm and kustomize live for a moment, and by default spend a third of it collecting garbage.
+    env: { GOGC: '400', ...process.env, ...options.env },
     timeout: TIMEOUT_MS,
     maxBuffer: MAX_OUTPUT_BYTES,
   };

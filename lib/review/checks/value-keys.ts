@@ -2,14 +2,18 @@ import { type Diagnostic, formatPath } from '../../base/diagnostics';
 import { isJsonObject, type JsonObject, type JsonValue, valueAt } from '../../base/json';
 import { didYouMean } from '../../base/suggest';
 import { withValue } from '../../base/with-value';
-import { isCrd } from '../../kernel/kubernetes';
+import { isCrd, type KubernetesObject } from '../../kernel/kubernetes';
 import type { LocalChart } from '../chart-files';
 import { ChartKeys, type KeyPath, type Suspect } from '../chart-keys';
-import type { Helm, Render, RenderRequest } from '../helm';
+import type { Helm, RenderRequest } from '../helm';
 import { readable, walk } from '../objects';
 import { ProgramError } from '../programs';
+import { remembering } from '../remember';
 import { finding, type RenderedRelease } from '../rendered-cluster';
 import type { Renderer } from '../renderer';
+import type { Render } from '../stored-render';
+
+const PROBE = 'flotillaprobe';
 
 const keysOfChart = new WeakMap<LocalChart, ChartKeys>();
 
@@ -65,7 +69,7 @@ async function outsideCopiedMaps(
 ): Promise<readonly Suspect[]> {
   const probed = suspects.filter(({ path }) => path.length > 1);
   if (probed.length === 0) return suspects;
-  const probeOf = (suspect: Suspect): string => `flotillaprobe${suspects.indexOf(suspect)}x`;
+  const probeOf = (suspect: Suspect): string => `${PROBE}${suspects.indexOf(suspect)}x`;
   const lines = await render(
     probed.reduce<JsonValue>(
       (root, suspect) =>
@@ -73,17 +77,22 @@ async function outsideCopiedMaps(
       values,
     ),
   );
-  const text = [...(lines ?? [])].join('\n');
+  const text = [...(lines ?? [])]
+    .flat()
+    .filter((line) => line.includes(PROBE))
+    .join('\n');
   return suspects.filter((suspect) => !text.includes(probeOf(suspect)));
 }
 
 /** Every line of every value of a render, by its place. Lines, so that a random password hides nothing beside it. */
 type Lines = ReadonlyMap<string, string>;
 
+const textOf = remembering((crd: KubernetesObject) => JSON.stringify(crd));
+
 function linesOf({ crds, templates, hooks }: Render): Lines {
   const lines = new Map([['crds', String(crds.length)]]);
   // A CRD is most of the text, and nothing in it is random.
-  for (const crd of templates.filter(isCrd)) lines.set(crd.metadata.name, JSON.stringify(crd));
+  for (const crd of templates.filter(isCrd)) lines.set(crd.metadata.name, textOf(crd));
   walk([...templates.filter((one) => !isCrd(one)), ...hooks].map(readable), (value, path) => {
     const texts =
       typeof value === 'string' ? value.split('\n') : [value && typeof value === 'object' ? '' : `=${value}`];
