@@ -114,6 +114,7 @@ export type { Ipv4Range } from './plugins/submariner/props';
 export type { KeylessCredentials } from './kit/workload-identity';
 export type { KubeStateMetricsConfig } from './modules/monitoring/props';
 export type { KubeconfigRef } from './kernel/driven';
+export type { KuratorVersions } from './components/kurator/fleet-part';
 export type { KustomizePluginConfig } from './plugins/kustomize/props';
 export type { KyvernoConfig } from './modules/policy/props';
 export type { KyvernoService } from './kit/services';

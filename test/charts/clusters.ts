@@ -1,5 +1,6 @@
 import { byKey } from '../../lib/base/sorting';
 import { synthCluster } from '../../lib/testing';
+import { CEPH, KURATOR, METRIC } from '../support/plugins';
 
 const certManager = { clusterIssuer: { name: 'acme', email: 'ops@example.com', type: 'http01' } };
 const ingress = { baseDomain: 'ops.example.com', certManager };
@@ -48,13 +49,14 @@ export const CLUSTERS: Record<string, any> = {
   plugins: {
     plugins: {
       metric: {
+        ...KURATOR,
         thanos: { objectStoreConfig: { secretName: 'thanos' } },
         prometheus: { nodeExporter: { enabled: true }, kubeStateMetrics: { enabled: true } },
       },
-      grafana: {},
-      policy: { kyverno: { podSecurity: {} } },
-      backup,
-      distributedStorage: { storage: { storage: { devices: [{ name: 'sdb' }] } } },
+      grafana: KURATOR,
+      policy: { ...KURATOR, kyverno: { podSecurity: {} } },
+      backup: { ...KURATOR, ...backup },
+      distributedStorage: { ...KURATOR, ...CEPH },
       flagger: { trafficRoutingProvider: 'nginx', publicTestloader: true },
       submariner: {
         clusterName: 'a',
@@ -64,6 +66,8 @@ export const CLUSTERS: Record<string, any> = {
       rancherFleet: { type: 'charts' },
     },
   },
+  // The other plugins have the modules' charts, whose records must be of one release.
+  hub: { plugins: { metric: { ...METRIC, role: 'hub' }, grafana: {}, distributedStorage: CEPH } },
 };
 
 export const CLUSTER_NAMES = Object.keys(CLUSTERS);

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { byKey } from '../../lib/base/sorting';
+import { BITNAMI_CHARTS } from '../../lib/components/bitnami';
 import { definedApi, isCrd } from '../../lib/kernel/kubernetes';
 import { imageReferencesOf } from '../../lib/review/image-references';
 import { podSpecsOf } from '../../lib/review/objects';
@@ -108,7 +109,11 @@ export function recordedFacts(textOf = stored): string {
 }
 
 export function repositoriesText(): string {
-  const entries = pinnedCharts().map(({ name, repository }) => [name, repository] as const);
+  // Where Bitnami has a chart of the same name, the maintained one wins.
+  const charts = pinnedCharts().sort(
+    (a, b) => Number(b.repository === BITNAMI_CHARTS) - Number(a.repository === BITNAMI_CHARTS),
+  );
+  const entries = charts.map(({ name, repository }) => [name, repository] as const);
   return `${JSON.stringify(Object.fromEntries(entries.sort(byKey)), undefined, 2)}\n`;
 }
 

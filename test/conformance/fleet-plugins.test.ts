@@ -1,7 +1,18 @@
 import { parse } from 'yaml';
 import { deepMerge } from '../../lib/base/json';
 import { synthCluster } from '../../lib/testing';
-import { ALL_PLUGINS, AZURE, backup, CEPH, fleetWith, GCP, METRIC, SUBMARINER } from '../support/plugins';
+import {
+  ALL_PLUGINS,
+  AZURE,
+  backup,
+  CEPH,
+  fleetWith,
+  GCP,
+  KURATOR,
+  KURATOR_PLUGINS,
+  METRIC,
+  SUBMARINER,
+} from '../support/plugins';
 import { chartsOf, conforms, expectVerified, needs, render, verifyFindings } from './support';
 
 const exporters = { nodeExporter: { enabled: true }, kubeStateMetrics: { enabled: true } };
@@ -12,14 +23,18 @@ const submariner = { ...SUBMARINER, clusterName: 'a' };
 conforms(
   'metric and grafana',
   { plugins: { metric: { ...METRIC, prometheus: exporters }, grafana: {} } },
+  { perNode: ['node-exporter'] },
+);
+conforms("a member's metrics, with no exporter", { plugins: { metric: { ...METRIC, role: 'member' } } }, quick);
+conforms(
+  "Kurator's metric and grafana",
+  { plugins: { metric: { ...METRIC, ...KURATOR, prometheus: exporters }, grafana: KURATOR } },
   { perNode: ['prometheus-node-exporter'] },
 );
-conforms('policy', { plugins: { policy: { kyverno: { podSecurity: { standard: 'restricted' } } } } });
-conforms(
-  'policy on the current chart',
-  { plugins: { policy: { kyverno: { chart: { version: '3.9.0' }, podSecurity: {} } } } },
-  quick,
-);
+conforms("Kurator's policy", {
+  plugins: { policy: { ...KURATOR, kyverno: { podSecurity: { standard: 'restricted' } } } },
+});
+conforms('policy', { plugins: { policy: { kyverno: { podSecurity: {} } } } }, quick);
 conforms(
   "policy beside the module's",
   {
@@ -33,12 +48,9 @@ conforms(
 conforms('backup to S3', { plugins: { backup: backup() } }, agent);
 conforms('backup to gcp', { plugins: { backup: backup(GCP) } }, { ...agent, ...quick });
 conforms('backup to azure', { plugins: { backup: backup(AZURE) } }, { ...agent, ...quick });
-conforms(
-  'backup on the current chart',
-  { plugins: { backup: backup({ provider: 'huaweicloud' }, { chart: { version: '12.1.0' } }) } },
-  { ...agent, ...quick },
-);
+conforms("Kurator's backup", { plugins: { backup: backup({ provider: 'huaweicloud' }, KURATOR) } }, agent);
 conforms('distributed storage', { plugins: { distributedStorage: CEPH } });
+conforms("Kurator's distributed storage", { plugins: { distributedStorage: { ...CEPH, ...KURATOR } } });
 conforms(
   'flagger on istio',
   { plugins: { flagger: { trafficRoutingProvider: 'istio', publicTestloader: true } } },
@@ -54,53 +66,91 @@ conforms(
 );
 
 const all = fleetWith(ALL_PLUGINS);
-const withCharts = needs({ charts: [...chartsOf(all.a), ...chartsOf(all.hub)] });
+const old = fleetWith(KURATOR_PLUGINS);
+const withCharts = needs({ charts: [all.a, all.hub, old.a, old.hub].flatMap(chartsOf) });
 
 withCharts.test('a hub that drives its members verifies', () =>
   expectVerified(fleetWith(ALL_PLUGINS, { driveFromHub: true }).hub),
 );
 
 withCharts.test("Kurator's release names verify, and Grafana still finds Thanos", async () => {
-  const { hub } = fleetWith(ALL_PLUGINS, {
-    driveFromHub: true,
-    kuratorReleaseNames: true,
-    clusters: [{ name: 'a' }, { name: 'b' }],
-  });
+  const { hub } = fleetWith(ALL_PLUGINS, { driveFromHub: true, kuratorReleaseNames: true });
   await expectVerified(hub);
   const rendered = await render(hub);
   const { datasources } = parse(atob(rendered.find('Secret', 'grafana-datasources').data['datasources.yaml']));
   expect(rendered.find('Service', new URL(datasources[0].url).hostname.split('.')[0]).spec.ports[0].port).toBe(9090);
 });
 
-withCharts.test("no withdrawn image is left, and each member's sidecar is an endpoint of Thanos", async () => {
-  const [member, hub] = await Promise.all([render(all.a), render(all.hub)]);
-  const running = [...member.objects, ...hub.objects].filter(({ kind }) => kind !== 'CustomResourceDefinition');
-  expect(JSON.stringify(running)).not.toMatch(/["/]bitnami\/[\w-]+:|kubectl:1\.34/);
-  expect(hub.find('Deployment', 'thanos-query').spec.template.spec.containers[0].args).toEqual(
-    expect.arrayContaining(['--endpoint=a.example.com:10901', '--endpoint=192.0.2.7:443']),
+withCharts.test("the maintained charts verify under Kurator's release names too", async () => {
+  const current = { kuratorVersions: false };
+  const plugins = { metric: { ...ALL_PLUGINS.metric!, ...current }, grafana: current };
+  const { hub } = fleetWith(plugins, { driveFromHub: true, kuratorReleaseNames: true });
+  await expectVerified(hub);
+  const rendered = await render(hub);
+  const { datasources } = parse(rendered.find('ConfigMap', 'grafana').data['thanos.yaml']);
+  const { hostname, port } = new URL(datasources[0].url);
+  expect(rendered.find('Service', hostname.split('.')[0]).spec.ports).toContainEqual(
+    expect.objectContaining({ name: 'http', port: Number(port) }),
   );
-  expect(member.find('Prometheus', 'prometheus-prometheus').spec.externalLabels).toEqual({ cluster: 'a' });
-  expect(member.find('Deployment', 'velero').spec.template.spec.containers[0].args).toContain(
-    '--default-volumes-to-fs-backup',
-  );
-  expect(member.find('BackupStorageLocation', 'default').spec.objectStorage).toEqual({
-    bucket: 'backups',
-    prefix: 'a',
-  });
-  expect(hub.find('PersistentVolumeClaim', 'grafana').metadata.annotations).toEqual({
-    'helm.sh/resource-policy': 'keep',
-  });
 });
 
+withCharts.test("a sidecar's load balancer has the gRPC port alone, and that asks for a certificate", async () => {
+  const member = await render(all.a);
+  expect(member.find('Service', 'prometheus-prometheus-thanos').spec).toMatchObject({
+    type: 'LoadBalancer',
+    ports: [{ name: 'grpc', port: 10901 }],
+  });
+  const { thanos, volumes } = member.find('Prometheus', 'prometheus-prometheus').spec;
+  expect(thanos.grpcServerTlsConfig.caFile).toBe(`${thanos.volumeMounts[0].mountPath}/identity.pem`);
+  expect(volumes).toEqual([{ name: thanos.volumeMounts[0].name, secret: { secretName: 'thanos-mutual-tls' } }]);
+});
+
+withCharts.test("each of Ceph's volume classes has its driver", async () => {
+  const member = await render(all.a);
+  const provisioners = member.all('StorageClass').map(({ provisioner }) => provisioner);
+  expect(provisioners.filter((name) => name.includes('.csi.')).sort()).toEqual(
+    member
+      .all('Driver')
+      .map(({ metadata }) => metadata.name)
+      .sort(),
+  );
+  const { imageSet } = member.all('OperatorConfig')[0].spec.driverSpecDefaults;
+  expect(member.find('ConfigMap', imageSet.name).data.plugin).toContain('cephcsi');
+});
+
+for (const [name, trees] of Object.entries({ maintained: all, "Kurator's": old }))
+  withCharts.test(
+    `${name} charts leave no withdrawn image, and each member's sidecar is an endpoint of Thanos`,
+    async () => {
+      const [member, hub] = await Promise.all([render(trees.a), render(trees.hub)]);
+      const running = [...member.objects, ...hub.objects].filter(({ kind }) => kind !== 'CustomResourceDefinition');
+      expect(JSON.stringify(running)).not.toMatch(/["/]bitnami\/[\w-]+:|kubectl:1\.34/);
+      expect(hub.find('Deployment', 'thanos-query').spec.template.spec.containers[0].args).toEqual(
+        expect.arrayContaining(['--endpoint=a.example.com:10901', '--endpoint=192.0.2.7:443']),
+      );
+      expect(member.find('Prometheus', 'prometheus-prometheus').spec.externalLabels).toEqual({ cluster: 'a' });
+      expect(member.find('Deployment', 'velero').spec.template.spec.containers[0].args).toContain(
+        '--default-volumes-to-fs-backup',
+      );
+      expect(member.find('BackupStorageLocation', 'default').spec.objectStorage).toEqual({
+        bucket: 'backups',
+        prefix: 'a',
+      });
+      expect(hub.find('PersistentVolumeClaim', 'grafana').metadata.annotations).toEqual({
+        'helm.sh/resource-policy': 'keep',
+      });
+    },
+  );
+
 withCharts.test('a switch that is off stays off', async () => {
-  const thanos = { ...METRIC.thanos, extraArgs: { storegateway: { enabled: false } } };
+  const thanos = { ...METRIC.thanos, extraArgs: { storeGateway: { enabled: false } } };
   const rendered = await render(
     synthCluster({ plugins: { metric: { thanos, prometheus: { nodeExporter: { enabled: true } } } } }),
   );
   const workloads = ['Deployment', 'StatefulSet', 'DaemonSet'].flatMap((kind) => rendered.all(kind));
   expect(workloads.map(({ metadata }) => metadata.name).sort()).toEqual([
-    'prometheus-node-exporter',
-    'prometheus-operator',
+    'fleet-prometheus-operator',
+    'node-exporter',
     'thanos-query',
   ]);
 });
@@ -177,8 +227,10 @@ describe('a Secret on the hub arrives whole on the member', () => {
   }
 
   withCharts.test('objstore.yml', async () => {
-    const secret = await arrived('metric', METRIC, OBJSTORE, 'thanos-objstore');
-    expect(parse(atob(secret.data['objstore.yml']))).toEqual(OBJSTORE);
+    for (const metric of [METRIC, { ...METRIC, ...KURATOR }]) {
+      const secret = await arrived('metric', metric, OBJSTORE, 'thanos-objstore');
+      expect(parse(atob(secret.data['objstore.yml']))).toEqual(OBJSTORE);
+    }
   });
 
   withCharts.test("GCP's key file", async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isHook } from '../../lib/kernel/helm/hooks';
 import { synthCluster } from '../../lib/testing';
 import { CLUSTERS } from '../charts/clusters';
+import { backup, METRIC } from '../support/plugins';
 import { factProblems } from './support/chart-facts';
 import { chartsOf } from './support/conforms';
 import { expectInstalls } from './support/install';
@@ -25,7 +26,13 @@ const UNSPREAD = ['fleet-controller', 'gitjob', 'helmops'];
 
 /** With basic auth, so that the login proxies are among them. */
 const withLogin = ({ auth: _, ...modules }: any) => ({ modules });
-const ALL = { ...CLUSTERS, grafana: withLogin(CLUSTERS.grafana.modules) };
+const exporters = { nodeExporter: { enabled: true }, kubeStateMetrics: { enabled: true } };
+const member = {
+  metric: { ...METRIC, role: 'member', prometheus: exporters },
+  policy: { kyverno: {} },
+  backup: backup(),
+};
+const ALL = { ...CLUSTERS, grafana: withLogin(CLUSTERS.grafana.modules), member: { plugins: member } };
 
 for (const profile of PROFILES) {
   for (const [name, props] of Object.entries<any>(ALL)) {

@@ -92,7 +92,7 @@ describe.each(Object.entries(CLOUDS))('workload identity on %s', (cloud, [endpoi
   needs({ charts: chartsOf(plugins) }).test("reaches the plugins' pods", async () => {
     const rendered = await render(plugins);
     expectIdentity(rendered, 'Deployment', 'velero', 'velero');
-    expectIdentity(rendered, 'StatefulSet', 'thanos-storegateway', 'thanos');
+    expectIdentity(rendered, 'StatefulSet', 'thanos-store-gateway', 'thanos');
     expectIdentity(rendered, 'Prometheus', 'prometheus-prometheus', 'thanos');
   });
 });

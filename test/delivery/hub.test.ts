@@ -128,7 +128,7 @@ test("a user's releases keep their local chart, their values and their names apa
 test('a long member name still gives names that Flux can use as labels', () => {
   const { hub } = driven({ distributedStorage: CEPH }, { clusters: [{ name: 'm'.repeat(63) }] });
   const names = hub.inventory.units.map(({ name }) => name);
-  expect(new Set(names).size).toBe(4);
+  expect(new Set(names).size).toBe(5);
   for (const name of names) expect(name).toMatch(/^[a-z0-9][-.a-z0-9]{0,61}[a-z0-9]$/);
 });
 

@@ -211,9 +211,33 @@ describe("an Ingress of the user's", () => {
   });
 });
 
+const metricFleet = (more = {}) =>
+  fleetWith({ metric: { ...METRIC, sidecarAddresses: { a: 'a.example.com', b: 'b.example.com' }, ...more } });
+
 describe("the metric plugin's sidecar", () => {
-  const fleet = (more = {}) =>
-    fleetWith({ metric: { ...METRIC, sidecarAddresses: { a: 'a.example.com', b: 'b.example.com' }, ...more } });
+  const SIDECAR = 'prometheus prometheus.thanosServiceExternal';
+  const withSpec = (prometheusSpec: object) =>
+    metricFleet({ prometheus: { extraArgs: { prometheus: { prometheusSpec } } } });
+
+  test("asks for a client certificate, which the hub has, and keeps the user's volumes", () => {
+    const { a, hub } = withSpec({ volumes: [{ name: 'mine', emptyDir: {} }] });
+    const { prometheusSpec }: any = a.values('prometheus').prometheus;
+    expect(prometheusSpec.volumes.map(({ name }) => name)).toEqual(['mine', 'thanos-mutual-tls']);
+    expect(access(a)[SIDECAR]).toBe('own-login');
+    expect((hub.values('thanos') as any).query.extraArgs).toContain('--grpc-client-tls-secure');
+    for (const { inventory } of [a, hub]) {
+      expect(inventory.secrets).toContainEqual(expect.objectContaining({ shared: 'thanos-mutual-tls' }));
+    }
+  });
+
+  test('is listed as open where the prop or a value takes that away', () => {
+    const fleets = [metricFleet({ sidecarAuth: 'none' }), withSpec({ thanos: { grpcServerTlsConfig: null } })];
+    expect(fleets.map(({ a }) => access(a)[SIDECAR])).toEqual(['open', 'open']);
+  });
+});
+
+describe("the sidecar of Kurator's chart", () => {
+  const fleet = (more = {}) => metricFleet({ kuratorVersions: true, ...more });
   const SIDECAR = 'prometheus prometheus.thanos.service';
   const clientCa = expect.stringMatching(/^--grpc-server-tls-client-ca=./);
 

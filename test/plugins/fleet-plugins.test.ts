@@ -14,7 +14,7 @@ import {
 import { formatDiagnostics } from '../../lib/base/diagnostics';
 import { synthCluster } from '../../lib/testing';
 import { refusal } from '../support/output';
-import { ALL_PLUGINS, AZURE, backup, CEPH, fleetWith, GCP, METRIC, SUBMARINER } from '../support/plugins';
+import { ALL_PLUGINS, AZURE, backup, CEPH, fleetWith, GCP, KURATOR, METRIC, SUBMARINER } from '../support/plugins';
 
 const member = (plugins: FleetPlugins) => fleetWith(plugins).a;
 const refused = (plugins: FleetPlugins, more = {}) => refusal(() => fleetWith(plugins, more));
@@ -25,7 +25,7 @@ const releases = (cluster: any) => cluster.inventory.releases.map(({ name }: any
 describe('a fleet', () => {
   test('gives members and the hub their parts', () => {
     const { a, b, hub } = fleetWith(ALL_PLUGINS);
-    const common = ['flagger', 'kyverno', 'kyverno-policies', 'nginx', 'prometheus', 'rook', 'rook-ceph'];
+    const common = ['flagger', 'kyverno', 'kyverno-policies', 'nginx', 'prometheus', 'rook', 'rook-ceph', 'rook-csi'];
     expect(releases(a)).toEqual([...common, 'sm-broker', 'sm-operator', 'testloader', 'velero']);
     expect(releases(b)).toEqual([...common, 'sm-operator', 'testloader', 'velero']);
     expect(releases(hub)).toEqual(['grafana', 'thanos']);
@@ -37,14 +37,18 @@ describe('a fleet', () => {
   });
 
   test('may have a member as its hub, which reads its own sidecar without a load balancer', () => {
-    const { a, ...others } = fleetWith(
-      { metric: { ...METRIC, sidecarAddresses: { b: 'b.example.com' } } },
-      { hub: 'a' },
-    );
+    const metric = { ...METRIC, sidecarAddresses: { b: 'b.example.com' } };
+    const stores = ['prometheus-prometheus-thanos.monitoring.svc:10901', 'b.example.com:10901'];
+    const current = fleetWith({ metric }, { hub: 'a' }).a;
+    expect(current.values('thanos').additionalEndpoints).toEqual(stores);
+    expect(current.values('prometheus')).toHaveProperty('prometheus.thanosServiceExternal.type', 'ClusterIP');
+    const { a, ...others } = fleetWith({ metric: { ...metric, ...KURATOR } }, { hub: 'a' });
     expect(Object.keys(others)).toEqual(['b']);
-    expect(a.values('thanos').query).toMatchObject({
+    expect(a.values('thanos').query).toEqual({
       grpc: expect.anything(),
-      stores: ['prometheus-prometheus-thanos.monitoring.svc:10901', 'b.example.com:10901'],
+      stores,
+      replicaCount: 1,
+      resources: { requests: { cpu: '100m', memory: '256Mi' } },
     });
     expect(a.values('prometheus')).toMatchObject({ prometheus: { thanos: { service: { type: 'ClusterIP' } } } });
   });
@@ -132,9 +136,14 @@ test.each([
 
 describe('metric', () => {
   test('warns once of the members whose sidecar has no address, and still looks for a hand-made Service', () => {
-    const { hub } = fleetWith({ metric: { ...METRIC, sidecarAddresses: { a: 'a.example.com' } } });
+    const metric = { ...METRIC, sidecarAddresses: { a: 'a.example.com' } };
+    const { hub } = fleetWith({ metric });
     expect(warnings(hub)).toContain('plugins.metric.sidecarAddresses: has no address for b,');
-    expect(hub.values('thanos').query).toMatchObject({
+    expect(hub.values('thanos').additionalEndpoints).toEqual([
+      'a.example.com:10901',
+      'dnssrv+_grpc._tcp.thanos-sidecar-remote.fleet-hub.svc',
+    ]);
+    expect(fleetWith({ metric: { ...metric, ...KURATOR } }).hub.values('thanos').query).toMatchObject({
       stores: ['a.example.com:10901'],
       dnsDiscovery: { sidecarsService: 'thanos-sidecar-remote' },
     });
@@ -147,11 +156,12 @@ describe('metric', () => {
   });
 
   test('repairs withdrawn images only in the pinned chart, and says so', () => {
-    expect(member({ metric: METRIC }).values('prometheus')).toMatchObject({
+    const metric = { ...METRIC, ...KURATOR };
+    expect(member({ metric }).values('prometheus')).toMatchObject({
       operator: { image: { repository: 'bitnamilegacy/prometheus-operator' } },
     });
-    expect(formatDiagnostics(member({ metric: METRIC }).diagnostics)).toContain('advisory: Bitnami has withdrawn');
-    const newer = member({ metric: { ...METRIC, prometheus: { chart: { version: '11.3.10' } } } });
+    expect(formatDiagnostics(member({ metric }).diagnostics)).toContain('advisory: Bitnami has withdrawn');
+    const newer = member({ metric: { ...metric, prometheus: { chart: { version: '11.3.10' } } } });
     expect(treeText(newer)).not.toContain('bitnamilegacy');
     expect(warnings(newer)).toContain('8.9.1, not 11.3.10');
   });
@@ -169,17 +179,31 @@ describe('metric', () => {
 });
 
 describe('grafana', () => {
-  const sources = (own: object[]) =>
-    (
-      fleetWith({
-        metric: METRIC,
-        grafana: { extraArgs: { datasources: { secretDefinition: { datasources: own as never } } } },
-      }).hub.values('grafana') as any
-    ).datasources.secretDefinition.datasources;
+  const valuesWith = (grafana: object): any => fleetWith({ metric: METRIC, grafana }).hub.values('grafana');
 
-  test("adds Thanos to the user's data sources, as the default unless they have one", () => {
+  test.each([
+    [
+      'the maintained chart',
+      (datasources: object[]) =>
+        Object.values<any>(valuesWith({ extraArgs: { datasources: { 'mine.yaml': { datasources } } } }).datasources)
+          .flatMap((file) => file.datasources)
+          .sort((a, b) => a.name.localeCompare(b.name)),
+    ],
+    [
+      "Kurator's",
+      (datasources: object[]) =>
+        valuesWith({ ...KURATOR, extraArgs: { datasources: { secretDefinition: { datasources } } } }).datasources
+          .secretDefinition.datasources,
+    ],
+  ])("adds Thanos to the user's data sources, as the default unless they have one, in %s", (_, sources) => {
     expect(sources([{ name: 'Mine' }])).toMatchObject([{ name: 'Mine' }, { name: 'Thanos', isDefault: true }]);
     expect(sources([{ name: 'Mine', isDefault: true }])[1].isDefault).toBe(false);
+  });
+
+  test('refuses a password in a value that the chart would ignore', () => {
+    const message = refused({ grafana: { extraArgs: { adminPassword: 'hush-hush' } } });
+    expect(message).toContain("the plugin's adminPassword");
+    expect(message).not.toContain('hush-hush');
   });
 
   test('has no default password, and takes one out of the values', () => {
@@ -205,7 +229,7 @@ describe('policy', () => {
 
   test('exempts the privileged workloads of the other plugins', () => {
     const { config } = fleetWith(ALL_PLUGINS).a.values('kyverno') as any;
-    expect(config.webhooks[0].namespaceSelector.matchExpressions[0].values).toEqual(
+    expect(config.webhooks.namespaceSelector.matchExpressions[0].values).toEqual(
       expect.arrayContaining(['flux-system', 'monitoring', 'rook-ceph', 'submariner-operator', 'velero']),
     );
   });
@@ -258,8 +282,8 @@ describe('backup', () => {
   });
 
   test.each([
-    [GCP, 'velero-plugin-for-gcp:v1.7.1', {}],
-    [AZURE, 'velero-plugin-for-microsoft-azure:v1.7.1', AZURE.config],
+    [GCP, 'velero-plugin-for-gcp:v1.14.1', {}],
+    [AZURE, 'velero-plugin-for-microsoft-azure:v1.14.1', AZURE.config],
   ])('%j has its own plugin, and no S3 key', (given, image, config) => {
     const cluster = member({ backup: backup(given) });
     expect((cluster.values('velero') as any).initContainers[0].image).toBe(`docker.io/velero/${image}`);
@@ -267,8 +291,9 @@ describe('backup', () => {
     expect(cluster.inventory.secrets).toMatchObject([{ namespace: 'velero', name: 'backup-keys', keys: ['cloud'] }]);
   });
 
-  test('takes the plugin that goes with a current chart', () => {
-    const cluster = member({ backup: backup({}, { chart: { version: '12.1.0' } }) });
+  test('takes the plugin that goes with its chart', () => {
+    expect(treeText(member({ backup: backup({}, { chart: { version: '5.0.2' } }) }))).toContain('for-aws:v1.7.1');
+    const cluster = member({ backup: backup({}, { ...KURATOR, chart: { version: '12.1.0' } }) });
     expect((cluster.values('velero') as any).initContainers[0].image).toMatch(/:v1\.14\./);
     expect(cluster.diagnostics).toEqual([]);
   });

@@ -59,7 +59,8 @@ test("each cluster's agent settings are on its Cluster", () => {
 
 test('the variables that Fleet no longer reads are set, with a warning', () => {
   const cluster = synth({ env: { clusterEnqueueDelay: '30s', cpuPprofPeriod: '1m' } });
-  expect(cluster.values('fleet')).toMatchObject({
+  expect(cluster.values('fleet')).toEqual({
+    ...synth({}).values('fleet'),
     clusterEnqueueDelay: '30s',
     extraEnv: [{ name: 'FLEET_CPU_PPROF_PERIOD', value: '1m' }],
   });

@@ -32,6 +32,19 @@ export const ALL_PLUGINS: FleetPlugins = {
   submariner: SUBMARINER,
 };
 
+export const KURATOR = { kuratorVersions: true };
+
+/** The same with the charts that Kurator installs. */
+export const KURATOR_PLUGINS: FleetPlugins = {
+  ...ALL_PLUGINS,
+  ...Object.fromEntries(
+    ['metric', 'grafana', 'policy', 'backup', 'distributedStorage'].map((key) => [
+      key,
+      { ...ALL_PLUGINS[key], ...KURATOR },
+    ]),
+  ),
+};
+
 /** The trees of a fleet with the members a and b, by cluster name. */
 export function fleetWith(plugins: FleetPlugins, more: Partial<FleetProps> = {}) {
   const clusters = synthApp(

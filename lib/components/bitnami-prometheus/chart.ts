@@ -1,12 +1,6 @@
 import type { ChartFacts, RepositoryChart } from '../../addon';
-import { BITNAMI_CHARTS, type BitnamiImage } from '../bitnami';
-import { THANOS_IMAGE } from '../thanos/image';
-
-export const PROMETHEUS_NAMESPACE = 'monitoring';
-export const SIDECAR_PORT = 10901;
-
-/** Where Thanos finds the sidecar of its own cluster. */
-export const LOCAL_SIDECAR = `prometheus-prometheus-thanos.${PROMETHEUS_NAMESPACE}.svc:${SIDECAR_PORT}`;
+import { BITNAMI_CHARTS, type BitnamiImage, THANOS_IMAGE } from '../bitnami';
+import { PROMETHEUS_NAMESPACE } from '../thanos/sidecar';
 
 export const PROMETHEUS_CHART: RepositoryChart = {
   repository: BITNAMI_CHARTS,

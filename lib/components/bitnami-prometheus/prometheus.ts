@@ -6,39 +6,23 @@ import {
   ensureNamespace,
   environmentOf,
   type JsonObject,
-  type PodIdentity,
   PRIVILEGED_LABELS,
   perNode,
   Release,
-  type ReleaseOverrides,
   resolvePlacement,
   Unit,
   valueAt,
 } from '../../addon';
 import { bitnamiAdvisory, bitnamiImages, bitnamiPullSecret, bitnamiStorage } from '../bitnami';
 import { isPinned, keepingItems } from '../kurator/fleet-part';
-import { sidecarTlsProblem, sidecarTlsValues } from '../thanos/mutual-tls';
 import { OBJSTORE_KEY } from '../thanos/object-store';
-import { type Extra, PROMETHEUS_CHART, PROMETHEUS_NAMESPACE, prometheusImages, prometheusObjects } from './chart';
+import { carriedObjectStore, PROMETHEUS_NAMESPACE, type SidecarPrometheusOptions } from '../thanos/sidecar';
+import { type Extra, PROMETHEUS_CHART, prometheusImages, prometheusObjects } from './chart';
+import { sidecarTlsProblem, sidecarTlsValues } from './mutual-tls';
 import { PROMETHEUS_SIZING } from './sizing';
 
-export interface SidecarPrometheusOptions {
-  /** Labels every series. */
-  readonly cluster: string;
-  readonly objectStoreSecret: string;
-  readonly identity?: PodIdentity;
-  /** Whether Thanos reads the sidecar from another cluster. */
-  readonly exposed: boolean;
-  /** With it the sidecar takes only callers that hold the same certificate. */
-  readonly tlsSecret?: string;
-  readonly nodeExporter: boolean;
-  readonly kubeStateMetrics: boolean;
-  readonly releaseName?: string;
-  readonly overrides?: ReleaseOverrides;
-}
-
-/** A member's Prometheus, with the Thanos sidecar that uploads its blocks. */
-export class SidecarPrometheus extends Construct {
+/** A member's Prometheus as Kurator installs it. */
+export class BitnamiPrometheus extends Construct {
   constructor(scope: Construct, options: SidecarPrometheusOptions) {
     super(scope, 'prometheus');
     addSizing(this, PROMETHEUS_SIZING);
@@ -92,7 +76,7 @@ export class SidecarPrometheus extends Construct {
       renders: options.releaseName === undefined ? prometheusObjects(extras, carried) : undefined,
       images,
       pullSecretValues: bitnamiPullSecret,
-      advisory: bitnamiAdvisory('kube-prometheus 8.9.1', 'for a current Prometheus, use the monitoring module'),
+      advisory: bitnamiAdvisory(PROMETHEUS_CHART),
       values: deepMerge(repairs, values, {
         'node-exporter': needsHost ? perNode(placement) : undefined,
         'kube-state-metrics': extras.includes('kube-state-metrics') ? placement : undefined,
@@ -112,17 +96,4 @@ function extrasOf(values: JsonObject): Extra[] {
   );
   const others = (['alertmanager', 'blackboxExporter'] as const).filter((name) => valueAt(values, name, 'enabled'));
   return [...exporters, ...others];
-}
-
-/**
- * Has the chart make the hub's Secret on the member. Flux lays the file over the values as YAML, whereas a `targetPath`
- * would cut it at its first comma.
- */
-function carriedObjectStore(name: string): string {
-  return [
-    'apiVersion: v1',
-    'kind: Secret',
-    `metadata: {name: ${JSON.stringify(name)}, namespace: ${PROMETHEUS_NAMESPACE}}`,
-    `data: {${OBJSTORE_KEY}: {{ pick .Values "type" "config" "prefix" | toYaml | b64enc | quote }} }\n`,
-  ].join('\n');
 }

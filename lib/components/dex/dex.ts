@@ -11,7 +11,8 @@ import {
   Unit,
   WebEndpoint,
 } from '../../addon';
-import { DEX_CHART, DEX_FACTS, DEX_NAMESPACE, DEX_PORT } from './chart';
+import { isPinned } from '../kurator/fleet-part';
+import { DEX_CHART, DEX_FACTS, DEX_NAMESPACE, DEX_PORT, DEX_TAG } from './chart';
 import { DexCredentials } from './credentials';
 import type { DexConfig } from './props';
 import { DEX_SIZING } from './sizing';
@@ -61,7 +62,14 @@ export class Dex extends Construct {
       variables: credentials.variables,
       trustedCa: trustedCa ? addTrustedCa(unit, namespace, trustedCa, CA_FOLDER) : undefined,
     });
-    new Release(unit, 'dex', { ...DEX_FACTS, namespace, chart: DEX_CHART, values, overrides: config });
+    const image = isPinned(this, DEX_CHART, config) ? { tag: DEX_TAG } : undefined;
+    new Release(unit, 'dex', {
+      ...DEX_FACTS,
+      namespace,
+      chart: DEX_CHART,
+      values: { ...values, image },
+      overrides: config,
+    });
 
     declareOwnLogin(this, { release: 'dex', under: '' });
     new WebEndpoint(this, 'dex', {

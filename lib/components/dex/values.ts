@@ -29,7 +29,13 @@ export function dexValues(settings: DexSettings): JsonObject {
     env: { [DOLLAR_VARIABLE]: '$', ...trustedCa?.env },
     envVars: variables,
     podAnnotations: trustedCa?.podAnnotations,
-    podSecurityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
+    // The image names its user, and the kubelet can check only a number.
+    podSecurityContext: {
+      runAsNonRoot: true,
+      runAsUser: 1001,
+      runAsGroup: 1001,
+      seccompProfile: { type: 'RuntimeDefault' },
+    },
     securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },
     volumes: ca && [{ name: ca, configMap: { name: trustedCa.configMap } }],
     volumeMounts: ca && [{ name: ca, mountPath: trustedCa.mountPath, readOnly: true }],

@@ -65,12 +65,19 @@ const GRAFANA: Sizing = {
       : { 'grafana.extraEmptyDirMounts': [{ name: 'writable', mountPath: '/tmp' }] },
 };
 
-export function stackSizing(storing: boolean, switches: StackSwitches): Sizing[] {
+/** Without the replicas of Prometheus. */
+export function collectorSizing(switches: StackSwitches): Sizing[] {
   return [
     COLLECTOR,
-    storing ? STORING : AGENT,
     isEnabled(switches.kubeStateMetrics) && exporter('kube-state-metrics', ['10m', '190Mi']),
     isEnabled(switches.nodeExporter) && exporter('prometheus-node-exporter', ['100m', '50Mi']),
+  ].filter((sizing) => sizing !== false);
+}
+
+export function stackSizing(storing: boolean, switches: StackSwitches): Sizing[] {
+  return [
+    ...collectorSizing(switches),
+    storing ? STORING : AGENT,
     storing && isEnabled(switches.alertmanager) && ALERTS,
     storing && isEnabled(switches.grafana) && GRAFANA,
   ].filter((sizing) => sizing !== false);

@@ -18,11 +18,20 @@ import {
 export interface PluginChart {
   /**
    * Each part that is left out keeps its default.
-   * @default - the chart that Kurator installs
+   * @default - the chart that the plugin was tested with
    */
   readonly chart?: ChartOverride;
   /** @default - none */
   readonly extraArgs?: JsonObject;
+}
+
+/** For a plugin whose charts in Kurator get no more fixes. */
+export interface KuratorVersions {
+  /**
+   * Installs the old charts that Kurator does, in place of maintained ones. `extraArgs` are then values of those.
+   * @default - true in a Kurator file and with `kuratorReleaseNames`, and otherwise false
+   */
+  readonly kuratorVersions?: boolean;
 }
 
 /** What a `Fleet` tells a plugin about the one cluster that it is on. */
@@ -61,7 +70,12 @@ export function keepingItems(
   return { ...overrides, values: { ...overrides.values, [key]: [...ours, ...theirs] } };
 }
 
-/** Whether the version is the one that our image repairs were made for. */
+/** Kurator's names are for taking over its releases, which no earlier tree shows to the gate. */
+export function wantsKuratorVersions(part: FleetPart & KuratorVersions): boolean {
+  return part.kuratorVersions ?? part.kuratorReleaseNames ?? false;
+}
+
+/** Whether the version is the one that our choice of images was made for. */
 export function isPinned(
   scope: Construct,
   chart: RepositoryChart,

@@ -29,7 +29,7 @@ const IMAGES = {
 };
 
 /** Whether a version or range gives a chart from before 3.3, whose values have another shape. */
-export function isOldKyverno(version = OLD_KYVERNO_CHART.version ?? ''): boolean {
+export function isOldKyverno(version: string): boolean {
   const { subset, validRange } = require('semver') as typeof import('semver');
   return validRange(version) !== null && subset(version, '<3.3.0');
 }

@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import {
   addSizing,
+  chartVersionOf,
   ensureNamespace,
   environmentOf,
   KEEP_ON_UNINSTALL,
@@ -13,12 +14,14 @@ import {
   resolvePlacement,
   Unit,
 } from '../../addon';
-import { type FleetPart, kuratorNaming } from '../kurator/fleet-part';
-import { CLUSTER_CHART, CLUSTER_FACTS, OPERATOR_CHART, OPERATOR_FACTS, ROOK_NAMESPACE } from './chart';
+import { type FleetPart, type KuratorVersions, kuratorNaming, wantsKuratorVersions } from '../kurator/fleet-part';
+import { CURRENT_ROOK, OPERATOR_CHART, ROOK_NAMESPACE } from './chart';
+import { CsiDrivers } from './csi-drivers';
 import { hasStorage } from './disks';
+import { isOldRook, KURATOR_ROOK } from './old-chart';
 import type { CephStorage } from './props';
-import { ROOK_SIZING } from './sizing';
-import { chosenSpec, clusterValues, makesClass, operatorValues, routeValues } from './values';
+import { CSI_OPERATOR_SIZING, ROOK_SIZING } from './sizing';
+import { chosenSpec, clusterValues, makesClass, routeValues } from './values';
 
 const GUARDED = {
   'cephClusterSpec.dataDirHostPath': "The monitors' data stays in the old folder, and Ceph does not start without it.",
@@ -34,38 +37,46 @@ const NO_DEFAULT_CLASS = mergePatch(
 
 /** Rook's operator, and the Ceph cluster with its pools and StorageClasses. */
 export class Rook extends Construct {
-  constructor(scope: Construct, storage: CephStorage, { chart = {}, values }: ReleaseOverrides, part: FleetPart) {
+  constructor(
+    scope: Construct,
+    storage: CephStorage,
+    { chart = {}, values }: ReleaseOverrides,
+    part: FleetPart & KuratorVersions,
+  ) {
     super(scope, 'rook');
-    addSizing(this, ROOK_SIZING);
+    const version = chartVersionOf(this, OPERATOR_CHART.name) ?? chart.version;
+    const isOld = version === undefined ? wantsKuratorVersions(part) : isOldRook(version);
+    const line = isOld ? KURATOR_ROOK : CURRENT_ROOK;
+    addSizing(this, ROOK_SIZING, ...(isOld ? [] : [CSI_OPERATOR_SIZING]));
     const namespace = ROOK_NAMESPACE;
     const { common } = environmentOf(this);
     const placement = resolvePlacement(common);
-    const routed = routeValues(values);
+    const routed = routeValues(values, !isOld);
     // Rook publishes its versions with a "v", and has no chart by the name that Kurator documents.
-    const source = { repository: chart.repository, version: chart.version?.replace(/^(?=\d+\.\d+\.\d+$)/, 'v') };
+    const source = { repository: chart.repository, version: version?.replace(/^(?=\d+\.\d+\.\d+$)/, 'v') };
     const name = chart.name === 'rook' ? undefined : chart.name;
     ensureNamespace(this, namespace, { labels: PRIVILEGED_LABELS });
 
     new Release(new Unit(this, 'rook'), 'rook', {
-      ...OPERATOR_FACTS,
+      ...line.operator,
       ...kuratorNaming(this, part, namespace, 'rook'),
       namespace,
-      chart: OPERATOR_CHART,
-      values: operatorValues(placement),
+      values: line.operatorValues(placement),
       overrides: { chart: { ...source, name }, values: routed.operator },
     });
 
+    const drivers = isOld ? undefined : new CsiDrivers(this, placement, routed.drivers);
     const spec = chosenSpec(storage, values);
     const isUsable = hasStorage(spec);
     const unit = new Unit(this, 'rook-ceph', {
+      dependsOn: drivers && [drivers.unit],
       holdsData: 'every Ceph volume and bucket',
       providesStorage: isUsable && makesClass(routed.cluster, common.storageClass),
     });
     new Release(unit, 'rook-ceph', {
-      ...CLUSTER_FACTS,
+      ...line.cluster,
       ...kuratorNaming(this, part, namespace, 'rook-ceph'),
       namespace,
-      chart: CLUSTER_CHART,
       values: clusterValues(storage, mapAt(spec, 'storage'), placement),
       overrides: { chart: source, values: routed.cluster },
       guarded: GUARDED,

@@ -8,19 +8,25 @@ import {
   stringAt,
   valueAt,
 } from '../../addon';
-import { CLUSTER_KEYS } from './chart';
+import { CLUSTER_KEYS, DRIVERS_KEYS } from './chart';
 import { diskSwitches } from './disks';
 import type { CephDaemon, CephStorage } from './props';
 
-/** Kurator has one `extraArgs` for both charts, so each gets the keys that it reads. */
-export function routeValues(values: JsonObject = {}): { operator: JsonObject; cluster: JsonObject } {
+/** Kurator has one `extraArgs` for all the charts, so each gets the keys that it reads. */
+export function routeValues(
+  values: JsonObject = {},
+  hasDrivers = true,
+): Record<'operator' | 'cluster' | 'drivers', JsonObject> {
   const { monitoring, pspEnable } = values;
-  const keep = (wanted: boolean): JsonObject =>
-    Object.fromEntries(Object.entries(values).filter(([key]) => CLUSTER_KEYS.includes(key) === wanted));
+  const readerOf = (key: string): string =>
+    CLUSTER_KEYS.includes(key) ? 'cluster' : hasDrivers && DRIVERS_KEYS.includes(key) ? 'drivers' : 'operator';
+  const keep = (chart: string): JsonObject =>
+    Object.fromEntries(Object.entries(values).filter(([key]) => readerOf(key) === chart));
   const enabled = valueAt(monitoring, 'enabled');
   return {
-    operator: { ...keep(false), monitoring: enabled === undefined ? undefined : { enabled } },
-    cluster: { ...keep(true), monitoring, pspEnable },
+    operator: { ...keep('operator'), monitoring: enabled === undefined ? undefined : { enabled } },
+    cluster: { ...keep('cluster'), monitoring, pspEnable },
+    drivers: keep('drivers'),
   };
 }
 
@@ -29,31 +35,13 @@ export function chosenSpec({ storage }: CephStorage, values: JsonObject | undefi
   return deepMerge({ storage }, mapAt(values, 'cephClusterSpec'));
 }
 
-export function operatorValues(placement: Placement): JsonObject {
-  const { nodeSelector, tolerations } = placement;
-  const affinity = nodeSelector && Object.entries(nodeSelector).map(([key, value]) => `${key}=${value}`);
-  const csi = {
-    provisionerNodeAffinity: affinity?.join('; '),
-    provisionerTolerations: tolerations,
-    pluginTolerations: tolerations,
-  };
-  return { ...placement, csi: affinity || tolerations ? csi : undefined };
-}
-
 export function clusterValues(
   storage: CephStorage,
   selection: JsonObject,
   { nodeSelector, tolerations }: Placement,
 ): JsonObject {
   const { monitor = {}, manager = {} } = storage;
-  const matchExpressions = Object.entries(nodeSelector ?? {}).map(([key, value]) => ({
-    key,
-    operator: 'In',
-    values: [value],
-  }));
-  const nodeAffinity = nodeSelector && {
-    requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions }] },
-  };
+  const nodeAffinity = nodeAffinityOf(nodeSelector);
   const byDaemon = (pick: (daemon: CephDaemon) => JsonValue | undefined): JsonObject | undefined =>
     ifAny({ mon: pick(monitor), mgr: pick(manager) });
   return {
@@ -71,6 +59,17 @@ export function clusterValues(
       storage: deepMerge(storage.storage, diskSwitches(selection)),
     },
   };
+}
+
+/** Rook's objects take no node selector. */
+export function nodeAffinityOf(nodeSelector: Placement['nodeSelector']): JsonObject | undefined {
+  if (!nodeSelector) return undefined;
+  const matchExpressions = Object.entries(nodeSelector).map(([key, value]) => ({
+    key,
+    operator: 'In',
+    values: [value],
+  }));
+  return { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions }] } };
 }
 
 function ifAny(map: JsonObject): JsonObject | undefined {

@@ -1,7 +1,10 @@
-import type { Sizing } from '../../addon';
+import { component, ONE_AT_A_TIME, type Sizing } from '../../addon';
 
-export const THANOS_SIZING: Sizing = {
-  requests: { 'query.resources': ['100m', '256Mi'], 'storegateway.resources': ['100m', '512Mi'] },
-  priority: ['query.priorityClassName', 'storegateway.priorityClassName'],
-  workloads: [{ at: 'query', key: 'replicaCount', replicas: [1, 1, 2] }],
-};
+export function thanosSizing(releaseName: string): Sizing {
+  const spread = component(releaseName, 'query');
+  return {
+    requests: { 'query.resources': ['100m', '256Mi'], 'storeGateway.resources': ['100m', '512Mi'] },
+    priority: ['query.priorityClassName', 'storeGateway.priorityClassName'],
+    workloads: [{ name: 'thanos-query', at: 'query', replicas: [1, 1, 2], spread, budget: ONE_AT_A_TIME }],
+  };
+}

@@ -61,7 +61,7 @@ export function readFleet(
   });
   if (!hasGoodMembers) return [];
   const { hub, driveFromHub, kuratorReleaseNames } = options;
-  const plugins = withClusterNames(spec?.plugin ?? {}, renamed);
+  const plugins = withKuratorVersions(withClusterNames(spec?.plugin ?? {}, renamed));
   const fleet: Membership = { members, plugins, hub, hubNamespace: namespace, driveFromHub, kuratorReleaseNames };
   if (!passes(report.at('spec', 'plugin'), (checks) => checkPlugins(fleet, checks))) return [];
   const inFile = document.locator();
@@ -88,6 +88,15 @@ function withReferenceSpellings(fleet: JsonObject, report: Reporter): JsonObject
   const submariner = chartOf('submariner', 'chart');
   if (submariner?.targetNamespace === 'submariner-operator') submariner.targetNamespace = undefined;
   return copy;
+}
+
+/** A file means the charts that Kurator documents, unless it says otherwise. */
+function withKuratorVersions(plugins: FleetPlugins): FleetPlugins {
+  const pinned = (['metric', 'grafana', 'policy', 'backup', 'distributedStorage'] as const).map((key) => [
+    key,
+    plugins[key] && { kuratorVersions: true, ...plugins[key] },
+  ]);
+  return { ...plugins, ...Object.fromEntries(pinned) };
 }
 
 /** A member whose name had to change is known by the new one in the plugins too. */

@@ -14,6 +14,7 @@ import {
   kuratorNaming,
   overridesOf,
   refuseSecretValues,
+  wantsKuratorVersions,
 } from '../../components/kurator/fleet-part';
 import { CURRENT_VELERO } from '../../components/velero/chart';
 import { keylessValues } from '../../components/velero/store';
@@ -55,7 +56,7 @@ export class BackupPlugin extends Addon {
   constructor(scope: Construct, id: string, props: BackupPluginProps) {
     super(scope, id);
     this.assemble(BackupPlugin.rules, props, ({ common, report }) => {
-      const line = veleroLineOf(chartVersionOf(this, 'velero') ?? props.chart?.version);
+      const line = veleroLineOf(chartVersionOf(this, 'velero') ?? props.chart?.version, wantsKuratorVersions(props));
       checkConfigKeys(props.storage.location, line, report.at('storage', 'location'));
       // Kurator's backups are at the root, and Velero refuses a root that has other folders.
       const location = locationOf(

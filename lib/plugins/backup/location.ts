@@ -6,8 +6,9 @@ import { type BackupLocation, s3Config } from '../../components/velero/values';
 import type { BackupStorageLocation } from './props';
 
 /** The plugins of Velero 1.11 do not load in later ones, and from chart 6 on the current values fit better. */
-export function veleroLineOf(version: string | undefined): VeleroLine {
-  return (majorOf(version) ?? 5) > 5 ? CURRENT_VELERO : KURATOR_VELERO;
+export function veleroLineOf(version: string | undefined, kuratorVersions: boolean): VeleroLine {
+  const major = majorOf(version);
+  return (major === undefined ? kuratorVersions : major <= 5) ? KURATOR_VELERO : CURRENT_VELERO;
 }
 
 export function pluginOf({ provider }: BackupStorageLocation): VeleroPlugin {

@@ -1,5 +1,5 @@
 import type { AddonProps, ExternalSecretRef, KeylessCredentials, StringMap } from '../../addon';
-import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
+import type { FleetPart, KuratorVersions, PluginChart } from '../../components/kurator/fleet-part';
 import type { S3Keys } from '../../components/thanos/object-store';
 
 export interface BackupStorageLocation {
@@ -45,7 +45,7 @@ export interface BackupStorage {
 }
 
 /** Velero on each member, with one bucket for all. */
-export interface BackupConfig extends PluginChart {
+export interface BackupConfig extends PluginChart, KuratorVersions {
   readonly storage: BackupStorage;
 }
 

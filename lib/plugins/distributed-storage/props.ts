@@ -1,9 +1,9 @@
 import type { AddonProps } from '../../addon';
-import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
+import type { FleetPart, KuratorVersions, PluginChart } from '../../components/kurator/fleet-part';
 import type { CephStorage } from '../../components/rook/props';
 
-/** A Ceph cluster on each member. `extraArgs` takes the values of both of Rook's charts. */
-export interface DistributedStorageConfig extends PluginChart {
+/** A Ceph cluster on each member. `extraArgs` takes the values of all of Rook's charts. */
+export interface DistributedStorageConfig extends PluginChart, KuratorVersions {
   readonly storage: CephStorage;
 }
 

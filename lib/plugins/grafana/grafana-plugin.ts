@@ -1,7 +1,24 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, ENDPOINTS, type SecretRef, stringAt, useSecret, WebEndpoint } from '../../addon';
-import { ADMIN_PASSWORD, GRAFANA_PORT, grafanaService, HubGrafana } from '../../components/bitnami-grafana/grafana';
-import { HUB_NAMESPACE, kuratorReleaseName, overridesOf } from '../../components/kurator/fleet-part';
+import {
+  Addon,
+  type AddonRules,
+  ENDPOINTS,
+  environmentOf,
+  type SecretRef,
+  stringAt,
+  useSecret,
+  WebEndpoint,
+} from '../../addon';
+import { choosesBitnami } from '../../components/bitnami';
+import { BITNAMI_GRAFANA, BitnamiGrafana } from '../../components/bitnami-grafana/grafana';
+import { HubGrafana } from '../../components/hub-grafana/grafana';
+import { ADMIN_PASSWORD, GRAFANA_PORT, grafanaService } from '../../components/hub-grafana/options';
+import {
+  HUB_NAMESPACE,
+  kuratorReleaseName,
+  overridesOf,
+  refuseSecretValues,
+} from '../../components/kurator/fleet-part';
 import type { GrafanaPart, GrafanaPluginProps } from './props';
 
 /** Grafana on a fleet's hub. */
@@ -15,6 +32,7 @@ export class GrafanaPlugin extends Addon {
       if (adminPassword && (extraArgs?.admin?.password || extraArgs?.admin?.existingSecret)) {
         report.at('adminPassword').error('is given in extraArgs.admin too', 'remove one of them');
       }
+      refuseSecretValues(extraArgs, { adminPassword: "give it as the plugin's adminPassword" }, report.at('extraArgs'));
     },
   };
 
@@ -42,7 +60,8 @@ export class GrafanaPlugin extends Addon {
       }
       const overrides = { chart, values: { ...extraArgs, admin } };
       const releaseName = kuratorReleaseName(props, namespace, 'grafana');
-      new HubGrafana(this, { namespace, releaseName, password, thanosUrl, overrides });
+      const isBitnami = choosesBitnami(BITNAMI_GRAFANA, props, chart, environmentOf(this).charts);
+      new (isBitnami ? BitnamiGrafana : HubGrafana)(this, { namespace, releaseName, password, thanosUrl, overrides });
       new WebEndpoint(this, 'fleet-grafana', {
         namespace,
         service: grafanaService(overrides),
@@ -59,7 +78,8 @@ export class GrafanaPlugin extends Addon {
 
 function existingSecret(admin: object): SecretRef | undefined {
   const name = stringAt(admin, 'existingSecret');
-  return name ? { name, keys: { password: stringAt(admin, 'existingSecretPasswordKey') ?? 'password' } } : undefined;
+  const password = stringAt(admin, 'passwordKey') ?? stringAt(admin, 'existingSecretPasswordKey') ?? 'password';
+  return name ? { name, keys: { password } } : undefined;
 }
 
 export function grafanaUrlOf(part: GrafanaPart): string {

@@ -1,5 +1,5 @@
 import type { AddonProps, IngressOverride, JsonValue, SecretReference } from '../../addon';
-import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
+import type { FleetPart, KuratorVersions, PluginChart } from '../../components/kurator/fleet-part';
 
 export type HubGrafanaValues = {
   readonly admin?: {
@@ -14,7 +14,7 @@ export type HubGrafanaValues = {
 };
 
 /** Grafana on the hub. With the metric plugin it gets Thanos as a data source. */
-export interface HubGrafanaConfig extends PluginChart {
+export interface HubGrafanaConfig extends PluginChart, KuratorVersions {
   /** @default - none */
   readonly extraArgs?: HubGrafanaValues;
   /**

@@ -1,7 +1,9 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, ENDPOINTS, listAt, type Reporter } from '../../addon';
-import { LOCAL_SIDECAR, PROMETHEUS_NAMESPACE, SIDECAR_PORT } from '../../components/bitnami-prometheus/chart';
-import { SidecarPrometheus } from '../../components/bitnami-prometheus/prometheus';
+import { Addon, type AddonRules, ENDPOINTS, environmentOf, listAt, type Reporter } from '../../addon';
+import { choosesBitnami } from '../../components/bitnami';
+import { PROMETHEUS_CHART } from '../../components/bitnami-prometheus/chart';
+import { BitnamiPrometheus } from '../../components/bitnami-prometheus/prometheus';
+import { BITNAMI_THANOS, BitnamiThanos } from '../../components/bitnami-thanos/thanos';
 import {
   clusterNameOf,
   HUB_NAMESPACE,
@@ -10,9 +12,12 @@ import {
   overridesOf,
   refuseSecretValues,
 } from '../../components/kurator/fleet-part';
+import { MemberPrometheus } from '../../components/member-prometheus/prometheus';
+import { type ThanosOptions, thanosQueryUrl } from '../../components/thanos/hub';
 import { useThanosTls } from '../../components/thanos/mutual-tls';
 import { objectStoreIdentity, useObjectStore } from '../../components/thanos/object-store';
-import { Thanos, type ThanosOptions, thanosQueryUrl } from '../../components/thanos/thanos';
+import { LOCAL_SIDECAR, PROMETHEUS_NAMESPACE, SIDECAR_PORT, SIDECAR_SERVICE } from '../../components/thanos/sidecar';
+import { Thanos } from '../../components/thanos/thanos';
 import type { MetricPart, MetricPluginProps } from './props';
 
 const MEMBERS_NAMED = 5;
@@ -40,13 +45,15 @@ export class MetricPlugin extends Addon {
     super(scope, id);
     this.assemble(MetricPlugin.rules, props, ({ report }) => {
       const { role = 'both', thanos, prometheus = {} } = props;
+      const { charts } = environmentOf(this);
       const identity = objectStoreIdentity(thanos.objectStoreConfig);
       const secretIn = (namespace: string): string =>
         useObjectStore(this, namespace, thanos.objectStoreConfig, report.at('thanos', 'objectStoreConfig'));
       const tlsSecretIn = (namespace: string): string | undefined =>
         hasMutualTls(props, clusterNameOf(this, props)) ? useThanosTls(this, namespace, report) : undefined;
       if (role !== 'hub') {
-        new SidecarPrometheus(this, {
+        const isBitnami = choosesBitnami(PROMETHEUS_CHART, props, prometheus.chart, charts);
+        new (isBitnami ? BitnamiPrometheus : MemberPrometheus)(this, {
           cluster: clusterNameOf(this, props),
           objectStoreSecret: secretIn(PROMETHEUS_NAMESPACE),
           identity,
@@ -60,9 +67,10 @@ export class MetricPlugin extends Addon {
       }
       if (role === 'member') return;
       const names = thanosNames(props);
-      new Thanos(this, {
+      const isBitnami = choosesBitnami(BITNAMI_THANOS, props, thanos.chart, charts);
+      new (isBitnami ? BitnamiThanos : Thanos)(this, {
         ...names,
-        ...this.sidecars(props, report),
+        ...this.sidecars(props, isBitnami ? 'stores' : 'additionalStores', report),
         objectStoreSecret: secretIn(names.namespace),
         identity,
         tlsSecret: tlsSecretIn(names.namespace),
@@ -72,17 +80,18 @@ export class MetricPlugin extends Addon {
     });
   }
 
-  private sidecars(part: MetricPart, report: Reporter): Pick<ThanosOptions, 'stores' | 'discovers'> {
+  /** `storesKey` is where the chart takes the user's own addresses, under `query`. */
+  private sidecars(part: MetricPart, storesKey: string, report: Reporter): Pick<ThanosOptions, 'stores' | 'discovers'> {
     const { role = 'both', sidecarAddresses = {}, members = [] } = part;
     const local = role === 'both' ? clusterNameOf(this, part) : undefined;
     const missing = members.filter((name) => name !== local && !Object.hasOwn(sidecarAddresses, name));
-    if (missing.length > 0 && listAt(part.thanos.extraArgs, 'query', 'stores').length === 0) {
+    if (missing.length > 0 && listAt(part.thanos.extraArgs, 'query', storesKey).length === 0) {
       const more = missing.length > MEMBERS_NAMED ? ` and ${missing.length - MEMBERS_NAMED} more` : '';
       report
         .at('sidecarAddresses')
         .warn(
           `has no address for ${missing.slice(0, MEMBERS_NAMED).join(', ')}${more}, so Thanos misses the last hours of their data`,
-          "give the address of each member's Service monitoring/prometheus-prometheus-thanos here, or in thanos.extraArgs.query.stores",
+          `give the address of each member's Service ${PROMETHEUS_NAMESPACE}/${SIDECAR_SERVICE} here, or in thanos.extraArgs.query.${storesKey}`,
         );
     }
     const remote = Object.entries(sidecarAddresses)

@@ -1,5 +1,5 @@
 import type { AddonProps } from '../../addon';
-import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
+import type { FleetPart, KuratorVersions, PluginChart } from '../../components/kurator/fleet-part';
 import type { ObjectStoreConfig } from '../../components/thanos/object-store';
 
 export interface ThanosConfig extends PluginChart {
@@ -21,7 +21,7 @@ export interface MemberPrometheusConfig extends PluginChart {
 export type HostAndPort = string;
 
 /** A Prometheus on each member, and Thanos on the hub to query them all. */
-export interface MetricConfig {
+export interface MetricConfig extends KuratorVersions {
   readonly thanos: ThanosConfig;
   readonly prometheus?: MemberPrometheusConfig;
   /**

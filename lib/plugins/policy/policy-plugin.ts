@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { Addon, type AddonRules, chartVersionOf, resolvePlacement } from '../../addon';
-import { kuratorNaming, overridesOf } from '../../components/kurator/fleet-part';
+import { kuratorNaming, overridesOf, wantsKuratorVersions } from '../../components/kurator/fleet-part';
 import { KYVERNO_NAMESPACE } from '../../components/kyverno/chart';
 import { Kyverno } from '../../components/kyverno/kyverno';
 import { isOldKyverno } from '../../components/kyverno/old-chart';
@@ -29,7 +29,7 @@ export class PolicyPlugin extends Addon {
       const guest = services.kyverno !== undefined && !kyverno.chart && !kyverno.extraArgs;
       const version =
         chartVersionOf(this, 'kyverno') ?? (guest ? services.kyverno?.chartVersion : kyverno.chart?.version);
-      const old = (!guest || version !== undefined) && isOldKyverno(version);
+      const old = version === undefined ? !guest && wantsKuratorVersions(props) : isOldKyverno(version);
       const naming = (component: string) => kuratorNaming(this, props, KYVERNO_NAMESPACE, component);
       if (!guest) {
         const placement = resolvePlacement(common);

@@ -1,5 +1,5 @@
 import type { AddonProps } from '../../addon';
-import type { FleetPart, PluginChart } from '../../components/kurator/fleet-part';
+import type { FleetPart, KuratorVersions, PluginChart } from '../../components/kurator/fleet-part';
 import type { PodSecurity } from '../../components/kyverno/pod-security';
 
 export interface FleetKyvernoConfig extends PluginChart {
@@ -13,7 +13,7 @@ export interface FleetKyvernoConfig extends PluginChart {
 }
 
 /** Admission policies on each member. */
-export interface FleetPolicyConfig {
+export interface FleetPolicyConfig extends KuratorVersions {
   /** @default - nothing is installed */
   readonly kyverno?: FleetKyvernoConfig;
 }

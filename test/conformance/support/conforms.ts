@@ -6,7 +6,7 @@ import { expectInstalls } from './install';
 import { API_SERVER, needs } from './needs';
 import { type PlacementExceptions, placementProblems, pullSecretProblems } from './pods';
 import { expectVerified, render } from './render';
-import { NO_OUTLINE, unknownValueKeys } from './value-keys';
+import { lacksOutline, unknownValueKeys } from './value-keys';
 
 const PLACEMENT = {
   nodeSelector: { 'example.com/pool': 'infra' },
@@ -37,7 +37,11 @@ export function conforms(name: string, props: ClusterChartProps, options: Confor
     needs({ data: true }).test("every value key is in the chart's outline", () => {
       expect([...new Set([plain, moved].flatMap(unknownValueKeys))]).toEqual([]);
     });
-    for (const chart of NO_OUTLINE.filter((one) => chartsOf(plain).some((used) => used.name === one))) {
+    for (const chart of new Set(
+      chartsOf(plain)
+        .filter(lacksOutline)
+        .map((one) => one.name),
+    )) {
       test.skip(`every value key is in the chart's outline [absent: an outline of ${chart}]`, () => {});
     }
     withCharts.test('flotilla verify is clean', () => expectVerified(plain));

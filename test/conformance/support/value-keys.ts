@@ -7,7 +7,18 @@ import type { SynthesizedCluster } from '../../../lib/testing';
 import { dataPath } from './needs';
 
 /** The charts that the data folder has no outline of. Their keys are checked only where the whole chart is at hand. */
-export const NO_OUTLINE = ['kubernetes-ingress'];
+const NO_OUTLINE = ['kubernetes-ingress'];
+const NO_OUTLINE_AT = [
+  'ceph-csi-drivers-1.0.4',
+  'grafana-12.11.1',
+  'rook-ceph-v1.20.6',
+  'rook-ceph-cluster-v1.20.6',
+  'thanos-1.24.1',
+];
+
+export function lacksOutline({ name, version }: { name: string; version?: string }): boolean {
+  return NO_OUTLINE.includes(name) || NO_OUTLINE_AT.includes(`${name}-${version}`);
+}
 
 /** Grafana's own settings, which a subchart's templates take whole. An outline has none of a subchart's templates. */
 const FREE_FORM = 'grafana.ini';
@@ -28,7 +39,7 @@ export function unknownValueKeys(cluster: SynthesizedCluster): string[] {
   return releases.flatMap(({ object, release }) => {
     if (!release) return [];
     const { chart, version } = mapAt(object, 'spec', 'chart', 'spec') as any;
-    if (NO_OUTLINE.includes(chart)) return [];
+    if (lacksOutline({ name: chart, version })) return [];
     const path = outlinePath(chart, version);
     if (!path) return [`${object.metadata.name}: the data folder has no outline of ${chart}-${version}`];
     const keys = known.get(path) ?? new ChartKeys(new LocalChart(path).files);
