@@ -1,4 +1,5 @@
 import { byKey } from '../../lib/base/sorting';
+import { BITNAMI_CHARTS } from '../../lib/components/bitnami';
 import { synthCluster } from '../../lib/testing';
 import { CEPH, KURATOR, METRIC } from '../support/plugins';
 
@@ -84,4 +85,12 @@ export function pinnedCharts(): { repository: string; name: string; version: str
     { repository, name: chart, version },
   ]);
   return [...new Map<string, any>(charts.sort(byKey as any) as any).values()];
+}
+
+/** Without those of Bitnami that have a maintained namesake. */
+export function chartsWithOneRepository() {
+  const all = pinnedCharts();
+  return all.filter(
+    ({ name, repository }) => repository !== BITNAMI_CHARTS || all.filter((other) => other.name === name).length === 1,
+  );
 }

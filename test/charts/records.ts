@@ -4,7 +4,6 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { byKey } from '../../lib/base/sorting';
-import { BITNAMI_CHARTS } from '../../lib/components/bitnami';
 import { definedApi, isCrd } from '../../lib/kernel/kubernetes';
 import { imageReferencesOf } from '../../lib/review/image-references';
 import { podSpecsOf } from '../../lib/review/objects';
@@ -12,7 +11,7 @@ import type { Installed, RenderedCluster, RenderedRelease } from '../../lib/revi
 import { type RendererOptions, withRenderer } from '../../lib/review/renderer';
 import { readClusterTree } from '../../lib/review/tree';
 import type { SynthesizedCluster } from '../../lib/testing';
-import { CLUSTER_NAMES, pinnedCharts, referenceCluster } from './clusters';
+import { CLUSTER_NAMES, chartsWithOneRepository, pinnedCharts, referenceCluster } from './clusters';
 import { factsText } from './facts';
 
 export const ROOT = join(__dirname, '../..');
@@ -109,11 +108,7 @@ export function recordedFacts(textOf = stored): string {
 }
 
 export function repositoriesText(): string {
-  // Where Bitnami has a chart of the same name, the maintained one wins.
-  const charts = pinnedCharts().sort(
-    (a, b) => Number(b.repository === BITNAMI_CHARTS) - Number(a.repository === BITNAMI_CHARTS),
-  );
-  const entries = charts.map(({ name, repository }) => [name, repository] as const);
+  const entries = chartsWithOneRepository().map(({ name, repository }) => [name, repository] as const);
   return `${JSON.stringify(Object.fromEntries(entries.sort(byKey)), undefined, 2)}\n`;
 }
 

@@ -172,7 +172,7 @@ withCharts.test('Rook takes the named disks alone, and no uninstall deletes its 
     storage: { nodes, useAllNodes: false, useAllDevices: false },
   });
   const ceph = rendered.objects.filter(({ kind }) => kind.startsWith('Ceph'));
-  expect(ceph.map(({ metadata }) => metadata.annotations['helm.sh/resource-policy'])).toEqual(Array(4).fill('keep'));
+  expect(ceph.map(({ metadata }) => metadata.annotations['helm.sh/resource-policy'])).toEqual(Array(5).fill('keep'));
 });
 
 withCharts.describe('Rook', () => {

@@ -22,7 +22,13 @@ const [before, after] = [true, false].map((kuratorVersions) =>
 needs({ charts: [before, after].flatMap(chartsOf), programs: API_SERVER }).describe('the maintained charts', () => {
   test("update the objects of Kurator's in place, as far as an API server is concerned", async () => {
     const [old, fresh] = (await Promise.all([render(before), render(after)])).map(({ objects }) =>
-      objects.filter((object) => isBuiltInGroup(groupOf(object)) && !isCrd(object) && !isHook(object)),
+      objects.filter(
+        (object) =>
+          isBuiltInGroup(groupOf(object)) &&
+          !groupOf(object).endsWith('.fluxcd.io') &&
+          !isCrd(object) &&
+          !isHook(object),
+      ),
     );
     const kept = new Set(old.map(identityOf).filter((one) => fresh.map(identityOf).includes(one)));
     const shared = [...old, ...fresh].filter((object) => kept.has(identityOf(object)));

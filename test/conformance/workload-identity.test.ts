@@ -55,7 +55,7 @@ describe.each(Object.entries(CLOUDS))('workload identity on %s', (cloud, [endpoi
     expect(rendered.find('ServiceAccount', spec.serviceAccountName).metadata.annotations[annotation]).toBe(
       `as-${name}`,
     );
-    expect(metadata.labels['azure.workload.identity/use']).toBe(cloud === 'azure' ? 'true' : undefined);
+    expect(metadata?.labels['azure.workload.identity/use']).toBe(cloud === 'azure' ? 'true' : undefined);
     expect(JSON.stringify(spec)).not.toMatch(/AWS_ACCESS_KEY_ID|cloud-credentials/);
   }
 

@@ -1,6 +1,6 @@
 import { RE2JS } from 're2js';
 import { renovateConfig } from '../../lib/init/renovate';
-import { pinnedCharts } from '../charts/clusters';
+import { chartsWithOneRepository } from '../charts/clusters';
 
 const { customManagers, packageRules } = JSON.parse(renovateConfig());
 
@@ -37,7 +37,7 @@ test('the patterns find the exact versions under charts, and nothing else', () =
 });
 
 test('each chart of ours has a rule with its repository', () => {
-  for (const { name, repository } of pinnedCharts()) {
+  for (const { name, repository } of chartsWithOneRepository()) {
     const rule = packageRules.find(({ matchDepNames }) => matchDepNames[0] === name);
     expect(rule.registryUrls ? `${rule.registryUrls[0]}/${name}` : `oci://${rule.overridePackageName}`).toBe(
       `${repository}/${name}`,
