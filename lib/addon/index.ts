@@ -58,6 +58,7 @@ export {
   FLUX_NAMESPACE,
   groupOf,
   identityOf,
+  isAddressPool,
   KEEP_ON_UNINSTALL,
   type KubernetesObject,
   kube,
@@ -113,6 +114,7 @@ export { helmIgnores, toExpression } from '../kit/helm/ignore';
 export { imageMoves } from '../kit/helm/image-moves';
 export { shieldFromTpl } from '../kit/helm/text';
 export { guardValuesFile } from '../kit/helm/values-file';
+export { LOAD_BALANCER } from '../kit/load-balancer';
 export { type Alert, addMonitors, type Relabeling, type Scrape } from '../kit/monitors';
 export { allowCall, allowTraffic, guardTraffic } from '../kit/network/policies';
 export { component, instance, type Listener, named, openOn, scrapedOn, type Traffic } from '../kit/network/traffic';
@@ -150,6 +152,7 @@ export { useCommon } from '../kit/use-common';
 export { markOpen } from '../kit/web/endpoint-records';
 export {
   type ControllerRole,
+  type Exposure,
   guardControllerLayout,
   type IngressControllerOptions,
   withRole,

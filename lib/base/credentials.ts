@@ -23,7 +23,7 @@ const CREDENTIAL_HOLDER =
 const CREDENTIAL_PAIR =
   /^((m?tls|ca|https|client|server|node|typha|secrets|kdsGlobalServer)\.key|slack_configs\.api_url|webhook_configs\.url|extraSecret\.data|multiCluster\.kubeconfig|license\.contents|credentials\.extraEnvVars)$/;
 /** Under these, `secret` and `secretKey` are the name of a Secret or of its key. */
-const REFERENCE_PARENT = /^(existing.*|.*Ref|kubeconfig|opensearchAccount|objectStorageConfig)$/;
+const REFERENCE_PARENT = /^(existing.*|.*Ref|kubeconfig|opensearchAccount|objectStorageConfig|defaultTLSSecret)$/;
 /** In a map of credentials, the fields that name a Secret in their place. */
 const REFERENCE_PAIR = /^objstoreConfig\.(name|key)$/;
 
@@ -37,7 +37,8 @@ const NO_VALUE = /^(|true|false|null|none|(\w+ )?(\$\{.*\}|\$\(.*\)|\$__\w+\{.*\
 
 /** Whether a key, a variable or a header has a name that only a credential has. */
 export function namesCredential(name: string): boolean {
-  if (/^existing/i.test(name)) return false;
+  // Google's variable holds the path of a file.
+  if (/^existing|^GOOGLE_APPLICATION_CREDENTIALS$/i.test(name)) return false;
   return CREDENTIAL_WORD.test(name) || CREDENTIAL_NAME.test(name.toLowerCase().replace(/[^a-z\d]/g, ''));
 }
 

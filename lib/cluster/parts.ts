@@ -6,7 +6,9 @@ import { Bundle } from '../bundles/bundle';
 import type { AddonClass, AddonRules } from '../kit/addon-rules';
 import { AuthModule } from '../modules/auth/auth-module';
 import { DisasterRecoveryModule } from '../modules/disaster-recovery/disaster-recovery-module';
+import { DnsModule } from '../modules/dns/dns-module';
 import { IngressModule } from '../modules/ingress/ingress-module';
+import { LoadBalancerModule } from '../modules/load-balancer/load-balancer-module';
 import { LoggingModule } from '../modules/logging/logging-module';
 import { MonitoringModule } from '../modules/monitoring/monitoring-module';
 import { NetworkingModule } from '../modules/networking/networking-module';
@@ -29,6 +31,8 @@ import type { ClusterChartProps } from './props';
 /** The add-ons whose config is one field of `modules` or `plugins`, which their rules name. */
 const MODULES_AND_PLUGINS: readonly AddonClass[] = [
   NetworkingModule,
+  LoadBalancerModule,
+  DnsModule,
   IngressModule,
   AuthModule,
   MonitoringModule,

@@ -5,7 +5,9 @@ import type { StringMap } from '../kernel/kubernetes';
 import type { Services } from '../kit/services';
 import type { AuthConfig } from '../modules/auth/props';
 import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';
+import type { DnsConfig } from '../modules/dns/props';
 import type { IngressConfig } from '../modules/ingress/props';
+import type { LoadBalancerConfig } from '../modules/load-balancer/props';
 import type { LoggingConfig } from '../modules/logging/props';
 import type { MonitoringConfig } from '../modules/monitoring/props';
 import type { NetworkingConfig } from '../modules/networking/props';
@@ -27,10 +29,14 @@ import type { RancherClusterConfig } from '../rancher/props';
 /** @format chart-version */
 export type ChartVersion = string;
 
-/** The KFD modules. One that is left out is off. */
+/** The modules. One that is left out is off. */
 export interface ClusterModules {
   /** @default - the cluster has its own pod network */
   readonly networking?: NetworkingConfig;
+  /** @default - Services of the type LoadBalancer get their addresses from the cloud, or none */
+  readonly loadBalancer?: LoadBalancerConfig;
+  /** @default - no DNS record is written */
+  readonly dns?: DnsConfig;
   /** @default - no ingress controller, no cert-manager, and no Ingress for any UI */
   readonly ingress?: IngressConfig;
   /** @default - UIs are open */

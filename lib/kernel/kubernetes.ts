@@ -89,3 +89,8 @@ export function kube(): typeof k8s {
 }
 
 let classes: typeof k8s | undefined;
+
+/** Whether Services of the type LoadBalancer get their addresses from it. */
+export function isAddressPool(object: KubernetesObject): boolean {
+  return ['metallb.io/IPAddressPool', 'cilium.io/CiliumLoadBalancerIPPool'].includes(apiOf(object));
+}

@@ -89,6 +89,16 @@ export interface UnitProps {
    */
   readonly providesStorage?: boolean;
   /**
+   * Whether it has a Service of the type LoadBalancer, and so is not ready until that has an address.
+   * @default - true if a plain object is one
+   */
+  readonly needsAddress?: boolean;
+  /**
+   * Whether it gives such Services their addresses, and so is installed before them.
+   * @default - true if it holds an address pool of MetalLB or Cilium
+   */
+  readonly providesAddresses?: boolean;
+  /**
    * Whether it is the CNI, which is installed before every workload.
    * @default false
    */

@@ -12,7 +12,7 @@ export function checkOwners(entries: readonly Entry[]): void {
       const owner = owners.get(key);
       if (!owner) {
         owners.set(key, entry);
-      } else if (owner !== entry) {
+      } else if (owner !== entry && !(key.startsWith('api ') && shareCrds(owner, entry))) {
         const other = `unit ${owner.unit.name} of ${nameConfig(owner.unit.report)}`;
         entry.unit.report.error(
           `${what()} is in unit ${entry.unit.name} and also in ${other}`,
@@ -22,6 +22,11 @@ export function checkOwners(entries: readonly Entry[]): void {
       }
     }
   }
+}
+
+/** One add-on may install a chart twice if the CRDs are in its crds/ folder, where no release owns them. */
+function shareCrds(a: Entry, b: Entry): boolean {
+  return a.unit.report === b.unit.report && a.release?.chart === b.release?.chart && !a.release?.templatesCrds;
 }
 
 type Claim = readonly [key: string, describe: () => string];

@@ -40,6 +40,12 @@ export interface IngressClassSettings {
    */
   readonly clusterIssuer?: string;
   /**
+   * The default certificate is for `*.<wildcardDomain>`, so hosts directly under that ask for none of their own.
+   * @default - every host asks
+   * @format hostname
+   */
+  readonly wildcardDomain?: string;
+  /**
    * Whether hosts are served over TLS; with no issuer, by the controller's default certificate.
    * @default - true when there is an issuer
    */
@@ -70,7 +76,7 @@ export interface IngressService extends IngressClassSettings {
    */
   readonly controllers?: { readonly [ingressClass: string]: IngressController };
   /**
-   * Settings that take the place of `clusterIssuer`, `tls` and `annotations` for a class.
+   * Settings that take the place of the general ones for a class.
    * @default - every class has the same
    */
   readonly classes?: { readonly [ingressClass: string]: IngressClassSettings };

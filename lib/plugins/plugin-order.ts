@@ -5,6 +5,7 @@ import {
   DEPENDENCIES,
   defineRegistry,
   groupOf,
+  isAddressPool,
   isBuiltInGroup,
   type KubernetesObject,
 } from '../addon';
@@ -14,6 +15,7 @@ export interface EarlierPlugin {
   readonly units: readonly string[];
   /** The namespaces in which it may wait for something before it is ready. */
   readonly waitsIn: readonly string[] | 'any';
+  readonly providesAddresses?: boolean;
 }
 
 const WORKLOAD = /^(Pod|Deployment|StatefulSet|DaemonSet|ReplicaSet|Job|CronJob)$/;
@@ -51,6 +53,9 @@ export function unitsBefore(
 ): string[] {
   const builtIn = objects.every((object) => isBuiltInGroup(groupOf(object)));
   if (builtIn && providesStorage) return [];
+  // Any other plugin may have a Service that waits for one of the pool's addresses.
+  const loadBalancers = earlier.filter(({ providesAddresses }) => providesAddresses);
+  if (loadBalancers.length > 0 && objects.some(isAddressPool)) return loadBalancers.flatMap(({ units }) => units);
   const supplied = builtIn && !objects.some(({ kind }) => WORKLOAD.test(kind)) ? objects : [];
   const mayNeed = ({ waitsIn: namespaces }: EarlierPlugin): boolean =>
     supplied.some(

@@ -14,6 +14,7 @@ export const CLUSTERS: Record<string, any> = {
   grafana: {
     modules: {
       networking: { type: 'cilium', cilium: { podCidr: '10.0.0.0/16', maskSize: '24' } },
+      loadBalancer: { type: 'metallb', metallb: { pools: { lan: { addresses: ['192.0.2.0/28'] } } } },
       ingress: { ...ingress, haproxy: { type: 'dual' } },
       auth: { provider: { type: 'none' } },
       monitoring: { type: 'mimir' },
@@ -35,6 +36,8 @@ export const CLUSTERS: Record<string, any> = {
   },
   sso: {
     modules: {
+      loadBalancer: { type: 'aws' },
+      dns: { zones: { public: { type: 'route53', targets: ['192.0.2.1'], credentials: { workloadIdentity: {} } } } },
       ingress: { ...ingress, haproxy: { type: 'single' } },
       auth: {
         provider: { type: 'sso' },

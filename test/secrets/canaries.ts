@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { stringify } from 'yaml';
 import { ingress, pem } from '../support/edge';
+import { METALLB } from '../support/platform';
 import { backup, GCP, METRIC } from '../support/plugins';
 import { secret } from './project';
 
@@ -259,6 +260,11 @@ export const BUNDLES: Record<string, (plant: Plant) => Record<string, string>> =
 /** Fields that take only a reference, given a value all the same. */
 export const REFERENCES_ONLY = (plant: Plant): any => ({
   modules: {
+    loadBalancer: {
+      ...METALLB,
+      metallb: { ...METALLB.metallb, peers: { tor: { ...METALLB.metallb.peers.tor, credentials: plant('bgp') } } },
+    },
+    dns: { zones: { public: { type: 'cloudflare', credentials: plant('zone') } } },
     monitoring: { type: 'mimir', mimir: s3({ credentials: s3Keys(plant, 'mimir') }) },
     logging: {
       type: 'loki',

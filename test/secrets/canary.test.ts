@@ -112,7 +112,10 @@ describe('the list of secret fields', () => {
     const pathsOf = (value: any, path: string[]): string[] => {
       if (typeof value !== 'object') return canariesIn(String(value)).length > 0 ? [`${path.join('.')}.`] : [];
       return Object.entries(value).flatMap(([key, item]) =>
-        pathsOf(item, [...path, Array.isArray(value) || path.at(-1) === 'routes' ? '*' : key]),
+        pathsOf(item, [
+          ...path,
+          Array.isArray(value) || /^(routes|peers|zones|stores)$/.test(path.at(-1) ?? '') ? '*' : key,
+        ]),
       );
     };
     const planted = [

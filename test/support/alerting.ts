@@ -1,12 +1,16 @@
 import { synthCluster } from '../../lib/testing';
 import { CLOSED_CLUSTERS } from './closed-clusters';
+import { METALLB, ON_EKS } from './platform';
 
 const [grafana, opensearch] = Object.values(CLOSED_CLUSTERS).map(({ modules }) => modules);
 const calico = { type: 'calico', tigeraOperator: { values: { installation: { typhaMetricsPort: 9093 } } } };
 
 /** Between them, every alert and dashboard of ours. */
 export const watchedClusters = () =>
-  [grafana, { ...opensearch, networking: calico }].map((modules) => synthCluster({ modules }));
+  [
+    { ...grafana, loadBalancer: METALLB },
+    { ...opensearch, ...ON_EKS, networking: calico },
+  ].map((modules) => synthCluster({ modules }));
 
 export const rulesIn = (objects: readonly any[]): any[] =>
   objects

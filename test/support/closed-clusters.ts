@@ -1,3 +1,5 @@
+import { ON_EKS, ON_PREMISES } from './platform';
+
 const common = { networkPoliciesEnabled: true };
 const baseDomain = 'ops.example.com';
 const certManager = { clusterIssuer: { name: 'acme', email: 'ops@example.com', type: 'http01' } } as const;
@@ -54,6 +56,8 @@ export const CLOSED_CLUSTERS: Record<string, any> = {
       tracing: { type: 'tempo', tempo: external('s3.example.com') },
     },
   },
+  'MetalLB and DNS': { common, modules: { ...ON_PREMISES, monitoring: { type: 'prometheus' } } },
+  "AWS's load balancers": { common, modules: { ...ON_EKS, monitoring: { type: 'prometheus' } } },
   "no monitoring, and a controller on the host's network": {
     common,
     modules: {

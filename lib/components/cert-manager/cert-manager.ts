@@ -29,11 +29,12 @@ export class CertManager extends Construct {
     if (issuer) addClusterIssuer(this, issuer, placement);
     if (!install) return;
     const namespace = CERT_MANAGER_NAMESPACE;
+    const usesDns = issuer !== undefined && (issuer.solvers ?? issuer.zoneSolvers).length > 0;
     new Release(new Unit(this, 'cert-manager'), 'cert-manager', {
       ...CERT_MANAGER_FACTS,
       namespace,
       chart: CERT_MANAGER_CHART,
-      values: certManagerValues(placement, issuer?.solvers !== undefined, podIdentityOf(issuer?.credentials)),
+      values: certManagerValues(placement, usesDns, podIdentityOf(issuer?.credentials)),
       overrides,
     });
     allowTraffic(this, certManagerTraffic);

@@ -1,7 +1,10 @@
-import { component, instance, openOn, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
+import { component, defineService, instance, openOn, type RepositoryChart, scrapedOn, type Traffic } from '../../addon';
 import { objectsAndCrds, podPort, recorded } from '../recorded';
 
 export const CERT_MANAGER_NAMESPACE = 'cert-manager';
+
+/** Offered where the tree installs cert-manager. */
+export const CERT_MANAGER = defineService<true>('flotilla/cert-manager');
 
 const VERSION = 'v1.21.1';
 

@@ -22,23 +22,28 @@ export interface AcmeIssuer {
   readonly name: string;
   readonly email: string;
   readonly server?: string;
-  /** The user's own; absent for one that answers over HTTP. */
+  /** The user's own. */
   readonly solvers?: readonly JsonObject[];
+  /** Those of the dns module's zones, whose Secrets are listed already. */
+  readonly zoneSolvers: readonly JsonObject[];
   readonly credentials?: KeylessCredentials;
-  /** The class on which challenges are answered; absent for the cluster's default. */
-  readonly ingressClass?: string;
+  /** For one that answers challenges over HTTP. With no class, it does so on the cluster's default. */
+  readonly http?: { readonly ingressClass?: string };
 }
 
 /** The issuer's unit is a leaf: an ACME account that cannot be registered must hold up nothing else. */
 export function addClusterIssuer(scope: Construct, issuer: AcmeIssuer, placement: Placement): void {
-  const { name, email, server = LETS_ENCRYPT } = issuer;
+  const { name, email, server = LETS_ENCRYPT, http, zoneSolvers } = issuer;
   const { report, common } = environmentOf(scope);
   const namespace = CERT_MANAGER_NAMESPACE;
   // A solver pod runs in the namespace of the Ingress that it validates, so it uses that namespace's pull Secret.
   const imagePullSecrets = common.imagePullSecret ? [{ name: common.imagePullSecret }] : undefined;
   const pod = { ...placement, imagePullSecrets };
   const podTemplate = Object.values(pod).some(Boolean) ? { spec: pod } : undefined;
-  const solvers = issuer.solvers ?? [{ http01: { ingress: { ingressClassName: issuer.ingressClass, podTemplate } } }];
+  const solvers = issuer.solvers ?? [
+    ...(http ? [{ http01: { ingress: { ingressClassName: http.ingressClass, podTemplate } } }] : []),
+    ...zoneSolvers,
+  ];
   refuseCredentials(
     scope,
     issuer.solvers ?? [],
@@ -52,7 +57,7 @@ export function addClusterIssuer(scope: Construct, issuer: AcmeIssuer, placement
   new Unit(scope, 'cert-manager-config')
     .add(deepMerge(account, { spec: { acme: { solvers } } }) as KubernetesObject)
     .makesAtRunTime({ kind: 'Secret', namespace, name });
-  for (const reference of secretRefsIn(solvers)) {
+  for (const reference of secretRefsIn(issuer.solvers)) {
     requireSecret(scope, {
       ...reference,
       namespace,

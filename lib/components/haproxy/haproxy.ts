@@ -20,7 +20,7 @@ export class Haproxy extends Construct {
     addSizing(this, HAPROXY_SIZING);
     // Both releases of a pair write the same CRDs from a hook that gets one try, so they take turns.
     const turn = role === 'internal' ? { after: [haproxyName('external')] } : { provides: HAPROXY_APIS };
-    const unit = new Unit(this, name, turn);
+    const unit = new Unit(this, name, { ...turn, needsAddress: options.needsAddress });
     new Release(unit, name, {
       ...haproxyFacts(role),
       namespace: HAPROXY_NAMESPACE,

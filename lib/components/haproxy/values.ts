@@ -13,7 +13,8 @@ const LOG_FORMAT = [
   '"%{+E}[var(txn.host)]" "%{+E}[capture.req.hdr(0)]" "%{+E}[capture.req.hdr(1)]" %si:%sp %U %ID',
 ].join(' ');
 
-export function haproxyValues({ role, placement, defaultCertificate }: IngressControllerOptions): JsonObject {
+export function haproxyValues({ role, exposure, placement, defaultCertificate }: IngressControllerOptions): JsonObject {
+  const { proxyProtocol, ...service } = exposure;
   const name = haproxyClass(role);
   return {
     fullnameOverride: haproxyName(role),
@@ -29,9 +30,8 @@ export function haproxyValues({ role, placement, defaultCertificate }: IngressCo
       daemonset: { hostPorts: { stat: 0 } },
       deployment: { hostPorts: { stat: 0 } },
       service: {
-        type: 'NodePort',
-        externalTrafficPolicy: 'Local',
-        nodePorts: NODE_PORTS[role],
+        ...service,
+        nodePorts: service.type === 'ClusterIP' ? undefined : NODE_PORTS[role],
         // By default the chart opens the statistics page and the profiler on every node, with no login.
         enablePorts: { stat: false, admin: false, quic: false },
       },
@@ -39,6 +39,7 @@ export function haproxyValues({ role, placement, defaultCertificate }: IngressCo
         // The default is the container's port, 8443, which no client can reach.
         'ssl-redirect-port': '443',
         'ssl-redirect-code': '301',
+        'proxy-protocol': proxyProtocol ? '0.0.0.0/0,::/0' : undefined,
         'log-format': LOG_FORMAT,
         'request-capture': 'hdr(Referer)\nhdr(User-Agent)',
       },

@@ -19,7 +19,7 @@ export class IngressNginx extends Construct {
     super(scope, name);
     addSizing(this, NGINX_SIZING);
     const namespace = NGINX_NAMESPACE;
-    const unit = new Unit(this, name, { admits: ['networking.k8s.io/Ingress'] });
+    const unit = new Unit(this, name, { admits: ['networking.k8s.io/Ingress'], needsAddress: options.needsAddress });
     new Release(unit, name, {
       ...nginxFacts(options.role),
       namespace,

@@ -1,4 +1,4 @@
-import type { IngressControllerOptions, JsonObject } from '../../addon';
+import { type IngressControllerOptions, type JsonObject, shieldFromTpl } from '../../addon';
 import { NGINX_NAMESPACE, nginxClass } from './chart';
 
 const NODE_PORTS = {
@@ -14,7 +14,8 @@ const LOG_FORMAT = [
   '$upstream_addr $upstream_response_length $upstream_response_time $upstream_status $req_id',
 ].join(' ');
 
-export function nginxValues({ role, placement, defaultCertificate }: IngressControllerOptions): JsonObject {
+export function nginxValues({ role, exposure, placement, defaultCertificate }: IngressControllerOptions): JsonObject {
+  const { proxyProtocol, annotations, ...service } = exposure;
   const name = nginxClass(role);
   const single = role === 'single';
   return {
@@ -24,8 +25,13 @@ export function nginxValues({ role, placement, defaultCertificate }: IngressCont
       admissionWebhooks: { patch: placement },
       ingressClass: name,
       ingressClassResource: { name, default: single, controllerValue: `k8s.io/${single ? 'ingress-nginx' : role}` },
-      service: { type: 'NodePort', externalTrafficPolicy: 'Local', nodePorts: NODE_PORTS[role] },
-      config: { 'proxy-body-size': '10m', 'http-redirect-code': '301', 'log-format-upstream': LOG_FORMAT },
+      service: { ...service, annotations: shieldFromTpl(annotations), nodePorts: NODE_PORTS[role] },
+      config: {
+        'proxy-body-size': '10m',
+        'http-redirect-code': '301',
+        'log-format-upstream': LOG_FORMAT,
+        'use-proxy-protocol': proxyProtocol ? 'true' : undefined,
+      },
       extraArgs: defaultCertificate && { 'default-ssl-certificate': `${NGINX_NAMESPACE}/${defaultCertificate}` },
       metrics: { enabled: true },
     },

@@ -13,7 +13,7 @@ export type Edges = Map<UnitTraits, Set<UnitTraits>>;
 /**
  * Computes the dependencies between units. Required ones (CRDs, namespaces) come first, and a cycle in them is an
  * error.
- * Those that only avoid a failed attempt (storage, the CNI, webhooks) are added where they create no cycle.
+ * Those that only avoid a failed attempt (storage, addresses, the CNI, webhooks) are added where they create no cycle.
  */
 export function orderUnits(
   units: readonly UnitTraits[],
@@ -38,6 +38,10 @@ export function orderUnits(
     (unit) => unit.runsPods && !unit.info.network,
   );
   link(
+    (unit) => unit.providesAddresses,
+    (unit) => unit.needsAddress && !unit.providesAddresses,
+  );
+  link(
     (unit) => unit.providesStorage,
     (unit) => unit.claimsStorage || unit.hasUnknownChart,
   );
@@ -55,13 +59,20 @@ export function orderUnits(
     (unit) => unit.info.admits,
     (unit, admitter) => !unit.info.network && isAdmittedBy(unit, admitter),
   );
-  // An unknown chart may use any API or webhook. It may also bring the storage or the External Secrets operator, so it waits
-  // for nothing that needs either.
+  // An unknown chart may use any API or webhook. It may also bring the storage, the load balancer or the External Secrets
+  // operator, so it waits for nothing that needs one of them.
+  const hasAddresses = units.some(({ providesAddresses, info }) => providesAddresses && !info.foreign);
   const synced = readersOfSyncedSecrets(units);
   link(
-    (unit) => !unit.info.foreign && (unit.provides.size > 0 || unit.info.admits),
+    (unit) =>
+      !unit.info.foreign && !unit.info.leaf && (unit.provides.size > 0 || unit.info.admits || unit.providesAddresses),
     (unit, provider) =>
-      unit.hasUnknownChart && !reaches(edges, provider, (other) => other.claimsStorage || synced.has(other)),
+      unit.hasUnknownChart &&
+      !reaches(
+        edges,
+        provider,
+        (other) => other.claimsStorage || synced.has(other) || (other.needsAddress && !hasAddresses),
+      ),
   );
   return { order: sorted(units, edges), edges };
 }

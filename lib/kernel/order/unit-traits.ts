@@ -1,5 +1,5 @@
 import { listAt, stringAt } from '../../base/json';
-import { apiOf, definedApi, HELM_RELEASE } from '../kubernetes';
+import { apiOf, definedApi, HELM_RELEASE, isAddressPool } from '../kubernetes';
 import type { Entry, UnitInfo } from '../model';
 
 const RUNS_PODS = /^(\/Pod|apps\/\w+|batch\/\w+|helm\.toolkit\.fluxcd\.io\/HelmRelease)$/;
@@ -19,6 +19,8 @@ export interface UnitTraits {
   readonly usesNamespaces: Set<string>;
   claimsStorage: boolean;
   providesStorage: boolean;
+  needsAddress: boolean;
+  providesAddresses: boolean;
   runsPods: boolean;
   /** It has a chart that may render anything. */
   hasUnknownChart: boolean;
@@ -36,6 +38,8 @@ export function traitsOf(info: UnitInfo, entries: readonly Entry[]): UnitTraits 
     usesNamespaces: new Set(),
     claimsStorage: info.claimsStorage ?? false,
     providesStorage: info.providesStorage ?? false,
+    needsAddress: info.needsAddress ?? false,
+    providesAddresses: info.providesAddresses ?? false,
     runsPods: false,
     hasUnknownChart: false,
   };
@@ -48,6 +52,7 @@ function learn(traits: UnitTraits, { object, release }: Entry): void {
   traits.uses.add(api);
   traits.runsPods ||= RUNS_PODS.test(api);
   if (object.metadata.namespace) traits.usesNamespaces.add(object.metadata.namespace);
+  if (isAddressPool(object)) traits.providesAddresses = traits.info.providesAddresses ?? true;
   switch (api) {
     case '/Namespace':
       traits.makesNamespaces.add(object.metadata.name);
@@ -60,6 +65,9 @@ function learn(traits: UnitTraits, { object, release }: Entry): void {
       break;
     case 'storage.k8s.io/StorageClass':
       traits.providesStorage = traits.info.providesStorage ?? true;
+      break;
+    case '/Service':
+      traits.needsAddress ||= stringAt(object, 'spec', 'type') === 'LoadBalancer';
       break;
     case '/PersistentVolumeClaim':
       traits.claimsStorage = true;

@@ -1,12 +1,26 @@
 import type { ReleaseOverrides } from '../../kernel/helm/chart-facts';
+import type { StringMap } from '../../kernel/kubernetes';
 import type { Placement } from '../../kernel/placement';
 import type { Unit } from '../../kernel/unit';
 
 /** Whether a controller is the only one of its type, or the internal or external one of a pair. */
 export type ControllerRole = 'single' | 'external' | 'internal';
 
+/** How clients reach a controller: its Service, and what they speak first. */
+export interface Exposure {
+  readonly type: 'NodePort' | 'LoadBalancer' | 'ClusterIP';
+  readonly annotations?: StringMap;
+  /** Absent for the type `ClusterIP`. */
+  readonly externalTrafficPolicy?: 'Local' | 'Cluster';
+  readonly loadBalancerSourceRanges?: readonly string[];
+  readonly proxyProtocol: boolean;
+}
+
 export interface IngressControllerOptions {
   readonly role: ControllerRole;
+  readonly exposure: Exposure;
+  /** Whether its Service is a load balancer, by `exposure` or by the user's values. */
+  readonly needsAddress: boolean;
   readonly placement: Placement;
   /** A Secret in the controller's namespace, for hosts that name no certificate. */
   readonly defaultCertificate?: string;

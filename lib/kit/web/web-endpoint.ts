@@ -156,19 +156,21 @@ export class WebEndpoint extends Construct {
   }
 
   private routeOn(ingress: IngressService): Route {
-    const { override = {}, host, external } = this.props;
+    const { override = {}, external } = this.props;
+    const host = override.host || this.props.host || `${this.name}.${ingress.baseDomain}`;
     const ingressClass = override.ingressClass || (external && ingress.externalClass) || ingress.ingressClass;
     const {
       clusterIssuer,
-      tls = clusterIssuer !== undefined,
+      wildcardDomain,
+      tls = (clusterIssuer ?? wildcardDomain) !== undefined,
       annotations,
     } = ingress.classes?.[ingressClass] ?? ingress;
     return {
-      host: override.host || host || `${this.name}.${ingress.baseDomain}`,
+      host,
       ingressClass,
       controller: ingress.controllers?.[ingressClass] ?? 'other',
       tls,
-      clusterIssuer,
+      clusterIssuer: host.slice(host.indexOf('.') + 1) === wildcardDomain ? undefined : clusterIssuer,
       annotations,
     };
   }

@@ -1,17 +1,17 @@
 import { didYouMean, FORMATS, isDnsSubdomain, type Reporter } from '../../addon';
+import { challengeEntrance, entrancesOf } from './entrances';
 import { FAMILIES, installedFamilies } from './families';
-import { challengeGateway, gatewaysOf } from './gateways';
 import type { ClusterIssuerConfig, IngressConfig } from './props';
 
 export function checkIngress(config: IngressConfig, report: Reporter): void {
-  const gateways = gatewaysOf(config);
+  const entrances = entrancesOf(config);
   const issuer = config.certManager?.clusterIssuer;
   const issuerField = report.at('certManager', 'clusterIssuer');
   if (issuer) {
     checkIssuer(issuer, issuerField);
-  } else if (challengeGateway(gateways) && !config.certManager?.existingClusterIssuer) {
+  } else if (challengeEntrance(entrances) && !config.certManager?.existingClusterIssuer) {
     issuerField.error(
-      'is required when a controller has the TLS provider certManager, which is the default',
+      'is required when a controller has the TLS provider certManager, which is the default, or wildcard',
       'add it, with name, email and type: http01, or choose another tls.provider',
     );
   }
@@ -22,10 +22,18 @@ export function checkIngress(config: IngressConfig, report: Reporter): void {
   }
   checkClasses(config, report);
   const { nginx } = config;
+  if (entrances.some(({ namespace, tls }) => !namespace && tls === 'wildcard')) {
+    report
+      .at('nginx', 'tls', 'provider')
+      .error(
+        'is wildcard, but we cannot give a default certificate to a controller that you run',
+        'choose certManager, or secret if it has one',
+      );
+  }
   if (
     nginx?.type === 'none' &&
     nginx.tls?.secret &&
-    gateways.some(({ namespace, tls }) => !namespace && tls === 'secret')
+    entrances.some(({ namespace, tls }) => !namespace && tls === 'secret')
   ) {
     report
       .at('nginx', 'tls', 'secret')

@@ -1,11 +1,41 @@
-import type { SecretFormat, SecretPart } from '../../addon';
-import type { TlsCertificate } from './props';
+import type { Construct } from 'constructs';
+import { type Reporter, type SecretFormat, type SecretPart, useSecret } from '../../addon';
+import { addWildcardCertificate } from '../../components/cert-manager/wildcard';
+import { issuerNameOf } from './entrances';
+import type { IngressConfig, IngressTlsConfig, TlsCertificate } from './props';
+
+export interface DefaultCertificateUse {
+  readonly namespace: string;
+  readonly name: string;
+  readonly tls?: IngressTlsConfig;
+  /** At the controller's block. */
+  readonly report: Reporter;
+}
+
+/** The Secret with the certificate for hosts that name none; absent if the TLS provider gives no such certificate. */
+export function useDefaultCertificate(
+  scope: Construct,
+  config: IngressConfig,
+  { namespace, name, tls, report }: DefaultCertificateUse,
+): string | undefined {
+  if (tls?.provider === 'secret') {
+    const field = report.at('tls', 'secret');
+    return useSecret(scope, { namespace, name, format: DEFAULT_CERTIFICATE, source: tls.secret, report: field }).name;
+  }
+  const clusterIssuer = issuerNameOf(config);
+  if (tls?.provider !== 'wildcard' || !clusterIssuer) return undefined;
+  // Not the other provider's name, or cert-manager would write over a Secret that the user has made.
+  addWildcardCertificate(scope, { name: WILDCARD, namespace, domain: config.baseDomain, clusterIssuer });
+  return WILDCARD;
+}
+
+const WILDCARD = 'base-domain-wildcard';
 
 function pem(label: RegExp, what: string): SecretPart {
   return { problem: (text) => (label.test(text) ? undefined : `is not ${what} as PEM text (it must not be base64)`) };
 }
 
-export const DEFAULT_CERTIFICATE: SecretFormat<'cert' | 'key'> = {
+const DEFAULT_CERTIFICATE: SecretFormat<'cert' | 'key'> = {
   description: 'The certificate for every host of an ingress controller',
   type: 'kubernetes.io/tls',
   parts: {

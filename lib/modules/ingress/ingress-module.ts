@@ -9,15 +9,17 @@ import {
   type Placement,
   type Reporter,
   resolvePlacement,
-  useSecret,
+  stringAt,
 } from '../../addon';
 import { CertManager } from '../../components/cert-manager/cert-manager';
-import type { AcmeIssuer } from '../../components/cert-manager/cluster-issuer';
+import { CERT_MANAGER } from '../../components/cert-manager/chart';
 import { Forecastle } from '../../components/forecastle/forecastle';
 import { checkIngress } from './checks';
-import { DEFAULT_CERTIFICATE } from './default-certificate';
+import { useDefaultCertificate } from './default-certificate';
+import { ingressServiceOf } from './entrances';
+import { checkExposure, exposureOf } from './exposure';
 import { type InstalledFamily, installedFamilies } from './families';
-import { challengeGateway, gatewaysOf, ingressServiceOf } from './gateways';
+import { issuerOf } from './issuer';
 import type { IngressConfig, IngressModuleProps } from './props';
 
 /** HAProxy or nginx, cert-manager with its issuer, and the directory of UIs. */
@@ -28,7 +30,10 @@ export class IngressModule extends Addon {
     system: true,
     builtIn: { section: 'modules', order: 20 },
     check: checkIngress,
-    offers: (config) => ({ ingress: ingressServiceOf(config) }),
+    offers: (config) => ({
+      ingress: ingressServiceOf(config),
+      ...(isEnabled(config.certManager) && CERT_MANAGER.offer(true)),
+    }),
   };
 
   constructor(scope: Construct, id: string, props: IngressModuleProps) {
@@ -41,9 +46,11 @@ export class IngressModule extends Addon {
         install: isEnabled(certManager),
         placement: place(certManager),
         overrides: certManager,
-        issuer: issuerOf(props),
+        issuer: issuerOf(this, props, report),
       });
-      for (const family of installedFamilies(props)) this.addControllers(family, place(family.config), report);
+      for (const family of installedFamilies(props)) {
+        this.addControllers(props, family, place(family.config), report.at(family.key));
+      }
       if (!services.ingress || !isEnabled(forecastle)) return;
       new Forecastle(this, {
         placement: place(forecastle),
@@ -53,31 +60,18 @@ export class IngressModule extends Addon {
     });
   }
 
-  private addControllers(family: InstalledFamily, placement: Placement, report: Reporter): void {
-    const { key, namespace, config } = family;
-    const certificate =
-      config.tls?.provider === 'secret'
-        ? useSecret(this, {
-            namespace,
-            name: family.certificateName,
-            format: DEFAULT_CERTIFICATE,
-            source: config.tls.secret,
-            report: report.at(key, 'tls', 'secret'),
-          })
-        : undefined;
+  private addControllers(props: IngressConfig, family: InstalledFamily, placement: Placement, report: Reporter): void {
+    const { namespace, certificateName: name, config } = family;
+    const defaultCertificate = useDefaultCertificate(this, props, { namespace, name, tls: config.tls, report });
     for (const role of family.roles) {
-      const values = deepMerge(config.values, role === 'single' ? undefined : config[role]?.values);
+      const own = role === 'single' ? undefined : config[role];
+      const values = deepMerge(config.values, own?.values);
+      const exposure = exposureOf(this, role, config.service, own?.service);
+      const needsAddress = (stringAt(values, 'controller', 'service', 'type') ?? exposure.type) === 'LoadBalancer';
+      checkExposure(this, exposure, needsAddress, own?.service ? report.at(role, 'service') : report.at('service'));
       const overrides = { chart: config.chart, values };
-      new family.Controller(this, { role, placement, defaultCertificate: certificate?.name, overrides });
+      new family.Controller(this, { role, exposure, needsAddress, placement, defaultCertificate, overrides });
     }
     family.addMonitors(this);
   }
-}
-
-/** The issuer also serves the user's own certificates, so it is made even if no controller asks it for one. */
-function issuerOf(config: IngressConfig): AcmeIssuer | undefined {
-  const issuer = config.certManager?.clusterIssuer;
-  const gateways = gatewaysOf(config);
-  const gateway = challengeGateway(gateways) ?? gateways[0];
-  return issuer && { ...issuer, ingressClass: gateway?.externalClass };
 }

@@ -23,8 +23,11 @@ export interface TlsCertificate {
 }
 
 export interface IngressTlsConfig {
-  /** Where hosts get their certificates: one each from cert-manager, one for all from `secret`, or none. */
-  readonly provider: 'certManager' | 'secret' | 'none';
+  /**
+   * Where hosts get their certificates: one each from cert-manager, one for `*.<baseDomain>` from cert-manager by DNS-01,
+   * one for all from `secret`, or none.
+   */
+  readonly provider: 'certManager' | 'wildcard' | 'secret' | 'none';
   /**
    * For the provider `secret`, and otherwise ignored. A referenced Secret has the keys `tls.crt` and `tls.key`.
    * @default - a Secret that you make, which the inventory lists
@@ -33,9 +36,45 @@ export interface IngressTlsConfig {
   readonly secret?: TlsCertificate | SecretReference;
 }
 
+/** @format cidr */
+export type ClientRange = string;
+
+/** The Service in front of a controller. */
+export interface IngressServiceConfig {
+  /**
+   * With `LoadBalancer`, the controller is installed after whatever gives addresses.
+   * @default 'NodePort'
+   */
+  readonly type?: 'NodePort' | 'LoadBalancer' | 'ClusterIP';
+  /**
+   * They win over ours, which ask AWS for an NLB, and keep the load balancer of an internal controller private.
+   * @default - none
+   */
+  readonly annotations?: StringMap;
+  /**
+   * `Local` keeps the client's address.
+   * @default 'Local'
+   */
+  readonly externalTrafficPolicy?: 'Local' | 'Cluster';
+  /**
+   * The clients that the load balancer admits.
+   * @default - all
+   * @minItems 1
+   */
+  readonly loadBalancerSourceRanges?: readonly ClientRange[];
+  /**
+   * Whether the load balancer starts each connection with the PROXY protocol. AWS's is told to; tell any other yourself.
+   * @default false
+   */
+  readonly proxyProtocol?: boolean;
+}
+
+/** What one controller of a pair has of its own. Each field wins over what both share. */
 export interface IngressControllerValues {
-  /** Chart values that win over those that both controllers share. */
-  readonly values: JsonObject;
+  /** @default - the shared one */
+  readonly service?: IngressServiceConfig;
+  /** @default - the shared ones */
+  readonly values?: JsonObject;
 }
 
 export interface IngressControllerConfig extends PackageProps {
@@ -43,6 +82,8 @@ export interface IngressControllerConfig extends PackageProps {
   readonly type: 'none' | 'single' | 'dual';
   /** @default - the provider `certManager` */
   readonly tls?: IngressTlsConfig;
+  /** @default - node ports */
+  readonly service?: IngressServiceConfig;
   /**
    * For the external controller of the type `dual`, and otherwise ignored.
    * @default - none
@@ -81,13 +122,16 @@ export interface ClusterIssuerConfig {
    * @format email
    */
   readonly email: string;
-  /** Validates each host with an HTTP-01 challenge, so the host must be reachable from the internet. */
-  readonly type?: 'http01';
+  /**
+   * How a host is validated. For `http01` it must be reachable from the internet. `dns01` writes a record in a public
+   * zone of the dns module, as `http01` does too for a wildcard.
+   */
+  readonly type?: 'http01' | 'dns01';
   /** cert-manager's own solvers, such as `dns01`. The Secrets that they name are listed as required. */
   readonly solvers?: readonly JsonObject[];
   /**
    * Workload identity for cert-manager, which a Route 53, Cloud DNS or Azure DNS solver uses when it names no Secret.
-   * @default - the Secrets that the solvers name
+   * @default - that of the dns module's zone, or the Secrets that the solvers name
    */
   readonly credentials?: KeylessCredentials;
   /**

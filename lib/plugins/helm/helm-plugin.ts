@@ -16,6 +16,7 @@ import {
   Unit,
 } from '../../addon';
 import { addPlugin } from '../plugin-order';
+import { isAddressChart } from './address-charts';
 import { chartOf } from './chart-reference';
 import type { HelmPluginConfig, HelmPluginProps, HelmReleaseConfig } from './props';
 import { isStorageChart } from './storage-charts';
@@ -90,15 +91,17 @@ function addRelease(
 ): void {
   const { name, namespace, valuesFrom, holdsData = true } = release;
   const providesStorage = release.providesStorage ?? isStorageChart(chart);
+  const providesAddresses = release.providesAddresses ?? isAddressChart(chart);
   const unit = new Unit(scope, unitOf(release), {
     dependsOn,
     holdsData: holdsData && 'whatever the chart stores',
     chartOnly: true,
     provides: release.provides,
     providesStorage,
+    providesAddresses,
   });
-  addPlugin(scope, { units: [unit.unitName], waitsIn: [namespace] }, (earlier) =>
-    inOrder && !providesStorage ? earlier.flatMap(({ units }) => units) : [],
+  addPlugin(scope, { units: [unit.unitName], waitsIn: [namespace], providesAddresses }, (earlier) =>
+    inOrder && !providesStorage && !providesAddresses ? earlier.flatMap(({ units }) => units) : [],
   );
   requireSecrets(scope, release, chart);
   new Release(unit, name, {

@@ -97,6 +97,11 @@ export interface HelmReleaseConfig {
    */
   readonly providesStorage?: boolean;
   /**
+   * Whether it gives addresses to Services of the type LoadBalancer, and so is installed before the ingress controllers.
+   * @default - true for well-known charts such as metallb
+   */
+  readonly providesAddresses?: boolean;
+  /**
    * Whether it may hold data. If so it stays installed when it leaves the list. If not it is uninstalled, with its
    * custom resources; its PVCs and CRDs stay all the same.
    * @default true

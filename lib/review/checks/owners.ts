@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Diagnostic } from '../../base/diagnostics';
 import { helmNamesOf } from '../../kernel/helm/names';
 import { identityOf } from '../../kernel/kubernetes';
@@ -14,7 +15,9 @@ export function checkOwners({ objects, releases }: RenderedCluster): Diagnostic[
     // A chart may repeat a hook for several events, and its subcharts may repeat a CRD.
     const repeated =
       first.release === entry.release && [first, entry].some(({ step }) => step === 'hook' || step === 'crds');
-    if (first === entry || repeated || entry.object.metadata.generateName) continue;
+    // No release owns what is in its chart's crds/ folder, so two may bring the same.
+    const shared = first.step === 'crds' && entry.step === 'crds' && isDeepStrictEqual(first.object, entry.object);
+    if (first === entry || repeated || shared || entry.object.metadata.generateName) continue;
     const message = `has two owners: ${ownerOf(first)} and ${ownerOf(entry)}`;
     found.push(finding(entry, message, { fix: 'switch it off in one of them, or give it another name' }));
   }

@@ -38,6 +38,10 @@ const REJECTIONS = 'apiserver_admission_webhook_rejection_count';
 
 /** `JOB` stands for the job that the alert selects, where several releases have the same alert. */
 export const CASES: Record<string, Case> = {
+  AwsLoadBalancersNotReconciled: counting('controller_runtime_reconcile_errors_total{job="JOB",controller="service"}'),
+  DnsRecordsNotSynced: one('external_dns_controller_last_sync_timestamp_seconds', 60, GROWS),
+  MetalLbConfigRefused: one('metallb_k8s_client_config_stale_bool', 1, 0),
+  MetalLbPeerLost: one('metallb_bgp_session_up', 0, 1),
   TargetDown: [{ 'up{job="grafana"}': 0 }, { 'up{job="grafana"}': 1, 'up{job="kube-proxy"}': 0 }],
   ControlPlaneComponentDown: one('up{job="kube-scheduler"}', '1 then 0', 0),
   ControlPlanePodNotReady: one('kube_pod_status_ready{namespace="kube-system",condition="true",pod="etcd-a"}', 0, 1),

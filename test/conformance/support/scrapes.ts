@@ -1,3 +1,4 @@
+import { Wiring } from '../../../lib/review/network/connections';
 import type { Rendered } from './render';
 
 const has = (labels, wanted) => Object.entries(wanted).every(([key, value]) => labels?.[key] === value);
@@ -18,4 +19,16 @@ export function scrapedWorkloads(rendered: Rendered): Record<string, string[]> {
       return [metadata.name, scraped.map((workload) => workload.metadata.name).sort()];
     }),
   );
+}
+
+/** The pods and ports that one monitor of either kind has Prometheus scrape. */
+export function scrapedBy(rendered: Rendered, monitor: string): string[] {
+  const prometheus: any = {
+    object: { apiVersion: 'monitoring.coreos.com/v1', kind: 'Prometheus', metadata: {}, spec: {} },
+  };
+  return new Wiring([...rendered.cluster.objects, prometheus])
+    .connections()
+    .filter(({ purpose, cause }) => purpose === 'scrape' && cause.object.metadata.name === monitor)
+    .map(({ to, port }: any) => `${to.owner.object.metadata.name}:${port.port}`)
+    .sort();
 }

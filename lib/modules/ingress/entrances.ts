@@ -2,8 +2,8 @@ import type { IngressClassSettings, IngressController, IngressService, StringMap
 import { installedFamilies } from './families';
 import type { IngressConfig, IngressTlsConfig } from './props';
 
-/** An entry point of the cluster: the controllers of one type, or a controller that the user runs. */
-export interface Gateway {
+/** A way into the cluster: the controllers of one type, or a controller that the user runs. */
+export interface Entrance {
   readonly controller: IngressController;
   /** Absent for one that the user runs. */
   readonly namespace?: string;
@@ -14,19 +14,19 @@ export interface Gateway {
 }
 
 /** As in KFD, the nginx block also says how hosts get certificates on a controller that is not ours. */
-export function fallbackTls({ nginx }: IngressConfig): Gateway['tls'] {
+export function fallbackTls({ nginx }: IngressConfig): Entrance['tls'] {
   return nginx?.tls?.provider ?? 'certManager';
 }
 
-/** Every gateway of a config. The first serves the UIs. */
-export function gatewaysOf(config: IngressConfig): Gateway[] {
+/** Every entrance of a config. The first serves the UIs. */
+export function entrancesOf(config: IngressConfig): Entrance[] {
   const { byoic, infrastructureIngressController: chosen } = config;
-  const gateways = installedFamilies(config).map(({ key, namespace, roles, classOf, config: { tls } }): Gateway => {
+  const entrances = installedFamilies(config).map(({ key, namespace, roles, classOf, config: { tls } }): Entrance => {
     const [external = 'single', internal = external] = roles;
     const classes = { internalClass: classOf(internal), externalClass: classOf(external) };
     return { controller: key, namespace, ...classes, tls: tls?.provider ?? 'certManager' };
   });
-  const theirs = (name: string): Gateway => ({
+  const theirs = (name: string): Entrance => ({
     controller: 'other',
     internalClass: name,
     externalClass: name,
@@ -34,46 +34,57 @@ export function gatewaysOf(config: IngressConfig): Gateway[] {
   });
   if (byoic?.enabled && byoic.ingressClass) {
     const { ingressClass, controller = 'other', commonAnnotations } = byoic;
-    gateways.push({ ...theirs(ingressClass), controller, annotations: commonAnnotations });
+    entrances.push({ ...theirs(ingressClass), controller, annotations: commonAnnotations });
   }
-  if (!chosen) return gateways;
-  const family = gateways.find(({ controller, namespace }) => namespace && controller === chosen);
-  const owner = gateways.find((gateway) => classesOf(gateway).includes(chosen));
+  if (!chosen) return entrances;
+  const family = entrances.find(({ controller, namespace }) => namespace && controller === chosen);
+  const owner = entrances.find((entrance) => classesOf(entrance).includes(chosen));
   const first = family ?? { ...(owner ?? theirs(chosen)), internalClass: chosen, externalClass: chosen };
-  return [first, ...gateways];
+  return [first, ...entrances];
 }
 
-function classesOf({ internalClass, externalClass }: Gateway): string[] {
+function classesOf({ internalClass, externalClass }: Entrance): string[] {
   return [internalClass, externalClass];
 }
 
-/** The gateway on which the issuer answers HTTP challenges unless an Ingress names another. */
-export function challengeGateway(gateways: readonly Gateway[]): Gateway | undefined {
-  return gateways.find(({ tls }) => tls === 'certManager');
+function usesIssuer({ tls }: Entrance): boolean {
+  return tls === 'certManager' || tls === 'wildcard';
+}
+
+/** The ClusterIssuer that signs the certificates which we ask for. */
+export function issuerNameOf({ certManager }: IngressConfig): string | undefined {
+  return certManager?.existingClusterIssuer ?? certManager?.clusterIssuer?.name;
+}
+
+/** The entrance on which the issuer answers HTTP challenges unless an Ingress names another. */
+export function challengeEntrance(entrances: readonly Entrance[]): Entrance | undefined {
+  return entrances.find(usesIssuer);
 }
 
 /** What the module offers the others; nothing when no controller serves the UIs. */
 export function ingressServiceOf(config: IngressConfig): IngressService | undefined {
-  const gateways = gatewaysOf(config);
-  const [first] = gateways;
+  const entrances = entrancesOf(config);
+  const [first] = entrances;
   if (!first) return undefined;
   const existing = config.certManager?.existingClusterIssuer;
   const issuer = existing ? undefined : config.certManager?.clusterIssuer;
-  const challengeClass = challengeGateway(gateways)?.externalClass;
-  const settingsOf = ({ tls, externalClass, annotations }: Gateway): IngressClassSettings => {
+  const challengeClass = challengeEntrance(entrances)?.externalClass;
+  const settingsOf = (entrance: Entrance): IngressClassSettings => {
+    const { tls, externalClass, annotations } = entrance;
     // A challenge reaches the controller that its host points at, which need not be the issuer's.
-    const elsewhere = tls === 'certManager' && issuer?.type === 'http01' && externalClass !== challengeClass;
+    const elsewhere = usesIssuer(entrance) && issuer?.type === 'http01' && externalClass !== challengeClass;
     return {
       tls: tls !== 'none',
-      clusterIssuer: tls === 'certManager' ? (existing ?? issuer?.name) : undefined,
+      clusterIssuer: usesIssuer(entrance) ? issuerNameOf(config) : undefined,
+      wildcardDomain: tls === 'wildcard' ? config.baseDomain : undefined,
       annotations: {
         ...(elsewhere && { 'acme.cert-manager.io/http01-ingress-ingressclassname': externalClass }),
         ...annotations,
       },
     };
   };
-  const byClass = <T>(value: (gateway: Gateway) => T): Record<string, T> =>
-    Object.fromEntries(gateways.toReversed().flatMap((one) => classesOf(one).map((name) => [name, value(one)])));
+  const byClass = <T>(value: (entrance: Entrance) => T): Record<string, T> =>
+    Object.fromEntries(entrances.toReversed().flatMap((one) => classesOf(one).map((name) => [name, value(one)])));
   return {
     ...settingsOf(first),
     baseDomain: config.baseDomain,

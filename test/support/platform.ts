@@ -1,0 +1,59 @@
+import { ISSUER, ingress } from './edge';
+
+export const role = (name: string) => ({
+  workloadIdentity: { annotations: { 'eks.amazonaws.com/role-arn': `arn:aws:iam::111122223333:role/${name}` } },
+});
+export const AZURE_IDENTITY = { workloadIdentity: { annotations: { 'azure.workload.identity/client-id': 'abc' } } };
+export const LOAD_BALANCED = { type: 'single', service: { type: 'LoadBalancer' } } as const;
+
+export const METALLB: any = {
+  type: 'metallb',
+  metallb: {
+    pools: {
+      lan: { addresses: ['192.0.2.10-192.0.2.19'], nodeSelector: { edge: 'yes' } },
+      routed: { addresses: ['198.51.100.0/28'], protocol: 'bgp', autoAssign: false },
+    },
+    peers: { tor: { address: '192.0.2.1', peerAsn: 64501, clusterAsn: 64500, credentials: { name: 'tor' } } },
+  },
+};
+
+/** A zone of each provider. */
+export const ZONES: Record<string, any> = {
+  aws: { type: 'route53', domain: 'example.com', hostedZoneId: 'Z123', excludeDomains: ['corp.example.com'] },
+  google: { type: 'cloudDns', domain: 'example.org', project: 'shop', credentials: { name: 'google' } },
+  azure: {
+    type: 'azureDns',
+    domain: 'example.net',
+    subscriptionId: 's-1',
+    resourceGroup: 'dns',
+    credentials: AZURE_IDENTITY,
+  },
+  cloudflare: { type: 'cloudflare', domain: 'example.edu', policy: 'sync', targets: ['192.0.2.7', '192.0.2.8'] },
+  bind: { type: 'rfc2136', domain: 'lab.example', host: '192.0.2.53', tsigKeyName: 'cluster{{1}}' },
+};
+
+export const ON_PREMISES: any = {
+  loadBalancer: METALLB,
+  dns: { zones: ZONES },
+  ingress: ingress({
+    haproxy: { ...LOAD_BALANCED, tls: { provider: 'wildcard' } },
+    certManager: { clusterIssuer: { ...ISSUER, type: 'dns01' } },
+  }),
+};
+
+const PAIR = {
+  type: 'dual',
+  service: { type: 'LoadBalancer', externalTrafficPolicy: 'Cluster', proxyProtocol: true },
+  external: { service: { loadBalancerSourceRanges: ['203.0.113.0/24'], annotations: { note: '{{ as is }}' } } },
+} as const;
+
+export const ON_EKS: any = {
+  loadBalancer: { type: 'aws', aws: { region: 'eu-west-1', vpcId: 'vpc-0a1', credentials: role('lb') } },
+  dns: {
+    zones: {
+      public: { type: 'route53', domain: 'example.com', credentials: role('public') },
+      private: { type: 'route53', visibility: 'private', credentials: role('private') },
+    },
+  },
+  ingress: ingress({ haproxy: { ...PAIR, tls: { provider: 'wildcard' } }, nginx: PAIR }),
+};
