@@ -40,7 +40,8 @@ export function addRelease(
   const name = options.helm?.releaseName || fleetName(job.name);
   const references = valuesReferences(unit, job, name, fluxSpec !== undefined);
   // In Fleet valuesFrom wins over values, and in Flux it loses, so there the values become its first entry.
-  const movesValues = references.length > 0 && Object.keys(values).length > 0;
+  const movesValues =
+    references.length > 0 && Object.keys(values).length > 0 && engineCapabilities(unit)?.installsWithHelm !== false;
   const own = { kind: 'ConfigMap', name: `${name}-bundle-values`, valuesKey: VALUES_KEY };
   if (movesValues) {
     unit.add({

@@ -1,5 +1,6 @@
-import { type FieldPath, type JsonObject, valueAt } from '../addon';
+import type { JsonObject } from '../addon';
 import type { BundleJob } from './content';
+import { isSet, warnOfOptions, warnOfRolloutAndStates } from './lost-options';
 
 /** What a bundle consists of on one cluster. */
 export interface Shape {
@@ -29,16 +30,11 @@ const RELEASE_ONLY: readonly string[] = [
 ];
 
 /** Names each option that is set and that Flux cannot carry out. */
-export function warnOfLostOptions({ resolved, config, report }: BundleJob, { hasChart, hasManifests }: Shape): void {
+export function warnOfLostOptions(job: BundleJob, { hasChart, hasManifests }: Shape): void {
+  const { resolved, report } = job;
   const { options } = resolved;
-  const isSet = (path: FieldPath): boolean => {
-    const value = valueAt(options, ...path);
-    return Array.isArray(value) ? value.length > 0 : Boolean(value);
-  };
-  for (const [name, fix] of Object.entries(NO_EQUIVALENT)) {
-    if (isSet(name.split('.'))) resolved.at(...name.split('.')).warn('Flux has no equivalent', fix);
-  }
-  if (!hasChart && RELEASE_ONLY.some((name) => isSet(name.split('.')))) {
+  warnOfOptions(job, 'Flux', NO_EQUIVALENT);
+  if (!hasChart && RELEASE_ONLY.some((name) => isSet(job, name))) {
     // The same words for every bundle, so that it is printed once.
     report.advise(
       `Flux applies plain manifests without Helm, so on bundles with no chart it ignores ${RELEASE_ONLY.join(', ')}`,
@@ -51,13 +47,7 @@ export function warnOfLostOptions({ resolved, config, report }: BundleJob, { has
   if (!hasChart && options.helm?.takeOwnership === false) {
     resolved.at('helm', 'takeOwnership').warn('Flux has no equivalent for manifests, which always adopt what exists');
   }
-  for (const [index, { acceptedStates = [] }] of (config.dependsOn ?? []).entries()) {
-    if (acceptedStates.every((state) => state === 'Ready')) continue;
-    report.at('dependsOn', index, 'acceptedStates').warn('Flux has no equivalent, and waits for Ready');
-  }
-  if (config.rolloutStrategy?.maxNew !== undefined) {
-    report.at('rolloutStrategy', 'maxNew').warn('Flux has no equivalent', 'size the waves with maxUnavailable');
-  }
+  warnOfRolloutAndStates(job, 'Flux');
   if (options.serviceAccount) {
     const places = [hasChart && "the release's namespace", hasManifests && 'flux-system'].filter(Boolean).join(' and ');
     report.advise(`Flux looks for the service account ${options.serviceAccount} in ${places}`, 'make it there');
@@ -117,6 +107,6 @@ export function releaseSpec({ resolved }: BundleJob, { paused }: Shape, ignore: 
   };
 }
 
-function timeoutOf(seconds = 0): string | undefined {
+export function timeoutOf(seconds = 0): string | undefined {
   return seconds > 0 ? `${seconds}s` : undefined;
 }

@@ -16,6 +16,7 @@ import {
 } from '../addon';
 import { addUserObjects, type UserObjectsOptions } from '../patches/user-objects';
 import { isStorageChart } from '../plugins/helm/storage-charts';
+import { applicationOptions, warnOfLostApplicationOptions } from './application-options';
 import { addRelease } from './bundle-release';
 import { type BundleJob, type Content, manifestPaths } from './content';
 import { isAwaited, labelsOf, placeBundle } from './dependencies';
@@ -42,16 +43,19 @@ export function install(
   const { chart } = content;
   const { keepResources, deleteCRDResources } = resolved.options;
   const engine = engineCapabilities(scope);
-  const byFlux = !engine?.runsBundles;
-  const maker = namespaceMakerOf(resolved, byFlux || customizesNamespace(config));
+  const isNative = engine?.runsBundles ?? false;
+  const asApplication = engine?.installsWithHelm === false;
+  const byFlux = !isNative && !asApplication;
+  const maker = namespaceMakerOf(resolved, !isNative || customizesNamespace(config));
   const objects = withNamespace(scope, placeObjects(content.objects, resolved), resolved, maker);
   const shape = {
     hasChart: chart !== undefined,
     hasManifests: objects.length > 0 || ownUnits.length > 0,
-    paused: Boolean(config.paused || (byFlux && cluster.paused)),
+    paused: Boolean(config.paused || (!isNative && cluster.paused)),
   };
   const ignore = byFlux ? ignoreRulesOf(resolved, objects) : [];
   if (byFlux) warnOfLostOptions(job, shape);
+  else if (asApplication) warnOfLostApplicationOptions(job, shape);
   else warnOfLostNativeOptions(job);
   if (!chart) warnOfUnusedValues(job);
   if (!chart && isEmpty(job)) report.warn(`bundle ${name} installs nothing`, 'add manifests or a chart, or remove it');
@@ -66,12 +70,13 @@ export function install(
     commitSecrets: config.commitSecrets,
     kustomization: byFlux ? kustomizationSpec(job, shape) : undefined,
     metadata: { labels: config.labels, annotations: config.annotations },
-    fleetYaml: byFlux ? undefined : deepMerge(nativeOptions(job, shape.paused), { helm: leftToFleet }),
+    fleetYaml: isNative ? deepMerge(nativeOptions(job, shape.paused), { helm: leftToFleet }) : undefined,
+    ...(asApplication && applicationOptions(job, shape)),
     sources: objects.some(({ sops }) => sops) ? manifestPaths(job.folder) : [],
     existingNamespace: maker === 'tree' ? undefined : resolved.namespace,
   };
   // Custom resources get their own unit: in the release's unit, one whose CRD the chart installs would block both.
-  const apart = chart && byFlux ? objects.filter(isCustom) : [];
+  const apart = chart && !isNative ? objects.filter(isCustom) : [];
   const units = addUserObjects(
     scope,
     labelOf('bundle', name),
@@ -99,7 +104,7 @@ export function install(
     values,
     postRenderers: content.postRenderers,
     createNamespace: maker === 'tree',
-    fluxSpec: byFlux ? releaseSpec(job, shape, ignore) : undefined,
+    fluxSpec: byFlux ? releaseSpec(job, shape, ignore) : asApplication ? {} : undefined,
     final: byFlux ? (built) => ({ spec: waitSpec(job, isAwaited(placed, built)) }) : undefined,
   });
 }
@@ -115,6 +120,7 @@ function addOwnUnit(
     ...shared,
     ...definedOf(props),
     kustomization: shared.kustomization && deepMerge(shared.kustomization, props.kustomization),
+    application: shared.application && deepMerge(shared.application, props.application),
     fleetYaml:
       shared.fleetYaml && deepMerge({ ...shared.fleetYaml, name: undefined, imageScans: undefined }, props.fleetYaml),
     sources: [],

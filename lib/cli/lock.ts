@@ -1,12 +1,15 @@
 import { type Command, Option } from 'commander';
 import type { Flags } from '../delivery/fleet-app-props';
+import { ENGINE_NAMES } from '../kernel/inventory';
 import type { LockSurvey } from '../kernel/lock';
 import type { LockOptions } from '../review/versions/lock';
 import { withChartOptions, withProgress } from './chart-options';
 import { conclude, EXIT, type Exit } from './exit';
 import { repeatable } from './options';
 
-interface LockFlags extends Omit<LockOptions, 'isWhole'>, Pick<Flags, 'delivery' | 'chartRepository' | 'public'> {
+interface LockFlags
+  extends Omit<LockOptions, 'isWhole'>,
+    Pick<Flags, 'delivery' | 'gitUrl' | 'ociUrl' | 'chartRepository' | 'public'> {
   readonly out?: string;
   readonly allowRemote?: boolean;
 }
@@ -18,7 +21,9 @@ export function lockCommand(program: Command, exit: Exit): void {
     )
     .argument('[path...]', 'what synth reads; with no path, the app of cdk8s.yaml')
     .option('--update [chart...]', 'take the newest that the range allows, for these charts or for all')
-    .addOption(new Option('--delivery <engine>', 'as for synth').choices(['flux', 'rancher-fleet']))
+    .addOption(new Option('--delivery <engine>', 'as for synth').choices(ENGINE_NAMES))
+    .option('--git-url <url>', 'as for synth')
+    .option('--oci-url <url>', 'as for synth')
     .option('--chart-repository <url>', 'as for synth')
     .option('--out <folder>', 'as for synth, so that the tree is not read as input')
     .option('--public <name>', 'as for synth (repeatable)', repeatable)
@@ -26,13 +31,13 @@ export function lockCommand(program: Command, exit: Exit): void {
     .action(
       async (
         paths: string[],
-        { delivery, chartRepository, out, allowRemote, public: names, ...options }: LockFlags,
+        { delivery, gitUrl, ociUrl, chartRepository, out, allowRemote, public: names, ...options }: LockFlags,
       ) => {
         // Nothing is written, so no secret is needed. Warnings about version ranges are hidden, since this command
         // resolves them.
         const survey = await surveyOf(
           paths,
-          { delivery, chartRepository, public: names, outdir: out, check: true, strict: false },
+          { delivery, gitUrl, ociUrl, chartRepository, public: names, outdir: out, check: true, strict: false },
           allowRemote,
         );
         if (!survey) return exit(EXIT.failed);

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { FleetAppProps } from '../delivery/fleet-app-props';
+import { ENGINE_NAMES } from '../kernel/inventory';
 import type { Exit } from './exit';
 import { repeatable, withClusterOptions } from './options';
 
@@ -14,18 +15,18 @@ export function synthCommand(program: Command, exit: Exit): void {
     .description('write a tree per cluster, from files or, with no path, from the app of cdk8s.yaml')
     .argument('[path...]', 'furyctl, Kurator and Rancher Fleet files, or folders to search for them')
     .option('--out <folder>', 'the output folder (default: dist)')
-    .addOption(
-      new Option('--delivery <engine>', 'the GitOps engine (default: flux)').choices(['flux', 'rancher-fleet']),
-    )
+    .addOption(new Option('--delivery <engine>', 'the GitOps engine (default: flux)').choices(ENGINE_NAMES))
     .option('--check', 'write nothing, and fail if the tree is stale')
     .option('--base <ref>', 'with --check: pass a wave, which leaves the other clusters as they were at the git ref')
     .option('--strict', 'make warnings errors')
     .option('--git-path <path>', 'where the output folder is in the repository, if not where git has it')
-    .option('--git-url <url>', "the repository's URL, when flux bootstrap has not made a source for it")
+    .option('--git-url <url>', "the repository's URL, unless flux bootstrap has made a source for it")
     .option('--git-branch <branch>', 'the branch of --git-url that clusters follow (default: main)')
     .option('--oci-url <url>', 'deliver through this artifact in place of git, as oci://host/path:tag')
     .option('--source-name <name>', 'the Flux source that holds the tree (default: flux-system)')
     .option('--source-secret <name>', 'the Secret with the login for --git-url or --oci-url')
+    .option('--argo-cd-namespace <name>', 'the namespace that Argo CD runs in (default: argocd)')
+    .option('--argo-cd-central', 'one Argo CD delivers to every cluster, and knows each under its name')
     .option('--sealed <folder>', 'the folder of sealed Secrets, beside the tree (default: sealed)')
     .option('--image-registry <prefix>', 'pull every image from this mirror')
     .option('--chart-repository <url>', 'take every chart from this repository')

@@ -12,12 +12,23 @@ export interface FleetAppProps extends FleetSettings {
    * The GitOps engine that the tree is for.
    * @default 'flux'
    */
-  readonly delivery?: 'flux' | 'rancher-fleet';
+  readonly delivery?: 'flux' | 'rancher-fleet' | 'argo-cd';
   /**
    * For the delivery `rancher-fleet`.
    * @default - a GitRepo named `flotilla`, with no shard
    */
   readonly rancherFleet?: RancherDeliveryProps;
+  /**
+   * For the delivery `argo-cd`: the namespace that Argo CD runs in.
+   * @default 'argocd'
+   * @format dns-label
+   */
+  readonly argoCdNamespace?: string;
+  /**
+   * For the delivery `argo-cd`: one Argo CD delivers to every cluster, and knows each under its name.
+   * @default - each cluster runs its own
+   */
+  readonly argoCdCentral?: boolean;
   /**
    * Where the output folder is in the repository; `.` for its root.
    * @default - where it is in its git checkout, or `dist` outside any; with `ociUrl`, the root of the artifact
@@ -25,6 +36,7 @@ export interface FleetAppProps extends FleetSettings {
   readonly gitPath?: string;
   /**
    * The repository's URL, when `flux bootstrap` has not made a source for it: `https://`, `ssh://` or `git@host:path`.
+   * Argo CD needs this or `ociUrl`.
    * @default - the source exists
    */
   readonly gitUrl?: string;
@@ -40,8 +52,8 @@ export interface FleetAppProps extends FleetSettings {
    */
   readonly ociUrl?: string;
   /**
-   * The Secret in `flux-system` with the credentials for `gitUrl` or `ociUrl`.
-   * @default - none, or for SSH the source's name
+   * The Secret in the engine's namespace with the credentials for `gitUrl` or `ociUrl`.
+   * @default - none; for SSH the source's name, or under Argo CD `flotilla`
    * @format dns-subdomain
    */
   readonly sourceSecret?: string;

@@ -42,6 +42,8 @@ export class FleetApp extends App {
   /** @internal */
   readonly engine: Engine;
   /** @internal */
+  readonly engineNamespace?: string;
+  /** @internal */
   readonly sealed: string;
   /** @internal */
   readonly lock: Lock;
@@ -86,6 +88,7 @@ export class FleetApp extends App {
     this.lock = new Lock(this.report, inputFolders);
     this.lock.isSurvey = survey === true;
     this.engine = engineOf(this.props.delivery);
+    this.engineNamespace = this.engine.namespaceOf?.(this.props);
     this.common = definedOf({ registry: this.props.imageRegistry, chartRepository: this.props.chartRepository });
     const { hub, driveFromHub, kuratorReleaseNames } = this.props;
     this.fleets = definedOf({ hub, driveFromHub, kuratorReleaseNames });

@@ -2,7 +2,8 @@ import type { Reporter } from '../base/diagnostics';
 import { placeInRepository } from '../base/repository';
 import { FORMATS } from '../base/schema/formats';
 import type { DeliverySettings, RemoteSource } from '../engines/delivery';
-import { engineOf } from '../engines/engines';
+import type { Engine } from '../engines/engine';
+import { ENGINES, engineOf } from '../engines/engines';
 import { FLUX_NAMESPACE } from '../kernel/kubernetes';
 import type { FleetAppProps } from './fleet-app-props';
 
@@ -23,19 +24,39 @@ export function deliverySettings(props: FleetAppProps, outdir: string, report: R
     report.at('sourceSecret').error('has no effect without gitUrl or ociUrl');
   }
   const engine = engineOf(props.delivery);
-  if (!engine.can.hasSourceObject) {
-    if (ociUrl !== undefined) report.at('ociUrl').error(`is for Flux: ${engine.title} reads git alone`);
-    if (props.sourceName !== undefined) report.at('sourceName').error('is for Flux', 'use rancherFleet.name');
-  }
+  checkEngineProps(engine, props, report);
   const path = steps.join('/');
   if (ociUrl !== undefined) {
     return { source: { kind: 'OCIRepository', name, path }, remote: artifact(ociUrl, props, report.at('ociUrl')) };
   }
-  const remote = gitUrl === undefined ? undefined : repository(gitUrl, name, props, report.at('gitUrl'));
+  const remote =
+    gitUrl === undefined
+      ? undefined
+      : repository(gitUrl, engine.source.defaultSecret ?? name, props, report.at('gitUrl'));
   return { source: { kind: 'GitRepository', name, path }, remote };
 }
 
-function repository(given: string, name: string, props: FleetAppProps, report: Reporter): RemoteSource | undefined {
+function checkEngineProps(engine: Engine, props: FleetAppProps, report: Reporter): void {
+  if (!engine.source.readsArtifacts && props.ociUrl !== undefined) {
+    report.at('ociUrl').error(`is for Flux and Argo CD: ${engine.title} reads git alone`);
+  }
+  if (!engine.can.hasSourceObject && props.sourceName !== undefined) {
+    report.at('sourceName').error('is for Flux', 'remove it, or for Rancher Fleet use rancherFleet.name');
+  }
+  if (engine.source.needsAddress && (props.gitUrl ?? props.ociUrl) === undefined) {
+    report.error(`${engine.title} needs the address of the repository`, 'give --git-url or --oci-url, or the prop');
+  }
+  for (const { title, ownProps = [] } of Object.values(ENGINES).filter((other) => other !== engine)) {
+    for (const key of ownProps) if (props[key] !== undefined) report.at(key).error(`is for ${title}`, 'remove it');
+  }
+}
+
+function repository(
+  given: string,
+  sshSecret: string,
+  props: FleetAppProps,
+  report: Reporter,
+): RemoteSource | undefined {
   const url = given.replace(SCP_FORM, 'ssh://$1/$2');
   if (!/^(https?|ssh):/.test(url) || !FORMATS.url.test(url)) {
     report.error('must be an https://, http:// or ssh:// URL, or git@host:path');
@@ -50,7 +71,7 @@ function repository(given: string, name: string, props: FleetAppProps, report: R
   return {
     url,
     ref: { branch: props.gitBranch ?? 'main' },
-    secretName: props.sourceSecret ?? (isSsh ? name : undefined),
+    secretName: props.sourceSecret ?? (isSsh ? sshSecret : undefined),
   };
 }
 

@@ -12,7 +12,7 @@ export interface TreeObject {
 
 /** Objects that an engine applies and prunes as one set. */
 export interface ApplySet {
-  /** The Flux Kustomization or Rancher Fleet Bundle that applies them. */
+  /** The Flux Kustomization, Rancher Fleet Bundle or Argo CD Application that applies them. */
   readonly owner: TreeObject;
   /** A Helm release is given as a Flux HelmRelease and its source, whatever the engine. */
   readonly objects: readonly TreeObject[];
@@ -45,4 +45,10 @@ export interface ClusterTree extends ClusterContent {
   /** The whole tree. */
   readonly files: TreeFiles;
   readonly inventory: Inventory;
+}
+
+/** What applies one of a tree's objects or releases. */
+export function ownerIn({ units }: ClusterContent, object: KubernetesObject): KubernetesObject | undefined {
+  return units.flatMap(({ sets }) => sets).find(({ objects }) => objects.some((one) => one.object === object))?.owner
+    .object;
 }

@@ -23,7 +23,7 @@ export interface Sinks {
 
 export interface DeliverySettings {
   readonly source: TreeSource;
-  /** Where the source is, when Flux does not have it already. */
+  /** Where the source is, when the engine does not have it already. */
   readonly remote?: RemoteSource;
 }
 
@@ -34,10 +34,17 @@ export interface RemoteSource {
   readonly secretName?: string;
 }
 
+/** The app's props that are each for one engine. */
+export interface EngineProps {
+  readonly rancherFleet?: RancherDeliveryProps;
+  readonly argoCdNamespace?: string;
+  readonly argoCdCentral?: boolean;
+}
+
 /** What an engine's writer gets of the app. The lists fill up while clusters are built. */
 export interface DeliveryContext {
   readonly settings: DeliverySettings;
-  readonly props: { readonly rancherFleet?: RancherDeliveryProps };
+  readonly props: EngineProps;
   readonly groups: readonly MemberGroup[];
   readonly rollouts: readonly RolloutPlan[];
   readonly report: Reporter;

@@ -1,10 +1,11 @@
 import type { EngineCapabilities } from '../kernel/capabilities';
 import type { DrivenMember } from '../kernel/driven';
 import type { Inventory } from '../kernel/inventory';
+import type { KubernetesObject } from '../kernel/kubernetes';
 import type { ClusterModel } from '../kernel/model';
 import type { TreeSource } from '../kernel/tree-app';
 import type { ClusterContent, ClusterTree } from './cluster-tree';
-import type { Delivery, DeliveryContext } from './delivery';
+import type { Delivery, DeliveryContext, EngineProps } from './delivery';
 import type { Departure } from './departure';
 import type { TreeFiles } from './tree-files';
 
@@ -13,6 +14,17 @@ export interface Engine {
   /** As messages name it. */
   readonly title: string;
   readonly can: EngineCapabilities;
+  readonly source: {
+    /** Its objects name the repository, so that must be known. */
+    readonly needsAddress: boolean;
+    readonly readsArtifacts: boolean;
+    /** The Secret with the key for SSH, where that is not named after a source object. */
+    readonly defaultSecret?: string;
+  };
+  /** The props that are refused with any other engine. */
+  readonly ownProps?: readonly (keyof EngineProps)[];
+  /** The namespace in which it runs on each cluster, which policies must exempt as they do Flux's. */
+  namespaceOf?(props: EngineProps): string | undefined;
   /** The folder of a tree that has a folder for each cluster: empty, or with a trailing slash. */
   readonly clustersFolder: string;
   readonly location: TreeLocation;
@@ -28,12 +40,30 @@ export interface Engine {
   read(files: TreeFiles, folder: string, inventory: Inventory): ClusterContent;
   /** What becomes of each object and release that leaves its place when a cluster that runs `before` gets `after`. */
   predict(before: ClusterTree, after: ClusterTree): Departure[];
+  /** Absent if Helm installs its releases. */
+  readonly renderedCharts?: RenderedCharts;
   readonly advice: {
     /** What happens to a cluster whose files leave the tree, and what to do then. */
     readonly clusterRemoved: { readonly consequence: string; readonly step: string };
     /** How to stop the engine without uninstalling anything. */
     readonly handOver: string;
   };
+}
+
+/** How an engine differs from Helm when it applies what a chart renders. It deletes no CRD of a chart. */
+export interface RenderedCharts {
+  /** The objects of one release that it cannot install, though Helm can. */
+  objections(objects: readonly KubernetesObject[]): Objection[];
+  /** Whether it makes an object anew at each sync. */
+  isHook(object: KubernetesObject): boolean;
+  /** Whether it writes a field only when it makes the object. `owner` is that of the release's apply set. */
+  isWrittenOnce(owner: KubernetesObject, object: KubernetesObject, path: readonly string[]): boolean;
+}
+
+export interface Objection {
+  readonly object: KubernetesObject;
+  readonly message: string;
+  readonly fix: string;
 }
 
 /** How an engine's files say where the tree is in the repository. */

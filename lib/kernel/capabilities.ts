@@ -6,8 +6,10 @@ export interface EngineCapabilities {
   readonly setsSingleValues: boolean;
   /** Each cluster has files of its own, so some clusters can be written without the others. */
   readonly separatesClusters: boolean;
-  /** It reads the tree from a source object, which has a name and may be an OCI artifact. */
+  /** It reads the tree from a source object, which has a name. */
   readonly hasSourceObject: boolean;
   /** It can undo drift in a release and spare single fields, and not only roll the whole release back. */
   readonly undoesDriftByField: boolean;
+  /** Helm installs its releases. If not, it applies what a chart renders, and no values come from the cluster. */
+  readonly installsWithHelm: boolean;
 }

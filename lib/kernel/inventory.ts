@@ -4,11 +4,14 @@ import type { StringMap } from './kubernetes';
 /** Raised only with a migration: users keep inventories in git, and `diff` reads the old ones. */
 export const INVENTORY_FORMAT = 1;
 
+/** As `--delivery` and the inventory spell them. */
+export const ENGINE_NAMES: readonly Inventory['delivery'][] = ['flux', 'rancher-fleet', 'argo-cd'];
+
 /** What `inventory.json` says about one cluster. It never depends on a secret's value. */
 export type Inventory = {
   readonly formatVersion: number;
   readonly cluster: string;
-  readonly delivery: 'flux' | 'rancher-fleet';
+  readonly delivery: 'flux' | 'rancher-fleet' | 'argo-cd';
   readonly labels?: StringMap;
   /** The clusters that this one drives. What they install is listed here too. */
   readonly members?: readonly string[];
@@ -97,7 +100,7 @@ export type SecretRecord = {
   readonly users?: UsersLayout;
   /** Secrets that name the same group must hold the same values, in every namespace and on every cluster. */
   readonly shared?: string;
-  /** Flux needs it to fetch or decrypt the tree, so the tree cannot deliver it. */
+  /** The engine needs it to fetch or decrypt the tree, so the tree cannot deliver it. */
   readonly bootstrap?: boolean;
   /** For a Secret of chart values: those values with a placeholder for each secret, so that review can do without it. */
   readonly outline?: JsonObject;

@@ -129,6 +129,12 @@ export interface UnitProps {
    */
   readonly fleetYaml?: JsonObject;
   /**
+   * Merged over the `spec` of the unit's Applications, when Argo CD delivers it. `ignoreDifferences` and `syncOptions`
+   * add to ours.
+   * @default - none
+   */
+  readonly application?: JsonObject;
+  /**
    * A unit of another cluster to wait for, if one hub drives both.
    * @internal
    */

@@ -5,6 +5,7 @@ import { BUILT_IN_NAMESPACES, FLUX_NAMESPACE, type StringMap } from './kubernete
 import { SYSTEM_NAMESPACES } from './records';
 import { type BuiltCluster, defineRegistry } from './registry';
 import { addShared } from './shared-units';
+import { treeAppOf } from './tree-app';
 
 export const NAMESPACES_UNIT = 'namespaces';
 
@@ -40,9 +41,10 @@ function requestedFor(name: string, cluster: BuiltCluster): JsonObject {
   return Object.fromEntries(Object.entries({ annotations, labels }).filter(([, map]) => Object.keys(map).length > 0));
 }
 
-/** The namespaces of Kubernetes, of Flux and of the platform's own software. */
+/** The namespaces of Kubernetes, of the engine and of the platform's own software. */
 export function systemNamespaces(cluster: BuiltCluster): string[] {
-  return [...new Set(['kube-system', FLUX_NAMESPACE, ...cluster.all(SYSTEM_NAMESPACES)])].sort();
+  const engine = treeAppOf(cluster.chart)?.engineNamespace ?? FLUX_NAMESPACE;
+  return [...new Set(['kube-system', FLUX_NAMESPACE, engine, ...cluster.all(SYSTEM_NAMESPACES)])].sort();
 }
 
 /** The namespaces that the policies of `scope` must exempt: the system namespaces and some more. */

@@ -46,8 +46,14 @@ export function addUserObjects(
   );
   if (!objects.some(isConstraint)) return [unit];
   // Gatekeeper makes a constraint's CRD only after it has seen the template.
-  const { kustomization, fleetYaml, keep } = props;
-  const constraints = new Unit(scope, labelOf(name, 'constraints'), { after: [name], kustomization, fleetYaml, keep });
+  const { kustomization, fleetYaml, application, keep } = props;
+  const constraints = new Unit(scope, labelOf(name, 'constraints'), {
+    after: [name],
+    kustomization,
+    fleetYaml,
+    application,
+    keep,
+  });
   return [unit, constraints.add(...objects.filter(isConstraint))];
 }
 

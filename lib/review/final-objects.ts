@@ -18,9 +18,9 @@ export function finalObjects({ tree, objects }: RenderedCluster): FinalObject[] 
     const own = objects
       .filter((entry) => entry.unit === unit && (entry.release || !standsIn(entry)))
       .sort((a, b) => STEPS.indexOf(a.step) - STEPS.indexOf(b.step));
-    const engine: Installed[] = unit.kustomization.standIn
-      ? []
-      : [{ ...unit.kustomization, unit, destination: '', step: 'manifest' }];
+    const engine: Installed[] = unit.sets
+      .filter(({ owner }) => !owner.standIn)
+      .map(({ owner }) => ({ ...owner, unit, destination: '', step: 'manifest' }));
     return [...engine, ...own].map((entry) => ({
       ...entry,
       object: masked(entry.object),

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { withoutStampLine } from '../engines/chart-stamp';
-import { missingDependencies } from '../kit/helm/dependencies';
+import { missingDependencies } from '../kernel/helm/dependencies';
 import { LocalChart } from './chart-files';
 import { repositorySource } from './chart-source';
 import type { ChartStore, NoChart } from './chart-store';

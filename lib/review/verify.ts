@@ -7,6 +7,7 @@ import { checkOrder } from './checks/order';
 import { checkOwners } from './checks/owners';
 import { checkPriorityClasses } from './checks/priority-classes';
 import { checkReleases } from './checks/releases';
+import { checkRenderedCharts } from './checks/rendered-charts';
 import { checkSecrets } from './checks/secrets';
 import { checkServices } from './checks/services';
 import { checkUsers } from './checks/users';
@@ -55,7 +56,8 @@ export async function verifyTree(root: string, options: ReviewOptions = {}): Pro
 /** Everything that is wrong with one rendered cluster. */
 export async function checkCluster(cluster: RenderedCluster, renderer: Renderer): Promise<Diagnostic[]> {
   const keys = await Promise.all(cluster.releases.map((release) => checkValueKeys(release, renderer)));
-  return [...keys.flat(), ...CHECKS.flatMap((check) => check(cluster))].map((diagnostic) => ({
+  const applied = await checkRenderedCharts(cluster, renderer);
+  return [...keys.flat(), ...applied, ...CHECKS.flatMap((check) => check(cluster))].map((diagnostic) => ({
     ...diagnostic,
     cluster: cluster.tree.name,
   }));

@@ -40,7 +40,7 @@ export function warnOfLineBreaks({ id, path, secret }: SecretFile, report: Repor
 function reasonToLeave(secret: KubernetesObject, record: SecretRecord | undefined): string | undefined {
   if (record?.from === 'external-secrets') return 'External Secrets makes it';
   const isKey = record?.bootstrap || secretKeys(secret).some((key) => key.endsWith('.agekey'));
-  return isKey ? 'Flux needs it to read the tree' : undefined;
+  return isKey ? 'the engine needs it to read the tree' : undefined;
 }
 
 /** Node decodes any text as base64, by dropping what is not, so it has to come back the same. */

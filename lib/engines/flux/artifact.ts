@@ -2,12 +2,8 @@
 const LEFT_OUT =
   /\.(jpe?g|gif|png|wmv|flv|tar\.gz|zip)(\/|$)|(^|\/)(\.git(modules|attributes|hub)|\.circleci|(\.travis|\.gitlab-ci|appveyor|\.drone|codeship-(services|steps)|\.goreleaser)\.yml|(cloudbuild|\.sops|\.flux)\.yaml)(\/|$)/;
 
-/** The ignore files that a cluster's folder needs, so that all its files reach the repository and then the cluster. */
+/** The ignore files that a cluster's folder needs, so that all its files reach the cluster. */
 export function ignoreFilesFor(paths: readonly string[]): [name: string, text: string][] {
-  const files: [string, string][] = [];
   // Only where it is needed: with any such file, Flux applies its default patterns nowhere in the repository.
-  if (paths.some((path) => LEFT_OUT.test(path))) files.push(['.sourceignore', '!*\n']);
-  // Repositories of charts ignore `charts/` and `*.tgz`.
-  if (paths.some((path) => path.startsWith('charts/'))) files.push(['.gitignore', '!/charts/\n!/charts/**\n']);
-  return files;
+  return paths.some((path) => LEFT_OUT.test(path)) ? [['.sourceignore', '!*\n']] : [];
 }

@@ -4,31 +4,23 @@ import { toYaml, toYamlDocuments } from '../../base/yaml/writer';
 import type { SecretRecord } from '../../kernel/inventory';
 import { FLUX_NAMESPACE, type KubernetesObject, objectOf } from '../../kernel/kubernetes';
 import type { ClusterModel } from '../../kernel/model';
-import { NAMESPACES_UNIT } from '../../kernel/namespaces';
 import type { TreeSource } from '../../kernel/tree-app';
+import { networkFiles } from '../bootstrap-network';
 import type { DeliverySettings, RemoteSource } from '../delivery';
-import { namespacesNamed } from '../namespaces';
-import { networkFiles, networkUnits } from './bootstrap-network';
+import { earlyObjects } from '../namespaces';
 import { needsKeySecret, rootKustomization, SOPS_KEY_SECRET } from './flux-objects';
 import { literalPattern, settingsFiles } from './flux-settings';
 
 /** What the user applies once, by path in `bootstrap/`. */
 export function bootstrapFiles(cluster: ClusterModel, { source, remote }: DeliverySettings): Map<string, string> {
   const files = new Map([['root.yaml', toYaml(rootKustomization(cluster.name, source))]]);
-  const namespaces = namespacesNamed(cluster, [
-    ...cluster.inventory.secrets.filter((secret) => secret.member === undefined).map((secret) => secret.namespace),
-    ...networkUnits(cluster).flatMap((unit) => unit.entries.map(({ object }) => object.metadata.namespace)),
-  ]);
   // Never empty, so that the same commands fit every cluster.
   const flux = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: FLUX_NAMESPACE } };
-  // The pod network's pods name the class before Flux runs.
-  const shared = cluster.units.find(({ name }) => name === NAMESPACES_UNIT)?.entries ?? [];
-  const classes = shared.map(({ object }) => object).filter(({ kind }) => kind === 'PriorityClass');
-  files.set('namespaces.yaml', toYamlDocuments([flux, ...namespaces, ...classes]));
+  files.set('namespaces.yaml', toYamlDocuments([flux, ...earlyObjects(cluster)]));
   if (remote) files.set('source.yaml', toYaml(sourceObject(cluster.name, source, remote)));
   for (const [name, text] of settingsFiles(cluster, remote ? undefined : source))
     files.set(`flux-settings/${name}`, text);
-  for (const [name, text] of networkFiles(cluster)) files.set(`network/${name}`, text);
+  for (const [name, text] of networkFiles(cluster, 'Flux')) files.set(`network/${name}`, text);
   return files;
 }
 

@@ -7,11 +7,12 @@ import {
   type FolderSink,
   inventoryText,
 } from '../delivery';
+import { localChartFiles } from '../local-chart-files';
+import { ROLLOUTS_FOLDER, rolloutFiles } from '../rollout-files';
 import { ignoreFilesFor } from './artifact';
 import { bootstrapFiles, bootstrapSecrets } from './bootstrap';
 import { kustomizationFile, sealedFileMarks, unitKustomization, unitObjects } from './flux-objects';
 import { ChartStamps } from './local-charts';
-import { ROLLOUTS_FOLDER, rolloutFiles } from './rollout-files';
 
 /** A folder per cluster, in which each unit is a folder and a Flux Kustomization. */
 export class FluxDelivery implements Delivery {
@@ -24,7 +25,7 @@ export class FluxDelivery implements Delivery {
 
   add(given: ClusterModel, sink: FolderSink): void {
     const cluster = this.stamps.on(given, this.settings.source.name);
-    const files = new Map<string, string | Uint8Array>();
+    const files = localChartFiles(cluster);
     for (const unit of cluster.units) {
       const content = new Map(unit.info.sopsFiles);
       if (unit.entries.length > 0) content.set('manifests.yaml', toYamlDocuments(unitObjects(unit)));
@@ -36,9 +37,6 @@ export class FluxDelivery implements Delivery {
       files.set(`flux/${unit.name}.yaml`, toYaml(unitKustomization(cluster.name, unit, this.settings.source)));
     }
     files.set('flux/kustomization.yaml', kustomizationFile(cluster.units.map(({ name }) => `${name}.yaml`).sort()));
-    for (const [name, chart] of cluster.localCharts) {
-      for (const [path, content] of chart) files.set(`charts/${name}/${path}`, content);
-    }
     for (const [name, text] of bootstrapFiles(cluster, this.settings)) files.set(`bootstrap/${name}`, text);
     const secrets = [...cluster.inventory.secrets, ...bootstrapSecrets(cluster, this.settings)];
     files.set('inventory.json', inventoryText({ ...cluster.inventory, secrets, delivery: 'flux' }));

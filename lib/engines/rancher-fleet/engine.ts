@@ -11,7 +11,9 @@ export const RANCHER_FLEET: Engine = {
     separatesClusters: false,
     hasSourceObject: false,
     undoesDriftByField: false,
+    installsWithHelm: true,
   },
+  source: { needsAddress: false, readsArtifacts: false },
   clustersFolder: 'clusters/',
   location: RANCHER_FLEET_LOCATION,
   write(context) {

@@ -73,7 +73,7 @@ function localChart(scope: Construct, given: LocalChart): HelmReleaseSpecChartSp
   const source = treeApp?.source ?? { kind: 'GitRepository', name: FLUX_NAMESPACE, path: '' };
   if (!treeApp) {
     report.error(`the local chart ${name} has to be copied into a tree`, 'use FleetApp, or publish the chart');
-  } else if (source.kind !== 'GitRepository') {
+  } else if (source.kind !== 'GitRepository' && treeApp.engine.can.hasSourceObject) {
     report.error(
       `Flux cannot read the local chart ${name} out of an ${source.kind}`,
       'publish the chart, or deliver through git',

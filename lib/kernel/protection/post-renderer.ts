@@ -10,8 +10,8 @@ function patchOf(target: JsonObject, body: JsonValue): JsonObject {
   return { patch: HEADER + JSON.stringify(body), target };
 }
 
-/** With a target, kustomize ignores the patch's own kind and name. */
-function annotating(target: JsonObject, annotations: JsonObject): JsonObject {
+/** A protection patch that sets annotations. With a target, kustomize ignores the patch's own kind and name. */
+export function annotating(target: JsonObject, annotations: JsonObject): JsonObject {
   return patchOf(target, { apiVersion: 'v1', kind: 'Any', metadata: { name: 'any', annotations } });
 }
 

@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
 import {
+  engineCapabilities,
   environmentOf,
   type JsonObject,
   type KeylessCredentials,
@@ -20,6 +21,13 @@ const TWO_KEYS: SecretFormat<'accessKey' | 'secretKey'> = {
   description: 'The keys of the backup bucket',
   parts: { accessKey: AWS_KEY, secretKey: AWS_KEY },
   keys: { 'access-key': 'accessKey', 'secret-key': 'secretKey' },
+};
+
+/** For an engine that cannot put a Secret into a chart's values. */
+const KEYS_AS_FILE: SecretFormat<'accessKey' | 'secretKey'> = {
+  ...TWO_KEYS,
+  description: `${TWO_KEYS.description}, as an AWS credentials file`,
+  keys: { cloud: { compose: ({ accessKey, secretKey }) => awsCredentialsFile(accessKey, secretKey) } },
 };
 
 const SERVICE_ACCOUNT_FIELDS = [
@@ -58,6 +66,9 @@ export function useCredentials(
     valuesKey,
     targetPath,
   });
+  if (plugin === 'aws' && engineCapabilities(scope)?.installsWithHelm === false) {
+    return { secretName: useSecret(scope, { ...use, format: KEYS_AS_FILE, source }).name };
+  }
   if (plugin === 'aws') {
     const paths = { accessKey: 'fleetAccessKey', secretKey: 'fleetSecretKey' };
     const file = awsCredentialsFile('{{ .Values.fleetAccessKey }}', '{{ .Values.fleetSecretKey }}');

@@ -31,8 +31,8 @@ export interface BackupStorageLocation {
 export interface BackupStorage {
   readonly location: BackupStorageLocation;
   /**
-   * For S3, a Secret with `access-key` and `secret-key`. For gcp and azure, one with the plugin's credentials file under
-   * `cloud`. It is required, except with workload identity.
+   * For S3, a Secret with `access-key` and `secret-key`. For gcp and azure, and under Argo CD, one with the plugin's
+   * credentials file under `cloud`. It is required, except with workload identity.
    * @format dns-subdomain
    */
   readonly secretName?: string;

@@ -1,7 +1,7 @@
 import type { ClusterTree } from '../../engines/cluster-tree';
 import { type Departure, type Fate, MARK_FIRST } from '../../engines/departure';
 import { kubectl } from '../../engines/removal';
-import { identityOf } from '../../kernel/kubernetes';
+import { identityOf, isCrd } from '../../kernel/kubernetes';
 import { isKeptByHelm } from '../../kernel/protection/marks';
 import type { RenderedPair } from './release-renders';
 
@@ -34,16 +34,21 @@ function placeOf({ object, member = '' }: Pick<Departure, 'object' | 'member'>):
 
 /**
  * What becomes of the objects that a release no longer renders. Helm deletes them without asking who owns them by then,
- * unless they are marked or come from the chart's crds/ folder.
+ * unless they are marked or come from the chart's crds/ folder. With `keepsCrds`, every CRD stays.
  */
-export function chartDepartures(pair: RenderedPair, engine: readonly Departure[], homes: Homes): Departure[] {
+export function chartDepartures(
+  pair: RenderedPair,
+  engine: readonly Departure[],
+  homes: Homes,
+  keepsCrds: boolean,
+): Departure[] {
   const { before, after, old, fresh } = pair;
   const release: Fate | undefined = after ? 'deleted' : engine.find(({ object }) => object === before?.object)?.fate;
   if (!before || (release !== 'deleted' && release !== 'maybe-deleted')) return [];
   return [...old].flatMap(([identity, { object, step }]): Departure[] => {
     if (fresh.has(identity)) return [];
     const base = { object, unit: before.unit, member: before.member, removal: kubectl('delete', object) };
-    const stays = step === 'crds' || isKeptByHelm(object);
+    const stays = step === 'crds' || isKeptByHelm(object) || (keepsCrds && isCrd(object));
     const movesTo = homes.get(placeOf(base));
     if (movesTo === undefined) return [{ ...base, fate: stays ? 'left' : release }];
     return [

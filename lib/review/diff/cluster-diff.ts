@@ -47,7 +47,7 @@ export async function diffCluster(
   const releases = rendered.map((pair) => ({
     pair,
     objects: renderedChanges(pair),
-    departures: withCascades(chartDepartures(pair, departures, homes)),
+    departures: withCascades(chartDepartures(pair, departures, homes, !engineOf(delivery).can.installsWithHelm)),
   }));
   const lines = changesOf(before, after, objects, departures);
   const effects = await Promise.all(

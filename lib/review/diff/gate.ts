@@ -11,6 +11,7 @@ import type { ObjectChange } from './objects';
 import type { RenderedPair } from './release-renders';
 import { shortensRetention } from './retention';
 import { showValue } from './show';
+import { unappliedChanges } from './unapplied';
 import { updateLosses } from './updates';
 import type { FieldChange } from './values';
 import { changesVolume } from './volumes';
@@ -73,6 +74,7 @@ export function destructionsOf(
       const [was = [], is = []] = [pair.old, pair.fresh].map((side) => [...side.values()].map(({ object }) => object));
       return [
         ...chartLosses(inside.departures),
+        ...(pair.after ? unappliedChanges(after, pair.after.object, inside.objects) : []),
         ...inside.objects.map(unguarded).flatMap((change) => updateLosses(change, { retention })),
         ...(pair.after ? lostMounts(pair.after.unit, was, is, inside.departures) : []),
       ];

@@ -1,5 +1,5 @@
-import type { FileSet } from '../../kernel/model';
-import type { RolloutPlan } from '../../rancher/rollout-plan';
+import type { FileSet } from '../kernel/model';
+import type { RolloutPlan } from '../rancher/rollout-plan';
 
 /** No cluster can have this name. */
 export const ROLLOUTS_FOLDER = '_rollouts';
