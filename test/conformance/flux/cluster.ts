@@ -62,10 +62,10 @@ export class Cluster {
     }
   }
 
-  /** Starts a controller against this cluster. */
-  launch(program: string, flags: Record<string, unknown>, env: Record<string, string>): Promise<void> {
+  /** Starts a controller against this cluster, and waits until it has logged `started`. */
+  launch(program: string | readonly string[], flags: Record<string, unknown>, env: Record<string, string>, started = 'Starting workers'): Promise<void> {
     const base = { PATH: process.env.PATH, TMPDIR: this.home, ...this.environment };
-    return this.controllers.launch(program, 'Starting workers', flags, { ...base, ...env });
+    return this.controllers.launch(program, started, flags, { ...base, ...env });
   }
 
   /** Waits until there is nothing left to wait for, and else fails with what that was. */

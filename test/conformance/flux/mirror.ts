@@ -49,14 +49,14 @@ export class Mirror {
     return { HTTP_PROXY: `http://${this.host}`, HTTPS_PROXY: `http://${this.host}`, NO_PROXY: '127.0.0.1' };
   }
 
-  /** What `flux push artifact --path <folder>` does. */
-  async pushArtifact(folder: string): Promise<void> {
+  /** What `flux push artifact --path <folder>` does, or with another type of layer `oras push`. */
+  async pushArtifact(folder: string, layerType = 'application/vnd.cncf.flux.content.v1.tar+gzip'): Promise<void> {
     const describe = (mediaType: string, content: Buffer) => {
       this.blobs.set(digestOf(content), content);
-      return { mediaType: `application/vnd.cncf.flux.${mediaType}`, size: content.length, digest: digestOf(content) };
+      return { mediaType, size: content.length, digest: digestOf(content) };
     };
-    const config = describe('config.v1+json', Buffer.from('{}'));
-    const layer = describe('content.v1.tar+gzip', await create({ gzip: true, cwd: folder }, ['.']).concat());
+    const config = describe('application/vnd.cncf.flux.config.v1+json', Buffer.from('{}'));
+    const layer = describe(layerType, await create({ gzip: true, cwd: folder }, ['.']).concat());
     this.manifest = Buffer.from(JSON.stringify({ schemaVersion: 2, mediaType: OCI_MANIFEST, config, layers: [layer] }));
   }
 

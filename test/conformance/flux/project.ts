@@ -11,6 +11,7 @@ import { Cluster, CONTROLLERS, PATIENCE_MS } from './cluster';
 import { Mirror } from './mirror';
 
 export type Build = (app: FleetApp) => void;
+type Steps = (project: Project, step: (name: string, body: () => Promise<void>) => void) => void;
 
 /** A user's repository, and the commands that docs/day-0.md has them run in it. */
 export class Project {
@@ -88,11 +89,15 @@ export class Project {
 export function withRealFlux(
   name: string,
   builds: readonly Build[],
-  steps: (project: Project, step: (name: string, body: () => Promise<void>) => void) => void,
+  steps: Steps,
 ): void {
   const charts = builds.flatMap((build) => synthApp(build).flatMap(chartsOf));
   const programs = [...CONTROLLERS, ...API_SERVER, 'kubectl', 'git', 'helm', 'kustomize', 'sops', 'age-keygen'];
-  needs({ programs, data: true, charts }).describe(name, () => {
+  needs({ programs, data: true, charts }).describe(name, () => inOneProject(charts, steps));
+}
+
+/** Registers steps, of which each starts where the one before has ended. */
+export function inOneProject(charts: Parameters<Mirror['start']>[0], steps: Steps): void {
     const project = new Project();
     let broken = false;
     beforeAll(() => project.mirror.start(charts), PATIENCE_MS);
@@ -110,5 +115,4 @@ export function withRealFlux(
         PATIENCE_MS,
       ),
     );
-  });
 }

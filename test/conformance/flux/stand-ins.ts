@@ -19,6 +19,8 @@ export class StandIns {
   nodeLabels: Record<string, string> = { 'kubernetes.io/os': 'linux' };
   /** Why each workload that is not ready is waiting. */
   waiting: string[] = [];
+  /** Further stand-ins, which run in each round and give their objections. */
+  readonly others: (() => Promise<(string | undefined)[]>)[] = [];
   private running?: Promise<void>;
   private stopped = false;
   private readonly constraintKinds = new Set<string>();
@@ -66,6 +68,7 @@ export class StandIns {
       if (!this.constraintKinds.has(api)) waiting.push(await server.apply(constraintCrd(api, [template])));
       this.constraintKinds.add(api);
     }
+    for (const other of this.others) waiting.push(...(await other()));
     return waiting.filter((reason) => reason !== undefined);
   }
 
