@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { shellCommand } from '../base/shell';
-import type { NewProject } from '../init/init';
+import type { InitOptions, NewProject } from '../init/init';
+import { ENGINE_NAMES } from '../kernel/inventory';
 import { conclude, type Exit } from './exit';
 import { repeatable } from './options';
 
@@ -15,9 +16,12 @@ export function initCommand(program: Command, exit: Exit): void {
       'with --from, a variable or file whose content may be committed (repeatable)',
       repeatable,
     )
-    .action(async (dir: string, options: { readonly from?: string; readonly public?: readonly string[] }) => {
+    .addOption(new Option('--delivery <engine>', "the program's GitOps engine").choices(ENGINE_NAMES))
+    .option('--git-url <url>', "the repository's URL; Argo CD needs this or --oci-url")
+    .option('--oci-url <url>', 'the artifact that the tree is pushed to')
+    .action(async (dir: string, options: InitOptions) => {
       const { initProject } = require('../init/init') as typeof import('../init/init');
-      const project = await initProject(dir, options.from, options.public);
+      const project = await initProject(dir, options);
       exit(conclude(project.diagnostics));
       console.log(summaryOf(project, dir));
     });

@@ -1,8 +1,11 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { ConfigError, type Diagnostic, Reporter } from '../base/diagnostics';
+import { definedOf } from '../base/json';
 import { placeInRepository } from '../base/repository';
 import { displayPath } from '../base/user-files';
+import type { FleetAppProps } from '../delivery/fleet-app-props';
+import { deliverySettings } from '../delivery/tree-source';
 import type { StringMap } from '../kernel/kubernetes';
 import { checkAttributes, checkIgnored, checkSource } from './checks';
 import type { NewVariable } from './converter';
@@ -10,12 +13,13 @@ import { fromFuryctl } from './from-furyctl';
 import { ownPackage } from './own-package';
 import { neededPackages, packagesOf } from './packages';
 import { renovateConfig } from './renovate';
+import { sourceOf } from './source-text';
 import {
   CDK8S_YAML,
   GIT_ATTRIBUTES,
   IGNORED,
   JEST_CONFIG,
-  MAIN_PROGRAM,
+  mainProgram,
   SNAPSHOT_TEST,
   STARTER,
   TSCONFIG,
@@ -26,6 +30,11 @@ const WORKFLOW = '.github/workflows/flotilla.yaml';
 /** Files that a folder may have before it is a project of ours. They are left as they are. */
 const MAY_EXIST = ['package.json', '.gitignore', '.gitattributes', 'renovate.json'];
 
+export interface InitOptions extends Pick<FleetAppProps, 'delivery' | 'gitUrl' | 'ociUrl' | 'public'> {
+  /** A furyctl.yaml. */
+  readonly from?: string;
+}
+
 export interface NewProject {
   readonly written: readonly string[];
   /** The packages that a package.json which was there already lacks, as arguments of `npm install`. */
@@ -35,14 +44,18 @@ export interface NewProject {
 }
 
 /** Writes a GitOps repository into a folder. Throws a `ConfigError`, and writes nothing, if a file is in the way. */
-export async function initProject(folder: string, from?: string, publicNames?: readonly string[]): Promise<NewProject> {
+export async function initProject(
+  folder: string,
+  { from, public: publicNames, ...app }: InitOptions = {},
+): Promise<NewProject> {
+  const appProps = appPropsOf(app, folder);
   const conversion = from === undefined ? undefined : await fromFuryctl(from, folder, publicNames);
   const below = placeInRepository(folder) ?? '';
   const own = ownPackage();
   const packages = neededPackages(own, resolve(folder));
   const ignored = [...IGNORED, ...(from !== undefined && conversion?.spellsOutSecrets ? patternFor(from, folder) : [])];
   const files: StringMap = {
-    'main.ts': MAIN_PROGRAM,
+    'main.ts': mainProgram(appProps),
     'clusters.ts': conversion?.program ?? STARTER,
     'clusters.test.ts': SNAPSHOT_TEST,
     'cdk8s.yaml': CDK8S_YAML,
@@ -77,6 +90,15 @@ export async function initProject(folder: string, from?: string, publicNames?: r
   makeFolder(dirname(join(folder, WORKFLOW)));
   for (const path of written) writeFileSync(join(folder, path), files[path] ?? '', { flag: 'wx' });
   return { written, missing, variables: conversion?.variables ?? [], diagnostics };
+}
+
+/** The argument of the program's `FleetApp`, as source text. What synth would refuse is refused here, unwritten. */
+function appPropsOf({ delivery, gitUrl, ociUrl }: InitOptions, folder: string): string {
+  const props = definedOf({ delivery, gitUrl, ociUrl });
+  const errors: Diagnostic[] = [];
+  deliverySettings(props, join(folder, 'dist'), new Reporter((diagnostic) => errors.push(diagnostic)));
+  if (errors.length > 0) throw new ConfigError(errors);
+  return Object.keys(props).length > 0 ? sourceOf(props, '', 'const app = new FleetApp('.length) : '';
 }
 
 function packageJson(devDependencies: StringMap): string {

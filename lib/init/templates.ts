@@ -32,10 +32,11 @@ export function addClusters(app: FleetApp): void {
 }
 `;
 
-export const MAIN_PROGRAM = `import { FleetApp } from 'cdk8s-flotilla';
+/** `props` is the source text of the app's argument. */
+export const mainProgram = (props: string): string => `import { FleetApp } from 'cdk8s-flotilla';
 import { addClusters } from './clusters.js';
 
-const app = new FleetApp();
+const app = new FleetApp(${props});
 addClusters(app);
 app.synth();
 `;

@@ -13,12 +13,22 @@ const OPTIONS = 'argocd.argoproj.io/sync-options';
 const TEMPO: ClusterChartProps = { modules: { tracing: { type: 'tempo' } } };
 
 const withRelease = (props: object = {}, unit: object = {}, flags?: FleetAppProps) =>
-  deliverByArgo({}, (chart) => new Release(new Unit(chart, 'shop', unit), 'store', { namespace: 'web', chart: STORE, ...props }), flags);
+  deliverByArgo(
+    {},
+    (chart) => new Release(new Unit(chart, 'shop', unit), 'store', { namespace: 'web', chart: STORE, ...props }),
+    flags,
+  );
 
 describe('the tree', () => {
   test('every unit has an Application, in a later wave than all that it waits for', () => {
-    const { cluster, ids, application } = deliverByArgo({ modules: { ingress: ingress(), monitoring: { type: 'mimir' } } });
-    const of = (unit: string) => ids.map(application).map(({ metadata }) => metadata).filter(({ labels }) => labels['flotilla/unit'] === unit);
+    const { cluster, ids, application } = deliverByArgo({
+      modules: { ingress: ingress(), monitoring: { type: 'mimir' } },
+    });
+    const of = (unit: string) =>
+      ids
+        .map(application)
+        .map(({ metadata }) => metadata)
+        .filter(({ labels }) => labels['flotilla/unit'] === unit);
     const wavesOf = (unit: string) => of(unit).map(({ annotations }) => Number(annotations[WAVE]));
     const awaited = cluster.inventory.units.flatMap(({ dependsOn }) => dependsOn);
     for (const { name, dependsOn } of cluster.inventory.units) {
@@ -40,8 +50,8 @@ describe('the tree', () => {
   test('a central Argo CD reaches the cluster by its name, and keeps the Applications in its own namespace', () => {
     const { application, yaml } = deliverByArgo(TEMPO, undefined, { argoCdCentral: true, argoCdNamespace: 'gitops' });
     const own = { server: 'https://kubernetes.default.svc', namespace: 'gitops' };
-    expect(application('tempo.tracing')).toMatchObject({
-      metadata: { name: 'prod.tempo.tracing', namespace: 'gitops' },
+    expect(application('tempo-distributed.tracing')).toMatchObject({
+      metadata: { name: 'prod.tempo-distributed.tracing', namespace: 'gitops' },
       spec: { project: 'flotilla-prod', destination: { name: 'prod', namespace: 'tracing' } },
     });
     expect(yaml('bootstrap/root.yaml').spec.destination).toEqual(own);
@@ -49,8 +59,12 @@ describe('the tree', () => {
   });
 
   test("policies exempt the namespace of a cluster's own Argo CD", () => {
-    const policy = { type: 'kyverno', kyverno: { installDefaultPolicies: true, validationFailureAction: 'Enforce' } } as const;
-    const values = (flags: FleetAppProps) => JSON.stringify(deliverByArgo({ modules: { policy } }, undefined, flags).cluster.values('kyverno'));
+    const policy = {
+      type: 'kyverno',
+      kyverno: { installDefaultPolicies: true, validationFailureAction: 'Enforce' },
+    } as const;
+    const values = (flags: FleetAppProps) =>
+      JSON.stringify(deliverByArgo({ modules: { policy } }, undefined, flags).cluster.values('kyverno'));
     expect(values({})).toContain('argocd');
     expect(values({ argoCdCentral: true })).not.toContain('argocd');
   });
@@ -69,20 +83,34 @@ describe('the tree', () => {
     claim.metadata.annotations = { [OPTIONS]: 'Validate=false, Prune=true' };
     const { text } = deliverByArgo({}, (chart) => new Unit(chart, 'shop').add(claim, OBJECTS.settings('plain')));
     expect(parseAllDocuments(text('units/shop/manifests.yaml')).map((one) => one.toJS().metadata.annotations)).toEqual([
-      { [OPTIONS]: 'Validate=false,Prune=false,Delete=false', 'argocd.argoproj.io/compare-options': 'IgnoreExtraneous' },
+      {
+        [OPTIONS]: 'Validate=false,Prune=false,Delete=false',
+        'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
+      },
       undefined,
     ]);
   });
 
   test('an Application changes its digest when it only loses its finalizer', () => {
-    const [kept, stateless] = [{}, { holdsData: false }].map((unit) => withRelease({}, unit).application('store.web').metadata);
-    expect([kept.finalizers, stateless.finalizers]).toEqual([undefined, ['resources-finalizer.argocd.argoproj.io/background']]);
+    const [kept, stateless] = [{}, { holdsData: false }].map(
+      (unit) => withRelease({}, unit).application('store.web').metadata,
+    );
+    expect([kept.finalizers, stateless.finalizers]).toEqual([
+      undefined,
+      ['resources-finalizer.argocd.argoproj.io/background'],
+    ]);
     expect(kept.annotations['flotilla/digest']).not.toBe(stateless.annotations['flotilla/digest']);
   });
 
   test('a suspended release is not synced, waited for or deleted', () => {
-    const { spec, metadata, operation } = withRelease({ spec: { suspend: true } }, { holdsData: false }).application('store.web');
-    expect([spec.syncPolicy.automated, operation, metadata.finalizers]).toEqual([{ enabled: false }, undefined, undefined]);
+    const { spec, metadata, operation } = withRelease({ spec: { suspend: true } }, { holdsData: false }).application(
+      'store.web',
+    );
+    expect([spec.syncPolicy.automated, operation, metadata.finalizers]).toEqual([
+      { enabled: false },
+      undefined,
+      undefined,
+    ]);
   });
 
   test('the backup plugin reads its keys from a Secret, with no value from the cluster', () => {
@@ -93,25 +121,38 @@ describe('the tree', () => {
 
   test("the key for SSH is listed as a Secret in Argo CD's form", () => {
     const { yaml } = deliverByArgo({}, undefined, { gitUrl: 'git@git.example.com:platform.git' });
-    expect(yaml('inventory.json').secrets).toMatchObject([{ namespace: 'argocd', name: 'flotilla', keys: ['sshPrivateKey', 'url'] }]);
+    expect(yaml('inventory.json').secrets).toMatchObject([
+      { namespace: 'argocd', name: 'flotilla', keys: ['sshPrivateKey', 'url'] },
+    ]);
   });
 });
 
 describe('what Argo CD cannot do is refused by name', () => {
   const sealed = (chart: ClusterChart) => new Unit(chart, 'shop').info.sopsFiles.set('login.sops.yaml', '');
-  const needy = localChart('store', '', { 'requirements.yaml': 'dependencies: [{ name: redis, repository: "https://example.com" }]' });
+  const needy = localChart('store', '', {
+    'requirements.yaml': 'dependencies: [{ name: redis, repository: "https://example.com" }]',
+  });
   test.each<[string, () => unknown]>([
     ['needs the address of the repository', () => deliverByArgo({}, undefined, { gitUrl: undefined })],
     ['is for Argo CD', () => deliverByArgo({}, undefined, { delivery: 'flux', argoCdCentral: true })],
     ['has no SOPS, and cannot open login.sops.yaml', () => deliverByArgo({}, sealed)],
-    ['cannot read chart values from Secret more', () => withRelease({ spec: { valuesFrom: [{ kind: 'Secret', name: 'more' }] } })],
-    ['values from Secret submariner-psk', () => deliverByArgo({ plugins: { submariner: { ...SUBMARINER, clusterName: 'a' } } })],
+    [
+      'cannot read chart values from Secret more',
+      () => withRelease({ spec: { valuesFrom: [{ kind: 'Secret', name: 'more' }] } }),
+    ],
+    [
+      'values from Secret submariner-psk',
+      () => deliverByArgo({ plugins: { submariner: { ...SUBMARINER, clusterName: 'a' } } }),
+    ],
     ['needs a login', () => withRelease({ chart: { ...STORE, secretName: 'login' } })],
     ['a chart from a GitRepository', () => withRelease({ chart: { gitUrl: 'https://example.com/a.git', path: '.' } })],
     ['does not fetch the dependency redis', () => withRelease({ chart: needy })],
     ['no equivalent of spec.serviceAccountName', () => withRelease({ spec: { serviceAccountName: 'tenant' } })],
     ['no equivalent of kustomization.postBuild', () => withRelease({}, { kustomization: { postBuild: {} } })],
-    ['takes no pattern as the name', () => withRelease({ spec: { driftDetection: { ignore: [{ paths: ['/a'], target: { name: 'a.*' } }] } } })],
+    [
+      'takes no pattern as the name',
+      () => withRelease({ spec: { driftDetection: { ignore: [{ paths: ['/a'], target: { name: 'a.*' } }] } } }),
+    ],
   ])('%s', (message, action) => expect(refusal(action)).toContain(message));
 });
 
@@ -124,12 +165,20 @@ describe('bundles', () => {
       correctDrift: { enabled: true },
       forceSyncGeneration: 3,
       helm: { ...helm, timeoutSeconds: 90 },
-      diff: { comparePatches: [{ apiVersion: 'apps/v1', kind: 'Deployment', operations: [{ op: 'remove', path: '/spec/replicas' }] }] },
+      diff: {
+        comparePatches: [
+          { apiVersion: 'apps/v1', kind: 'Deployment', operations: [{ op: 'remove', path: '/spec/replicas' }] },
+        ],
+      },
     });
     const { metadata, spec } = application('shop.default');
     expect(warnings).toBe('');
     expect(spec).toMatchObject({ info: [{ value: '3' }], syncPolicy: { automated: { selfHeal: true } } });
-    expect(spec.ignoreDifferences).toContainEqual({ group: 'apps', kind: 'Deployment', jsonPointers: ['/spec/replicas'] });
+    expect(spec.ignoreDifferences).toContainEqual({
+      group: 'apps',
+      kind: 'Deployment',
+      jsonPointers: ['/spec/replicas'],
+    });
     expect(metadata.annotations['flotilla/timeout']).toBe('90');
     expect(bundle({}).application('shop.default').spec.syncPolicy.automated.selfHeal).toBe(false);
     expect(bundle({ paused: true }).application('shop.default').spec.syncPolicy.automated).toEqual({ enabled: false });
@@ -143,6 +192,16 @@ describe('bundles', () => {
   ])('%s is named in a warning', (option, options) => {
     expect(bundle(options).warnings).toMatch(new RegExp(`${option}.*Argo CD has no equivalent`));
   });
+});
+
+test('init writes the delivery into the program, and nothing if synth would refuse it', async () => {
+  const folder = folderWith();
+  const init = (...flags: string[]) => flotilla('init', folder, '--delivery', 'argo-cd', ...flags);
+  expect(await init()).toMatchObject({ status: 1, stderr: expect.stringContaining('needs the address') });
+  expect(await init('--git-url', 'https://me:token@example.com/a.git')).toMatchObject({ status: 1 });
+  expect(filesIn(folder)).toEqual({});
+  await init('--git-url', ARGO.gitUrl);
+  expect(filesIn(folder)['main.ts']).toContain(`new FleetApp({ delivery: 'argo-cd', gitUrl: '${ARGO.gitUrl}' })`);
 });
 
 describe('review', () => {
@@ -163,7 +222,12 @@ describe('review', () => {
 
   test('diff says what becomes of each object and release', async () => {
     const moved = { moving: { ...items.moving!, unit: 'b' }, wandering: { ...items.wandering!, unit: 'a' } };
-    const { stdout, status } = await flotilla('diff', treeOf({ units, items }), treeOf({ units, items: moved }), '--format=json');
+    const { stdout, status } = await flotilla(
+      'diff',
+      treeOf({ units, items }),
+      treeOf({ units, items: moved }),
+      '--format=json',
+    );
     const fates = JSON.parse(stdout).changes.flatMap(({ subject, fate }: any) => (fate ? [[subject, fate]] : []));
     expect(status).toBe(3);
     expect(Object.fromEntries(fates)).toEqual({
@@ -178,12 +242,22 @@ describe('review', () => {
 
   test('a change of delivery is gated, both ways', async () => {
     const [flux, argo] = [treeOf({ units, items }, {}), treeOf({ units, items })];
-    expect(await flotilla('diff', flux, argo)).toMatchObject({ status: 3, stdout: expect.stringContaining('flux uninstall') });
-    expect(await flotilla('diff', argo, flux)).toMatchObject({ status: 3, stdout: expect.stringContaining('remove the finalizers') });
+    expect(await flotilla('diff', flux, argo)).toMatchObject({
+      status: 3,
+      stdout: expect.stringContaining('flux uninstall'),
+    });
+    expect(await flotilla('diff', argo, flux)).toMatchObject({
+      status: 3,
+      stdout: expect.stringContaining('remove the finalizers'),
+    });
   });
 
   test('a tree that moves in its repository is reported once', async () => {
-    const { stdout, stderr } = await flotilla('diff', treeOf({ units, items }), treeOf({ units, items }, { ...ARGO, gitPath: 'ops/out' }));
+    const { stdout, stderr } = await flotilla(
+      'diff',
+      treeOf({ units, items }),
+      treeOf({ units, items }, { ...ARGO, gitPath: 'ops/out' }),
+    );
     expect(stderr).toContain('changes from dist to ops/out');
     expect(stdout).not.toContain('Application');
   });

@@ -4,6 +4,7 @@ import { stringify } from 'yaml';
 import { Fleet } from '../../lib';
 import { FLAGS_VARIABLE } from '../../lib/delivery/fleet-app-props';
 import { PROPS_SCHEMAS, secretFields } from '../../lib/kernel/validation';
+import { ARGO } from '../support/argo-cd';
 import { filesIn, folderWith } from '../support/folders';
 import { furyctl, saved } from '../support/furyctl';
 import { flotilla, synthTo } from '../support/output';
@@ -56,6 +57,16 @@ describe.each(DELIVERIES)('delivered by %s', (delivery) => {
     // So no hash of a value is there either.
     expect((await run(input, delivery, undefined, 'rotated')).tree).toEqual(tree);
   });
+});
+
+test.each(INPUTS)('delivered by Argo CD, %s: no canary is in the tree or a message', async (_, input) => {
+  process.env[FLAGS_VARIABLE] = JSON.stringify(ARGO);
+  const { status, planted, said, tree } = await run(input, 'flux');
+  // It refuses a secret that a chart takes only as a value.
+  if (status === 0) expect(Object.keys(Object.fromEntries(tree))).toContain('dist/prod/bootstrap/project.yaml');
+  else expect(said).toContain('Argo CD cannot read chart values');
+  expect(planted.size).toBeGreaterThan(0);
+  expect(canariesIn([tree, said].join())).toEqual([]);
 });
 
 describe.each([

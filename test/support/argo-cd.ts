@@ -28,6 +28,10 @@ export function deliverByArgo(props: ClusterChartProps, add?: (chart: ClusterCha
 
 /** A chart of a user's, with one template. */
 export function localChart(name: string, template: string, more: Record<string, string> = {}) {
-  const files = { 'Chart.yaml': `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`, 'templates/all.yaml': template, ...more };
+  const files = {
+    'Chart.yaml': `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`,
+    'templates/all.yaml': template,
+    ...more,
+  };
   return { name, files: new Map(Object.entries(files)) };
 }

@@ -38,7 +38,12 @@ export async function installArgoCd(cluster: Cluster): Promise<void> {
     await realCrd('argoproj.io/Application'),
     await realCrd('argoproj.io/AppProject'),
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } },
-    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'argocd-cm', namespace: NAMESPACE, labels }, data: TEAM_SETTINGS },
+    {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'argocd-cm', namespace: NAMESPACE, labels },
+      data: TEAM_SETTINGS,
+    },
     secretObject(NAMESPACE, 'argocd-secret', undefined, { 'server.secretkey': 'for this test' }),
   ]) {
     expect(await api.apply(object)).toBeUndefined();
@@ -58,7 +63,12 @@ export async function installArgoCd(cluster: Cluster): Promise<void> {
     ARGOCD_RECONCILIATION_JITTER: '0s',
     ARGOCD_EXEC_TIMEOUT: '10m',
   };
-  await cluster.launch(['redis-server', '--bind', '127.0.0.1', '--port', String(cache), '--save', ''], {}, {}, 'Ready to accept');
+  await cluster.launch(
+    ['redis-server', '--bind', '127.0.0.1', '--port', String(cache), '--save', ''],
+    {},
+    {},
+    'Ready to accept',
+  );
   await cluster.launch(
     'argocd-repo-server',
     { redis, port, address: '127.0.0.1', 'metrics-port': ownMetrics, 'disable-tls': true, parallelismlimit: 2 },
@@ -111,13 +121,23 @@ export async function unsettled({ api }: Cluster, revision?: string): Promise<st
     const odd = resources
       .filter((one: any) => !one.hook && (one.status !== 'Synced' || (one.health?.status ?? 'Healthy') !== 'Healthy'))
       .map((one: any) => `${one.kind}/${one.name} ${one.status} ${one.health?.status ?? ''}`);
-    const notes = [sync?.status, health?.status, operationState?.message, ...conditions.map(({ message }: any) => message)];
+    const notes = [
+      sync?.status,
+      health?.status,
+      operationState?.message,
+      ...conditions.map(({ message }: any) => message),
+    ];
     return `${metadata.name}: ${[...notes, ...odd.slice(0, 3)].join('; ').slice(0, 900)}`;
   });
 }
 
 /** What keeps a cluster's Applications from being those of the tree on disk, settled at a revision. */
-export function pendingOf(project: Project, cluster: Cluster, revision?: string, name = 'prod'): () => Promise<string[]> {
+export function pendingOf(
+  project: Project,
+  cluster: Cluster,
+  revision?: string,
+  name = 'prod',
+): () => Promise<string[]> {
   const files = readdirSync(join(project.folder, 'dist', name, 'applications'));
   const wanted = ['flotilla.yaml', ...files].map((file) => `${name}.${file.replace(/\.yaml$/, '')}`);
   return async () => {

@@ -7,7 +7,8 @@ import type { Cluster } from '../flux/cluster';
 import { type Build, inOneProject } from '../flux/project';
 import { applyBootstrap, findApplication, installArgoCd, isolated, pendingOf, refresh } from './argo';
 
-const pod = (rest = '') => `{ metadata: { labels: { app: shop } }, spec: { containers: [{ name: a, image: "a:1" }], ${rest} } }`;
+const pod = (rest = '') =>
+  `{ metadata: { labels: { app: shop } }, spec: { containers: [{ name: a, image: "a:1" }], ${rest} } }`;
 const job = (name: string, hook: string) => `apiVersion: batch/v1
 kind: Job
 metadata: { name: ${name}, annotations: { helm.sh/hook: "${hook}" } }
@@ -35,8 +36,15 @@ spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } } 
   ].join('\n---\n'),
 );
 /** Its ConfigMap changes with each render. */
-const CLOCK = localChart('clock', 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: clock }\ndata: { draw: "{{ randAlpha 9 }}" }');
-const settings = (name: string): any => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace: 'default' } });
+const CLOCK = localChart(
+  'clock',
+  'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: clock }\ndata: { draw: "{{ randAlpha 9 }}" }',
+);
+const settings = (name: string): any => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name, namespace: 'default' },
+});
 
 function shop(values?: object): Build {
   return (app) => {
@@ -87,22 +95,25 @@ isolated(__filename, 'the real Argo CD, from commit to commit', {}, () =>
       await cluster.until(await commit(shop({ secret: 'login', settings: 'one' })));
     });
 
-    step('a Secret may come late, a sync keeps what was drawn or stored, and other Applications are not rendered', async () => {
-      const [{ data }, claim, clock, seed] = [
-        await find('Secret', 'shop'),
-        await find('PersistentVolumeClaim', 'shop'),
-        await find('ConfigMap', 'clock'),
-        await find('Job', 'seed', 'batch/v1'),
-      ];
-      const pending = await commit(shop({ secret: 'late', settings: 'two' }));
-      await untilStuck();
-      await secret('late');
-      await cluster.until(pending);
-      expect((await find('Secret', 'shop')).data).toEqual({ password: data.password, settings: btoa('two') });
-      expect((await find('PersistentVolumeClaim', 'shop')).metadata.uid).toBe(claim.metadata.uid);
-      expect((await find('Job', 'seed', 'batch/v1')).metadata.uid).not.toBe(seed.metadata.uid);
-      expect((await find('ConfigMap', 'clock')).data).toEqual(clock.data);
-    });
+    step(
+      'a Secret may come late, a sync keeps what was drawn or stored, and other Applications are not rendered',
+      async () => {
+        const [{ data }, claim, clock, seed] = [
+          await find('Secret', 'shop'),
+          await find('PersistentVolumeClaim', 'shop'),
+          await find('ConfigMap', 'clock'),
+          await find('Job', 'seed', 'batch/v1'),
+        ];
+        const pending = await commit(shop({ secret: 'late', settings: 'two' }));
+        await untilStuck();
+        await secret('late');
+        await cluster.until(pending);
+        expect((await find('Secret', 'shop')).data).toEqual({ password: data.password, settings: btoa('two') });
+        expect((await find('PersistentVolumeClaim', 'shop')).metadata.uid).toBe(claim.metadata.uid);
+        expect((await find('Job', 'seed', 'batch/v1')).metadata.uid).not.toBe(seed.metadata.uid);
+        expect((await find('ConfigMap', 'clock')).data).toEqual(clock.data);
+      },
+    );
 
     step('a removed release is left running, and its delete hook does not run', async () => {
       await cluster.until(await commit(shop()));
@@ -111,37 +122,47 @@ isolated(__filename, 'the real Argo CD, from commit to commit', {}, () =>
       expect(await find('ConfigMap', 'front')).toBeUndefined();
     });
 
-    step('a central Argo CD delivers from an artifact to two clusters, and goes on past a unit that stays stuck', async () => {
-      const names = ['east', 'west'];
-      const url = `oci://${project.mirror.host}/fleet`;
-      const register = (name: string, type: string, text: Record<string, string>) => {
-        const { metadata, ...rest } = secretObject('argocd', name, undefined, text);
-        return cluster.api.apply({ ...rest, metadata: { ...metadata, labels: { 'argocd.argoproj.io/secret-type': type } } });
-      };
-      synth(
-        (app) => {
-          for (const name of names) {
-            const chart = new ClusterChart(app, name, {});
-            const unit = new Unit(chart, 'shop', { kustomization: { timeout: '15s' } });
-            new Release(unit, 'shop', { namespace: 'default', chart: SHOP, values: { secret: 'login', settings: name } });
-            new Unit(chart, 'front', { dependsOn: ['shop'] }).add(settings(name));
-          }
-        },
-        { ociUrl: url, argoCdCentral: true },
-      );
-      await project.mirror.pushArtifact(join(project.folder, 'dist'), 'application/vnd.oci.image.layer.v1.tar+gzip');
-      await register('tree', 'repository', { url, type: 'oci', insecureOCIForceHttp: 'true' });
-      for (const name of names) {
-        const member = await project.newCluster();
-        const { clusters, users } = JSON.parse(readFileSync(member.api.kubeconfig, 'utf8'));
-        const { server, 'certificate-authority-data': caData } = clusters[0].cluster;
-        const config = JSON.stringify({ bearerToken: users[0].user.token, tlsClientConfig: { caData } });
-        await register(name, 'cluster', { name, server, config });
-        await applyBootstrap(project, cluster, name);
-        await cluster.until(async () => ((await member.api.find('v1', 'ConfigMap', name, 'default')) ? [] : [name]));
-        expect((await member.api.find('v1', 'Secret', 'shop', 'default')).data.settings).toBe(btoa(name));
-        expect(await find('ConfigMap', name)).toBeUndefined();
-      }
-    });
+    step(
+      'a central Argo CD delivers from an artifact to two clusters, and goes on past a unit that stays stuck',
+      async () => {
+        const names = ['east', 'west'];
+        const url = `oci://${project.mirror.host}/fleet`;
+        const register = (name: string, type: string, text: Record<string, string>) => {
+          const { metadata, ...rest } = secretObject('argocd', name, undefined, text);
+          return cluster.api.apply({
+            ...rest,
+            metadata: { ...metadata, labels: { 'argocd.argoproj.io/secret-type': type } },
+          });
+        };
+        synth(
+          (app) => {
+            for (const name of names) {
+              const chart = new ClusterChart(app, name, {});
+              const unit = new Unit(chart, 'shop', { kustomization: { timeout: '15s' } });
+              new Release(unit, 'shop', {
+                namespace: 'default',
+                chart: SHOP,
+                values: { secret: 'login', settings: name },
+              });
+              new Unit(chart, 'front', { dependsOn: ['shop'] }).add(settings(name));
+            }
+          },
+          { ociUrl: url, argoCdCentral: true },
+        );
+        await project.mirror.pushArtifact(join(project.folder, 'dist'), 'application/vnd.oci.image.layer.v1.tar+gzip');
+        await register('tree', 'repository', { url, type: 'oci', insecureOCIForceHttp: 'true' });
+        for (const name of names) {
+          const member = await project.newCluster();
+          const { clusters, users } = JSON.parse(readFileSync(member.api.kubeconfig, 'utf8'));
+          const { server, 'certificate-authority-data': caData } = clusters[0].cluster;
+          const config = JSON.stringify({ bearerToken: users[0].user.token, tlsClientConfig: { caData } });
+          await register(name, 'cluster', { name, server, config });
+          await applyBootstrap(project, cluster, name);
+          await cluster.until(async () => ((await member.api.find('v1', 'ConfigMap', name, 'default')) ? [] : [name]));
+          expect((await member.api.find('v1', 'Secret', 'shop', 'default')).data.settings).toBe(btoa(name));
+          expect(await find('ConfigMap', name)).toBeUndefined();
+        }
+      },
+    );
   }),
 );

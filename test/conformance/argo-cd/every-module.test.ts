@@ -4,20 +4,35 @@ import { INFRA, ISSUER, ingress, sso } from '../../support/edge';
 import type { Cluster } from '../flux/cluster';
 import { type Build, inOneProject } from '../flux/project';
 import { chartsOf } from '../support';
-import { APPLICATION, applyBootstrap, findApplication, installArgoCd, isolated, pendingOf, refresh, TEAM_SETTINGS } from './argo';
+import {
+  APPLICATION,
+  applyBootstrap,
+  findApplication,
+  installArgoCd,
+  isolated,
+  pendingOf,
+  refresh,
+  TEAM_SETTINGS,
+} from './argo';
 
 const OPENSEARCH = { type: 'opensearch', opensearch: { type: 'single' } } as const;
 const LOKI = { type: 'loki', loki: { tsdbStartDate: '2024-11-20' } } as const;
 
 function everyModule(logging: NonNullable<ClusterChartProps['modules']>['logging'], cilium = {}): Build {
-  const patch = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'cert-manager', namespace: 'cert-manager' } };
+  const patch = {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name: 'cert-manager', namespace: 'cert-manager' },
+  };
   return (app) =>
     new ClusterChart(app, 'prod', {
       kubernetesVersion: '1.34',
       common: { ...INFRA, storageClass: 'standard' },
       modules: {
         networking: { type: 'cilium', cilium: { podCidr: '10.20.0.0/16', maskSize: 24, values: cilium } },
-        ingress: ingress({ certManager: { clusterIssuer: ISSUER, values: { securityContext: { seccompProfile: null } } } }),
+        ingress: ingress({
+          certManager: { clusterIssuer: ISSUER, values: { securityContext: { seccompProfile: null } } },
+        }),
         auth: sso(),
         monitoring: { type: 'mimir' },
         logging,
@@ -37,7 +52,8 @@ isolated(__filename, 'the real Argo CD, with every module on', { charts }, () =>
   inOneProject(charts, (project, step) => {
     let cluster: Cluster;
     let revision: string;
-    const synth = (build: Build) => project.synth(build, { delivery: 'argo-cd', gitUrl: `http://${project.mirror.host}/fleet.git` });
+    const synth = (build: Build) =>
+      project.synth(build, { delivery: 'argo-cd', gitUrl: `http://${project.mirror.host}/fleet.git` });
     const applySecrets = () =>
       cluster.shell(
         `kubectl apply --server-side --force-conflicts -f dist/prod/bootstrap/namespaces.yaml
@@ -49,7 +65,10 @@ isolated(__filename, 'the real Argo CD, with every module on', { charts }, () =>
       Object.fromEntries((await cluster.api.list('v1', 'Secret')).map(({ metadata, data }) => [metadata.uid, data]));
     const syncs = async () =>
       Object.fromEntries(
-        (await cluster.api.list(...APPLICATION)).map(({ metadata, status }) => [metadata.name, status.operationState?.startedAt]),
+        (await cluster.api.list(...APPLICATION)).map(({ metadata, status }) => [
+          metadata.name,
+          status.operationState?.startedAt,
+        ]),
       );
 
     step('one push takes an empty cluster to Synced and Healthy, and Argo CD adopts the network', async () => {
@@ -81,7 +100,11 @@ isolated(__filename, 'the real Argo CD, with every module on', { charts }, () =>
       const { spec } = await deployment('cert-manager', 'cert-manager');
       expect(spec.revisionHistoryLimit).toBe(7);
       expect(spec.template.spec.securityContext).toEqual({ runAsNonRoot: true });
-      const crd = await cluster.api.find('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'prometheuses.monitoring.coreos.com');
+      const crd = await cluster.api.find(
+        'apiextensions.k8s.io/v1',
+        'CustomResourceDefinition',
+        'prometheuses.monitoring.coreos.com',
+      );
       expect(JSON.stringify(crd.spec).length).toBeGreaterThan(262_144);
       expect((await cluster.api.find('v1', 'ConfigMap', 'argocd-cm', 'argocd')).data).toMatchObject(TEAM_SETTINGS);
     });
@@ -95,7 +118,10 @@ isolated(__filename, 'the real Argo CD, with every module on', { charts }, () =>
 
     step('after logging changes to loki, OpenSearch still runs, and its dashboards are gone', async () => {
       const stored = async () =>
-        [...(await cluster.api.list('apps/v1', 'StatefulSet')), ...(await cluster.api.list('v1', 'PersistentVolumeClaim'))]
+        [
+          ...(await cluster.api.list('apps/v1', 'StatefulSet')),
+          ...(await cluster.api.list('v1', 'PersistentVolumeClaim')),
+        ]
           .filter(({ metadata }) => metadata.name.includes('opensearch'))
           .map(({ kind, metadata }) => [kind, metadata.uid, metadata.deletionTimestamp]);
       const [then, authority] = [await stored(), await cluster.api.find('v1', 'Secret', 'cilium-ca', 'kube-system')];
@@ -108,7 +134,7 @@ isolated(__filename, 'the real Argo CD, with every module on', { charts }, () =>
       await refresh(cluster);
       await cluster.until(pendingOf(project, cluster, next));
 
-      expect(await findApplication(cluster, 'prod.loki.logging')).toBeDefined();
+      expect(await findApplication(cluster, 'prod.loki-distributed.logging')).toBeDefined();
       expect(await deployment('opensearch-dashboards', 'logging')).toBeUndefined();
       expect(await stored()).toEqual(then);
       const { data } = await cluster.api.find('v1', 'ConfigMap', 'cilium-config', 'kube-system');

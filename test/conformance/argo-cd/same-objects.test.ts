@@ -19,7 +19,13 @@ const ENGINES = /^(argoproj\.io|\w+\.toolkit\.fluxcd\.io)\//;
 /** So that no engine runs on the cluster in a namespace of its own, which policies would exempt. */
 const CENTRAL = { ...ARGO, argoCdCentral: true };
 
-const display = new Renderer({ cache: join(__dirname, '../../../node_modules/.cache/flotilla-renders'), charts: CHARTS, offline: true, forDisplay: true, kubernetesVersion: '1.34.0' });
+const display = new Renderer({
+  cache: join(__dirname, '../../../node_modules/.cache/flotilla-renders'),
+  charts: CHARTS,
+  offline: true,
+  forDisplay: true,
+  kubernetesVersion: '1.34.0',
+});
 
 /** The reference clusters, without the plugins that take a secret only as a chart's value. */
 function synth(name: string, flags: FleetAppProps) {
@@ -66,14 +72,26 @@ for (const name of Object.keys(CLUSTERS)) {
         const root = writeTree(cluster);
         for (const { releaseName, namespace, objects, outcome } of (await renderAvailable(cluster)).releases) {
           const apis = outcome.type === 'rendered' ? outcome.request.apiVersions : [];
-          const flags = ['--enable-helm', '--helm-kube-version=1.34.0', ...apis.map((api) => `--helm-api-versions=${api}`)];
+          const flags = [
+            '--enable-helm',
+            '--helm-kube-version=1.34.0',
+            ...apis.map((api) => `--helm-api-versions=${api}`),
+          ];
           const folder = join(root, 'prod/releases', `${releaseName}.${namespace}`);
-          const built = parseObjects(await run('kustomize', ['build', folder, ...flags], { env: mirror.proxy }), folder);
+          const built = parseObjects(
+            await run('kustomize', ['build', folder, ...flags], { env: mirror.proxy }),
+            folder,
+          );
           const lineOf = (object: any, isGuarded: boolean) => `${object.kind} ${object.metadata.name} ${isGuarded}`;
-          const hasGuard = ({ metadata }: any) => metadata.annotations?.['argocd.argoproj.io/sync-options'] === 'Prune=false,Delete=false';
+          const hasGuard = ({ metadata }: any) =>
+            metadata.annotations?.['argocd.argoproj.io/sync-options'] === 'Prune=false,Delete=false';
           const lasting = ({ metadata }: any) => !/delete/.test(metadata.annotations?.['helm.sh/hook'] ?? '');
           expect(built.map((object) => lineOf(object, hasGuard(object))).sort()).toEqual(
-            objects.map(({ object }) => object).filter(lasting).map((object) => lineOf(object, hasGuard(object) || isCrd(object))).sort(),
+            objects
+              .map(({ object }) => object)
+              .filter(lasting)
+              .map((object) => lineOf(object, hasGuard(object) || isCrd(object)))
+              .sort(),
           );
         }
         expect(mirror.outside).toEqual([]);

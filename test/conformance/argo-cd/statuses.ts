@@ -1,6 +1,8 @@
 import type { ApiServer } from '../support';
 
-const condition = (type: string) => ({ conditions: [{ type, status: 'True', reason: type, message: '', lastTransitionTime: '2026-01-01T00:00:00Z' }] });
+const condition = (type: string) => ({
+  conditions: [{ type, status: 'True', reason: type, message: '', lastTransitionTime: '2026-01-01T00:00:00Z' }],
+});
 const ADDRESS = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };
 
 /** The kinds whose health Argo CD judges and Flux does not, with the status that their controllers would write. */

@@ -1,4 +1,13 @@
-import { ARGO_PROGRAMS, applyBootstrap, findApplication, installArgoCd, isolated, pendingOf, refresh, unsettled } from '../argo-cd/argo';
+import {
+  ARGO_PROGRAMS,
+  applyBootstrap,
+  findApplication,
+  installArgoCd,
+  isolated,
+  pendingOf,
+  refresh,
+  unsettled,
+} from '../argo-cd/argo';
 import type { RealEngine } from './driver';
 import { testKnownChanges, testRandomCommits } from './scenarios';
 

@@ -63,7 +63,12 @@ export class Cluster {
   }
 
   /** Starts a controller against this cluster, and waits until it has logged `started`. */
-  launch(program: string | readonly string[], flags: Record<string, unknown>, env: Record<string, string>, started = 'Starting workers'): Promise<void> {
+  launch(
+    program: string | readonly string[],
+    flags: Record<string, unknown>,
+    env: Record<string, string>,
+    started = 'Starting workers',
+  ): Promise<void> {
     const base = { PATH: process.env.PATH, TMPDIR: this.home, ...this.environment };
     return this.controllers.launch(program, started, flags, { ...base, ...env });
   }

@@ -86,11 +86,7 @@ export class Project {
 }
 
 /** Tests that go on from each other, in one project. They are skipped by name without Flux's controllers on PATH. */
-export function withRealFlux(
-  name: string,
-  builds: readonly Build[],
-  steps: Steps,
-): void {
+export function withRealFlux(name: string, builds: readonly Build[], steps: Steps): void {
   const charts = builds.flatMap((build) => synthApp(build).flatMap(chartsOf));
   const programs = [...CONTROLLERS, ...API_SERVER, 'kubectl', 'git', 'helm', 'kustomize', 'sops', 'age-keygen'];
   needs({ programs, data: true, charts }).describe(name, () => inOneProject(charts, steps));
@@ -98,21 +94,21 @@ export function withRealFlux(
 
 /** Registers steps, of which each starts where the one before has ended. */
 export function inOneProject(charts: Parameters<Mirror['start']>[0], steps: Steps): void {
-    const project = new Project();
-    let broken = false;
-    beforeAll(() => project.mirror.start(charts), PATIENCE_MS);
-    afterAll(() => project.stop());
-    steps(project, (title, body) =>
-      test(
-        title,
-        async () => {
-          if (broken) throw new Error('An earlier step failed');
-          broken = true;
-          await body();
-          expect(project.mirror.outside).toEqual([]);
-          broken = false;
-        },
-        PATIENCE_MS,
-      ),
-    );
+  const project = new Project();
+  let broken = false;
+  beforeAll(() => project.mirror.start(charts), PATIENCE_MS);
+  afterAll(() => project.stop());
+  steps(project, (title, body) =>
+    test(
+      title,
+      async () => {
+        if (broken) throw new Error('An earlier step failed');
+        broken = true;
+        await body();
+        expect(project.mirror.outside).toEqual([]);
+        broken = false;
+      },
+      PATIENCE_MS,
+    ),
+  );
 }
