@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import {
   addSizing,
   deepMerge,
+  engineCapabilities,
   ensureNamespace,
   environmentOf,
   Release,
@@ -32,6 +33,12 @@ const FACTS = recorded(CHART, {
   },
 });
 
+/** Without Helm the chart cannot look its certificate up, so this differs in every render. */
+const DRAWN_CHECKSUM = {
+  target: { group: 'apps', kind: 'Deployment' },
+  paths: ['/spec/template/metadata/annotations/checksum~1tls-secrets'],
+};
+
 /** Kuma's control plane. */
 export class Kuma extends Construct {
   constructor(scope: Construct, overrides: ReleaseOverrides, part: FleetPart) {
@@ -50,6 +57,10 @@ export class Kuma extends Construct {
       chart: CHART,
       values: deepMerge(repairs, { controlPlane: placement, hooks: placement }),
       overrides,
+      spec:
+        engineCapabilities(this)?.installsWithHelm === false
+          ? { driftDetection: { ignore: [DRAWN_CHECKSUM] } }
+          : undefined,
     });
   }
 }

@@ -4,10 +4,11 @@ import type { RenderedCharts } from '../../engines/engine';
 import { engineOf } from '../../engines/engines';
 import { apiOf, type KubernetesObject } from '../../kernel/kubernetes';
 import { fieldChanges, joinPath } from '../diff/values';
-import type { Render, RenderRequest } from '../helm';
+import type { RenderRequest } from '../helm';
 import { ProgramError } from '../programs';
 import { finding, type Installed, type RenderedCluster } from '../rendered-cluster';
 import type { Renderer } from '../renderer';
+import type { Render } from '../stored-render';
 
 /** What goes wrong only under an engine that renders a chart and applies the result, with no Helm release. */
 export async function checkRenderedCharts(

@@ -71,7 +71,15 @@ export async function installArgoCd(cluster: Cluster): Promise<void> {
   );
   await cluster.launch(
     'argocd-repo-server',
-    { redis, port, address: '127.0.0.1', 'metrics-port': ownMetrics, 'disable-tls': true, parallelismlimit: 2 },
+    {
+      redis,
+      port,
+      address: '127.0.0.1',
+      'metrics-port': ownMetrics,
+      'disable-tls': true,
+      'client-ca-path': '',
+      parallelismlimit: 2,
+    },
     env,
     'is listening',
   );
