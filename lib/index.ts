@@ -32,6 +32,8 @@ export { DisasterRecoveryModule } from './modules/disaster-recovery/disaster-rec
 export type { DisasterRecoveryModuleProps } from './modules/disaster-recovery/props';
 export { DnsModule } from './modules/dns/dns-module';
 export type { DnsModuleProps } from './modules/dns/props';
+export { ExternalSecretsModule } from './modules/external-secrets/external-secrets-module';
+export type { ExternalSecretsModuleProps } from './modules/external-secrets/props';
 export { IngressModule } from './modules/ingress/ingress-module';
 export type { IngressModuleProps } from './modules/ingress/props';
 export { LoadBalancerModule } from './modules/load-balancer/load-balancer-module';

@@ -80,6 +80,7 @@ export {
 export type { DataProtection, ObjectSelector } from '../kernel/protection/props';
 export { ENDPOINTS } from '../kernel/records';
 export { type BuiltCluster, clusterSoFar, defineRegistry, type Registry } from '../kernel/registry';
+export { storeNamedBy } from '../kernel/secrets/external';
 export type { ExternalSecretRef, SecretRef, SecretReference } from '../kernel/secrets/props';
 export { literalCredentials, refuseCredentials } from '../kernel/secrets/public';
 export {
@@ -122,6 +123,7 @@ export type { OptionalPackageProps, OptionalReleaseProps, PackageProps } from '.
 export { guardPodNetwork, POD_RANGE_CHANGE } from '../kit/pod-network';
 export { checkResources, quantityValue, resolveResources } from '../kit/resources';
 export { secretValues } from '../kit/secrets/as-values';
+export { keyedSecret } from '../kit/secrets/keyed';
 export { requireNamedSecrets } from '../kit/secrets/named';
 export { buildSeparately, type SeparateChart } from '../kit/separate-chart';
 export type {
@@ -166,6 +168,7 @@ export { addTrustedCa, type TrustedCa } from '../kit/web/trusted-ca';
 export { type IngressOverride, WebEndpoint } from '../kit/web/web-endpoint';
 export {
   type Cloud,
+  checkAzureIdentity,
   isKeyless,
   type KeylessCredentials,
   type PodIdentity,

@@ -7,6 +7,7 @@ import type { AddonClass, AddonRules } from '../kit/addon-rules';
 import { AuthModule } from '../modules/auth/auth-module';
 import { DisasterRecoveryModule } from '../modules/disaster-recovery/disaster-recovery-module';
 import { DnsModule } from '../modules/dns/dns-module';
+import { ExternalSecretsModule } from '../modules/external-secrets/external-secrets-module';
 import { IngressModule } from '../modules/ingress/ingress-module';
 import { LoadBalancerModule } from '../modules/load-balancer/load-balancer-module';
 import { LoggingModule } from '../modules/logging/logging-module';
@@ -31,6 +32,7 @@ import type { ClusterChartProps } from './props';
 /** The add-ons whose config is one field of `modules` or `plugins`, which their rules name. */
 const MODULES_AND_PLUGINS: readonly AddonClass[] = [
   NetworkingModule,
+  ExternalSecretsModule,
   LoadBalancerModule,
   DnsModule,
   IngressModule,

@@ -6,6 +6,7 @@ import type { Services } from '../kit/services';
 import type { AuthConfig } from '../modules/auth/props';
 import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';
 import type { DnsConfig } from '../modules/dns/props';
+import type { ExternalSecretsConfig } from '../modules/external-secrets/props';
 import type { IngressConfig } from '../modules/ingress/props';
 import type { LoadBalancerConfig } from '../modules/load-balancer/props';
 import type { LoggingConfig } from '../modules/logging/props';
@@ -33,6 +34,8 @@ export type ChartVersion = string;
 export interface ClusterModules {
   /** @default - the cluster has its own pod network */
   readonly networking?: NetworkingConfig;
+  /** @default - a secret field that names a store needs an operator and a store of your own */
+  readonly externalSecrets?: ExternalSecretsConfig;
   /** @default - Services of the type LoadBalancer get their addresses from the cloud, or none */
   readonly loadBalancer?: LoadBalancerConfig;
   /** @default - no DNS record is written */

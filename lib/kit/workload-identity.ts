@@ -1,3 +1,4 @@
+import type { Reporter } from '../base/diagnostics';
 import type { StringMap } from '../kernel/kubernetes';
 
 export type Cloud = 'aws' | 'gcp' | 'azure';
@@ -40,4 +41,12 @@ export function podIdentityOf(credentials: unknown, cloud?: Cloud): PodIdentity 
   const isAzure =
     cloud === 'azure' || Object.keys(annotations ?? {}).some((key) => key.startsWith('azure.workload.identity/'));
   return { annotations, podLabels: isAzure ? { 'azure.workload.identity/use': 'true' } : undefined };
+}
+
+/** Azure's workload identity has no form without an annotation. `report` is at the credentials. */
+export function checkAzureIdentity(credentials: unknown, report: Reporter): void {
+  const annotation = 'azure.workload.identity/client-id';
+  if (isKeyless(credentials) && !credentials.workloadIdentity.annotations?.[annotation]) {
+    report.at('workloadIdentity').error(`needs the annotation ${annotation}`);
+  }
 }

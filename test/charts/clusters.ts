@@ -36,6 +36,7 @@ export const CLUSTERS: Record<string, any> = {
   },
   sso: {
     modules: {
+      externalSecrets: {},
       loadBalancer: { type: 'aws' },
       dns: { zones: { public: { type: 'route53', targets: ['192.0.2.1'], credentials: { workloadIdentity: {} } } } },
       ingress: { ...ingress, haproxy: { type: 'single' } },

@@ -1,7 +1,7 @@
 // Between them, these make every unit, release and namespace that Flotilla names.
 import { join } from 'node:path';
 import { ClusterChart, type ClusterChartProps, Fleet, type FleetApp, type FleetProps } from '../../lib';
-import { ON_EKS, ON_PREMISES } from '../support/platform';
+import { ON_EKS, ON_PREMISES, STORES } from '../support/platform';
 import { ALL_PLUGINS } from '../support/plugins';
 
 type Modules = NonNullable<ClusterChartProps['modules']>;
@@ -66,7 +66,12 @@ export const CONFIGURATIONS: Record<string, (app: FleetApp) => void> = {
     { modules: { ...usual, auth: sso } },
     { modules: { ...alternatives, auth: sso } },
   ),
-  platform: clusters(...[ON_PREMISES, ON_EKS].map((modules) => ({ modules, services: { metrics: {} } }))),
+  platform: clusters(
+    ...[ON_PREMISES, ON_EKS, { externalSecrets: { stores: { vault: STORES.vault } } }].map((modules) => ({
+      modules,
+      services: { metrics: {} },
+    })),
+  ),
   plugins: (app) => {
     fleet({})(app);
     clusters(

@@ -264,6 +264,7 @@ export const REFERENCES_ONLY = (plant: Plant): any => ({
       ...METALLB,
       metallb: { ...METALLB.metallb, peers: { tor: { ...METALLB.metallb.peers.tor, credentials: plant('bgp') } } },
     },
+    externalSecrets: { stores: { aws: { type: 'aws', region: 'eu-west-1', credentials: plant('store') } } },
     dns: { zones: { public: { type: 'cloudflare', credentials: plant('zone') } } },
     monitoring: { type: 'mimir', mimir: s3({ credentials: s3Keys(plant, 'mimir') }) },
     logging: {

@@ -8,7 +8,7 @@ const calico = { type: 'calico', tigeraOperator: { values: { installation: { typ
 /** Between them, every alert and dashboard of ours. */
 export const watchedClusters = () =>
   [
-    { ...grafana, loadBalancer: METALLB },
+    { ...grafana, loadBalancer: METALLB, externalSecrets: {} },
     { ...opensearch, ...ON_EKS, networking: calico },
   ].map((modules) => synthCluster({ modules }));
 

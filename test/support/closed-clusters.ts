@@ -56,7 +56,10 @@ export const CLOSED_CLUSTERS: Record<string, any> = {
       tracing: { type: 'tempo', tempo: external('s3.example.com') },
     },
   },
-  'MetalLB and DNS': { common, modules: { ...ON_PREMISES, monitoring: { type: 'prometheus' } } },
+  'MetalLB, DNS and External Secrets': {
+    common,
+    modules: { ...ON_PREMISES, externalSecrets: {}, monitoring: { type: 'prometheus' } },
+  },
   "AWS's load balancers": { common, modules: { ...ON_EKS, monitoring: { type: 'prometheus' } } },
   "no monitoring, and a controller on the host's network": {
     common,

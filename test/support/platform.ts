@@ -1,4 +1,4 @@
-import { ISSUER, ingress } from './edge';
+import { ISSUER, ingress, pem } from './edge';
 
 export const role = (name: string) => ({
   workloadIdentity: { annotations: { 'eks.amazonaws.com/role-arn': `arn:aws:iam::111122223333:role/${name}` } },
@@ -30,6 +30,30 @@ export const ZONES: Record<string, any> = {
   },
   cloudflare: { type: 'cloudflare', domain: 'example.edu', policy: 'sync', targets: ['192.0.2.7', '192.0.2.8'] },
   bind: { type: 'rfc2136', domain: 'lab.example', host: '192.0.2.53', tsigKeyName: 'cluster{{1}}' },
+};
+
+const KEY_VAULT = { type: 'azure', vaultUrl: 'https://shop.vault.azure.net', tenantId: 't-1' };
+
+/** A store of each provider, with each kind of credentials. */
+export const STORES: Record<string, any> = {
+  aws: { type: 'aws', region: 'eu-west-1', credentials: role('secrets') },
+  'aws-pod': { type: 'aws', region: 'eu-west-1', service: 'ParameterStore', credentials: { workloadIdentity: {} } },
+  'aws-keys': { type: 'aws', region: 'eu-west-1' },
+  gcp: { type: 'gcp', project: 'shop', credentials: { workloadIdentity: {} } },
+  'gcp-keys': {
+    type: 'gcp',
+    project: 'shop',
+    credentials: { name: 'google', keys: { serviceAccountKey: 'key.json' } },
+  },
+  azure: { ...KEY_VAULT, credentials: AZURE_IDENTITY },
+  'azure-keys': KEY_VAULT,
+  vault: {
+    type: 'vault',
+    server: 'https://vault.example.com',
+    role: 'prod',
+    vaultNamespace: 'ops',
+    trustedCa: pem('CERTIFICATE', 'ca'),
+  },
 };
 
 export const ON_PREMISES: any = {

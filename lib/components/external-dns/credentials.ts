@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { isKeyless, type Reporter, type SecretFormat, type SecretHandle, useSecret } from '../../addon';
+import { isKeyless, keyedSecret, type Reporter, type SecretHandle, useSecret } from '../../addon';
 import type { DnsZone } from './props';
 
 /** The keys of each provider's Secret. Azure has workload identity alone. */
@@ -29,12 +29,7 @@ export function useZoneSecret(
   { key, zone: { type, credentials }, report }: ZoneUse,
 ): SecretHandle | undefined {
   if (isKeyless(credentials)) return undefined;
-  const format: SecretFormat<string> = {
-    description: `Credentials for the DNS zone ${key}`,
-    parts: Object.fromEntries(KEYS[type].map((name) => [name, {}])),
-    keys: Object.fromEntries(KEYS[type].map((name) => [name, name])),
-    renamable: true,
-  };
+  const format = keyedSecret(`Credentials for the DNS zone ${key}`, KEYS[type]);
   return useSecret(scope, {
     namespace,
     name: `dns-${key}`,

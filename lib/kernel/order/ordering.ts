@@ -3,6 +3,7 @@ import type { UnitDependencies } from '../dependencies';
 import type { Entry } from '../model';
 import { NAMESPACES_UNIT } from '../namespaces';
 import { referencesOf } from '../protection/references';
+import { storeNamedBy } from '../secrets/external';
 import type { UnitTraits } from './unit-traits';
 
 type Dependencies = ReadonlyMap<string, UnitDependencies>;
@@ -13,7 +14,7 @@ export type Edges = Map<UnitTraits, Set<UnitTraits>>;
 /**
  * Computes the dependencies between units. Required ones (CRDs, namespaces) come first, and a cycle in them is an
  * error.
- * Those that only avoid a failed attempt (storage, addresses, the CNI, webhooks) are added where they create no cycle.
+ * Those that only avoid a failed attempt (storage, addresses, secret stores, the CNI, webhooks) are added where they create no cycle.
  */
 export function orderUnits(
   units: readonly UnitTraits[],
@@ -41,6 +42,7 @@ export function orderUnits(
     (unit) => unit.providesAddresses,
     (unit) => unit.needsAddress && !unit.providesAddresses,
   );
+  link((unit) => !unit.info.foreign && unit.uses.has('external-secrets.io/ClusterSecretStore'), readsStoreOf);
   link(
     (unit) => unit.providesStorage,
     (unit) => unit.claimsStorage || unit.hasUnknownChart,
@@ -137,6 +139,11 @@ function readersOfSyncedSecrets(units: readonly UnitTraits[]): Set<UnitTraits> {
         namespace === object.metadata.namespace && referencesOf(object).includes(`Secret/${name}`),
     );
   return new Set(synced.length > 0 ? units.filter(({ runsPods, entries }) => runsPods && entries.some(reads)) : []);
+}
+
+function readsStoreOf(unit: UnitTraits, { entries }: UnitTraits): boolean {
+  const stores = entries.filter(({ object }) => object.kind === 'ClusterSecretStore');
+  return stores.some((store) => unit.entries.some(({ object }) => storeNamedBy(object) === store.object.metadata.name));
 }
 
 function isAdmittedBy(unit: UnitTraits, { info: { admits = [] } }: UnitTraits): boolean {

@@ -1,6 +1,7 @@
 import type { Reporter } from '../../base/diagnostics';
+import { stringAt } from '../../base/json';
 import { didYouMean } from '../../base/suggest';
-import type { KubernetesObject } from '../kubernetes';
+import { apiOf, type KubernetesObject } from '../kubernetes';
 import type { ExternalSecretRef } from './props';
 import type { SecretFormat } from './secrets';
 
@@ -41,4 +42,11 @@ export function externalSecret(
       })),
     },
   };
+}
+
+/** The ClusterSecretStore from which an object reads, if it is an ExternalSecret. */
+export function storeNamedBy(object: KubernetesObject): string | undefined {
+  const field = (name: string): string | undefined => stringAt(object, 'spec', 'secretStoreRef', name);
+  const isReader = apiOf(object) === 'external-secrets.io/ExternalSecret' && field('kind') === 'ClusterSecretStore';
+  return isReader ? field('name') : undefined;
 }

@@ -1,9 +1,8 @@
 import { isIP } from 'node:net';
-import { FORMATS, LONGEST_RELEASE_NAME, type Reporter } from '../../addon';
+import { checkAzureIdentity, FORMATS, LONGEST_RELEASE_NAME, type Reporter } from '../../addon';
 import { externalDnsName } from '../../components/external-dns/chart';
 import type { DnsConfig } from './props';
 
-const AZURE_CLIENT_ID = 'azure.workload.identity/client-id';
 const LONGEST_KEY = LONGEST_RELEASE_NAME - externalDnsName('').length;
 
 export function checkDns({ zones }: DnsConfig, report: Reporter): void {
@@ -20,8 +19,6 @@ export function checkDns({ zones }: DnsConfig, report: Reporter): void {
     if (targets && !isHostName && (targets.length === 0 || !targets.every(isIP))) {
       field.at('targets').error('must be IP addresses, or one host name');
     }
-    if (zone.type === 'azureDns' && !zone.credentials.workloadIdentity.annotations?.[AZURE_CLIENT_ID]) {
-      field.at('credentials', 'workloadIdentity').error(`needs the annotation ${AZURE_CLIENT_ID}`);
-    }
+    if (zone.type === 'azureDns') checkAzureIdentity(zone.credentials, field.at('credentials'));
   }
 }

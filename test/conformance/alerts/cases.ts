@@ -40,6 +40,8 @@ const REJECTIONS = 'apiserver_admission_webhook_rejection_count';
 export const CASES: Record<string, Case> = {
   AwsLoadBalancersNotReconciled: counting('controller_runtime_reconcile_errors_total{job="JOB",controller="service"}'),
   DnsRecordsNotSynced: one('external_dns_controller_last_sync_timestamp_seconds', 60, GROWS),
+  ExternalSecretNotSynced: one('externalsecret_status_condition{condition="Ready",status="False"}', 1, 0),
+  SecretStoreUnusable: one('clustersecretstore_status_condition{condition="Ready",status="False"}', 1, 0),
   MetalLbConfigRefused: one('metallb_k8s_client_config_stale_bool', 1, 0),
   MetalLbPeerLost: one('metallb_bgp_session_up', 0, 1),
   TargetDown: [{ 'up{job="grafana"}': 0 }, { 'up{job="grafana"}': 1, 'up{job="kube-proxy"}': 0 }],

@@ -7,7 +7,14 @@ import type { SynthesizedCluster } from '../../../lib/testing';
 import { dataPath } from './needs';
 
 /** The charts that the data folder has no outline of. Their keys are checked only where the whole chart is at hand. */
-const NO_OUTLINE = ['aws-load-balancer-controller', 'external-dns', 'kubernetes-ingress', 'metallb'];
+const NO_OUTLINE = [
+  'aws-load-balancer-controller',
+  'external-dns',
+  'external-secrets',
+  'gateway-helm',
+  'kubernetes-ingress',
+  'metallb',
+];
 const NO_OUTLINE_AT = [
   'ceph-csi-drivers-1.0.4',
   'grafana-12.11.1',
