@@ -29,7 +29,23 @@ function furyctl(definitions) {
   for (const name of ['MonitoringConfig', 'TracingConfig']) delete definitions[name].required;
   definitions.KyvernoConfig.properties.validationFailureAction.enum.push('audit', 'enforce');
   definitions.VeleroConfig.properties.retentionTime = { type: 'string', deprecated: true };
+  withOtherKinds(definitions);
   return root;
+}
+
+/** What the kinds that create machines may leave out, since it follows from those, and what only an EKSCluster has. */
+function withOtherKinds(definitions) {
+  for (const name of ['NetworkingConfig', 'CiliumConfig', 'AwsConfig']) delete definitions[name].required;
+  const { AwsConfig, AwsPackageConfig, IngressConfig, EksIngress, PlacementOverrides } = definitions;
+  IngressConfig.properties.dns = EksIngress.properties.dns;
+  AwsPackageConfig.properties.overrides = ref('EksOverrides');
+  Object.assign(AwsConfig.properties, {
+    loadBalancerController: ref('EksPackage'),
+    overrides: {
+      ...PlacementOverrides,
+      properties: { ...PlacementOverrides.properties, ingresses: { type: 'object' } },
+    },
+  });
 }
 
 const kurator = () => ({ anyOf: [ref('KuratorFleet'), ref('KuratorAttachedCluster')] });

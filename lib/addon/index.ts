@@ -1,6 +1,7 @@
 export { unpack } from '../base/archive';
 export { credentialPaths } from '../base/credentials';
 export { ConfigError, type Diagnostic, type FieldPath, isError, passes, Reporter, SILENT } from '../base/diagnostics';
+export { type HostPort, parseHostPort } from '../base/host-port';
 export {
   deepMerge,
   definedOf,
@@ -66,6 +67,7 @@ export {
   objectOf,
   type StringMap,
 } from '../kernel/kubernetes';
+export { kubernetesVersionOf } from '../kernel/kubernetes-version';
 export { Manifest } from '../kernel/manifest';
 export type { Guarded, UnitProps } from '../kernel/model';
 export { ensureNamespace, exemptNamespaces, PRIVILEGED_LABELS, systemNamespaces } from '../kernel/namespaces';
@@ -120,7 +122,7 @@ export { type Alert, addMonitors, type Relabeling, type Scrape } from '../kit/mo
 export { allowCall, allowTraffic, guardTraffic } from '../kit/network/policies';
 export { component, instance, type Listener, named, openOn, scrapedOn, type Traffic } from '../kit/network/traffic';
 export type { OptionalPackageProps, OptionalReleaseProps, PackageProps } from '../kit/package-props';
-export { guardPodNetwork, POD_RANGE_CHANGE } from '../kit/pod-network';
+export { guardPodNetwork, POD_RANGE_CHANGE, SERVICE_PROXY_CHANGE } from '../kit/pod-network';
 export { checkResources, quantityValue, resolveResources } from '../kit/resources';
 export { secretValues } from '../kit/secrets/as-values';
 export { keyedSecret } from '../kit/secrets/keyed';

@@ -3,7 +3,7 @@ import { shellCommand } from '../base/shell';
 import type { InitOptions, NewProject } from '../init/init';
 import { ENGINE_NAMES } from '../kernel/inventory';
 import { conclude, type Exit } from './exit';
-import { repeatable } from './options';
+import { awsAccountOption, repeatable } from './options';
 
 export function initCommand(program: Command, exit: Exit): void {
   program
@@ -19,6 +19,7 @@ export function initCommand(program: Command, exit: Exit): void {
     .addOption(new Option('--delivery <engine>', "the program's GitOps engine").choices(ENGINE_NAMES))
     .option('--git-url <url>', "the repository's URL; Argo CD needs this or --oci-url")
     .option('--oci-url <url>', 'the artifact that the tree is pushed to')
+    .addOption(awsAccountOption())
     .action(async (dir: string, options: InitOptions) => {
       const { initProject } = require('../init/init') as typeof import('../init/init');
       const project = await initProject(dir, options);

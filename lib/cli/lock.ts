@@ -1,17 +1,19 @@
 import { type Command, Option } from 'commander';
 import type { Flags } from '../delivery/fleet-app-props';
+import type { InputOptions } from '../formats/input-format';
 import { ENGINE_NAMES } from '../kernel/inventory';
 import type { LockSurvey } from '../kernel/lock';
 import type { LockOptions } from '../review/versions/lock';
 import { withChartOptions, withProgress } from './chart-options';
 import { conclude, EXIT, type Exit } from './exit';
-import { repeatable } from './options';
+import { awsAccountOption, repeatable } from './options';
 
 interface LockFlags
   extends Omit<LockOptions, 'isWhole'>,
     Pick<Flags, 'delivery' | 'gitUrl' | 'ociUrl' | 'chartRepository' | 'public'> {
   readonly out?: string;
   readonly allowRemote?: boolean;
+  readonly awsAccount?: string;
 }
 
 export function lockCommand(program: Command, exit: Exit): void {
@@ -28,17 +30,28 @@ export function lockCommand(program: Command, exit: Exit): void {
     .option('--out <folder>', 'as for synth, so that the tree is not read as input')
     .option('--public <name>', 'as for synth (repeatable)', repeatable)
     .option('--allow-remote', 'as for synth')
+    .addOption(awsAccountOption())
     .action(
       async (
         paths: string[],
-        { delivery, gitUrl, ociUrl, chartRepository, out, allowRemote, public: names, ...options }: LockFlags,
+        {
+          delivery,
+          gitUrl,
+          ociUrl,
+          chartRepository,
+          out,
+          allowRemote,
+          awsAccount,
+          public: names,
+          ...options
+        }: LockFlags,
       ) => {
         // Nothing is written, so no secret is needed. Warnings about version ranges are hidden, since this command
         // resolves them.
         const survey = await surveyOf(
           paths,
           { delivery, gitUrl, ociUrl, chartRepository, public: names, outdir: out, check: true, strict: false },
-          allowRemote,
+          { allowRemote, awsAccount },
         );
         if (!survey) return exit(EXIT.failed);
         const { writeLock } = require('../review/versions/lock') as typeof import('../review/versions/lock');
@@ -59,11 +72,7 @@ export function lockCommand(program: Command, exit: Exit): void {
 }
 
 /** Builds every cluster and writes none. Absent after an error, which has been printed. */
-async function surveyOf(
-  paths: readonly string[],
-  flags: Flags,
-  allowRemote?: boolean,
-): Promise<LockSurvey | undefined> {
+async function surveyOf(paths: readonly string[], flags: Flags, input: InputOptions): Promise<LockSurvey | undefined> {
   let survey: LockSurvey | undefined;
   if (paths.length === 0) {
     const { synthApp } = require('./synth-app') as typeof import('./synth-app');
@@ -73,7 +82,7 @@ async function surveyOf(
     return survey;
   }
   const { synthFiles } = require('./synth-files') as typeof import('./synth-files');
-  const status = await synthFiles(paths, flags, { allowRemote }, (app) => {
+  const status = await synthFiles(paths, flags, input, (app) => {
     app.lock.isSurvey = true;
     const errors = app.tryOut();
     survey = app.lock.survey;

@@ -2,12 +2,13 @@ import { type Command, Option } from 'commander';
 import type { FleetAppProps } from '../delivery/fleet-app-props';
 import { ENGINE_NAMES } from '../kernel/inventory';
 import type { Exit } from './exit';
-import { repeatable, withClusterOptions } from './options';
+import { awsAccountOption, repeatable, withClusterOptions } from './options';
 
 interface SynthOptions extends Omit<FleetAppProps, 'outdir' | 'clusters'> {
   readonly out?: string;
   readonly cluster?: readonly string[];
   readonly allowRemote?: boolean;
+  readonly awsAccount?: string;
 }
 
 export function synthCommand(program: Command, exit: Exit): void {
@@ -35,16 +36,21 @@ export function synthCommand(program: Command, exit: Exit): void {
     .option('--kurator-release-names', 'name Helm releases as Kurator does, to take a running install over')
     .option('--public <name>', 'a variable, file or key whose content may be committed (repeatable)', repeatable)
     .option('--allow-remote', 'fetch the {http://} and {https://} references of a furyctl.yaml')
-    .action(async (paths: string[], { out, cluster, allowRemote, ...flags }: SynthOptions, command: Command) => {
-      if (allowRemote && paths.length === 0) command.error('error: --allow-remote is for a furyctl.yaml, so name one');
-      if (flags.base !== undefined && !flags.check) command.error('error: --base is for --check');
-      const props = { ...flags, outdir: out, clusters: cluster };
-      if (paths.length > 0) {
-        const { synthFiles } = require('./synth-files') as typeof import('./synth-files');
-        exit(await synthFiles(paths, props, { allowRemote }));
-      } else {
-        const { synthApp } = require('./synth-app') as typeof import('./synth-app');
-        exit(synthApp(props));
-      }
-    });
+    .addOption(awsAccountOption())
+    .action(
+      async (paths: string[], { out, cluster, allowRemote, awsAccount, ...flags }: SynthOptions, command: Command) => {
+        if (allowRemote && paths.length === 0)
+          command.error('error: --allow-remote is for a furyctl.yaml, so name one');
+        if (awsAccount && paths.length === 0) command.error('error: --aws-account is for a furyctl.yaml, so name one');
+        if (flags.base !== undefined && !flags.check) command.error('error: --base is for --check');
+        const props = { ...flags, outdir: out, clusters: cluster };
+        if (paths.length > 0) {
+          const { synthFiles } = require('./synth-files') as typeof import('./synth-files');
+          exit(await synthFiles(paths, props, { allowRemote, awsAccount }));
+        } else {
+          const { synthApp } = require('./synth-app') as typeof import('./synth-app');
+          exit(synthApp(props));
+        }
+      },
+    );
 }

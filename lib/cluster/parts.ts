@@ -5,6 +5,7 @@ import { didYouMean } from '../base/suggest';
 import { Bundle } from '../bundles/bundle';
 import type { AddonClass, AddonRules } from '../kit/addon-rules';
 import { AuthModule } from '../modules/auth/auth-module';
+import { AwsModule } from '../modules/aws/aws-module';
 import { DisasterRecoveryModule } from '../modules/disaster-recovery/disaster-recovery-module';
 import { DnsModule } from '../modules/dns/dns-module';
 import { ExternalSecretsModule } from '../modules/external-secrets/external-secrets-module';
@@ -15,6 +16,7 @@ import { MonitoringModule } from '../modules/monitoring/monitoring-module';
 import { NetworkingModule } from '../modules/networking/networking-module';
 import { PolicyModule } from '../modules/policy/policy-module';
 import { TracingModule } from '../modules/tracing/tracing-module';
+import { UtilitiesModule } from '../modules/utilities/utilities-module';
 import { CustomPatches } from '../patches/custom-patches';
 import { BackupPlugin } from '../plugins/backup/backup-plugin';
 import { DistributedStoragePlugin } from '../plugins/distributed-storage/distributed-storage-plugin';
@@ -42,6 +44,8 @@ const MODULES_AND_PLUGINS: readonly AddonClass[] = [
   TracingModule,
   PolicyModule,
   DisasterRecoveryModule,
+  AwsModule,
+  UtilitiesModule,
   MetricPlugin,
   GrafanaPlugin,
   PolicyPlugin,

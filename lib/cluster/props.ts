@@ -4,6 +4,7 @@ import type { DrivenMembers } from '../kernel/driven';
 import type { StringMap } from '../kernel/kubernetes';
 import type { Services } from '../kit/services';
 import type { AuthConfig } from '../modules/auth/props';
+import type { AwsConfig } from '../modules/aws/props';
 import type { DisasterRecoveryConfig } from '../modules/disaster-recovery/props';
 import type { DnsConfig } from '../modules/dns/props';
 import type { ExternalSecretsConfig } from '../modules/external-secrets/props';
@@ -14,6 +15,7 @@ import type { MonitoringConfig } from '../modules/monitoring/props';
 import type { NetworkingConfig } from '../modules/networking/props';
 import type { PolicyConfig } from '../modules/policy/props';
 import type { TracingConfig } from '../modules/tracing/props';
+import type { UtilitiesConfig } from '../modules/utilities/props';
 import type { CustomPatchesConfig } from '../patches/props';
 import type { BackupPart } from '../plugins/backup/props';
 import type { DistributedStoragePart } from '../plugins/distributed-storage/props';
@@ -48,6 +50,10 @@ export interface ClusterModules {
   readonly policy?: PolicyConfig;
   /** @default - no backups */
   readonly dr?: DisasterRecoveryConfig;
+  /** @default - nothing for EKS */
+  readonly aws?: AwsConfig;
+  /** @default - no Headlamp */
+  readonly utilities?: UtilitiesConfig;
   /** @default - no metrics */
   readonly monitoring?: MonitoringConfig;
   /** @default - logs are not collected */

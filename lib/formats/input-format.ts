@@ -36,6 +36,8 @@ export interface InputOptions extends FleetSettings {
    * @default process.env
    */
   readonly env?: Readonly<Record<string, string | undefined>>;
+  /** The id of the account that has the IAM roles of an EKSCluster. */
+  readonly awsAccount?: string;
   /** The variables and files whose content may be committed. */
   readonly publicNames?: readonly string[];
   /** Takes that content. */

@@ -24,14 +24,14 @@ export interface Conversion {
 export async function fromFuryctl(
   file: string,
   folder: string,
-  publicNames: readonly string[] = [],
+  { publicNames = [], awsAccount }: Pick<InputOptions, 'publicNames' | 'awsAccount'> = {},
 ): Promise<Conversion> {
   const app = new FleetApp({ check: true, public: publicNames });
   const found: Diagnostic[] = [];
   const report = new Reporter((diagnostic) => found.push(diagnostic));
   const clusters = await readClusters(
     file,
-    { withoutSecrets: true, publicNames, publicValues: app.publicValues },
+    { withoutSecrets: true, publicNames, awsAccount, publicValues: app.publicValues },
     report,
   );
   if (!found.some(isError)) {
@@ -60,7 +60,7 @@ async function readClusters(
   const claimed = documents?.filter(FURYCTL_FORMAT.claims) ?? [];
   if (documents && claimed.length === 0) {
     report.error(
-      `${file} holds no KFDDistribution`,
+      `${file} holds none of the kinds ${FURYCTL_FORMAT.kinds.join(', ')}`,
       'name a furyctl.yaml; flotilla synth reads the other formats as they are',
     );
   }

@@ -33,6 +33,7 @@ const MAY_EXIST = ['package.json', '.gitignore', '.gitattributes', 'renovate.jso
 export interface InitOptions extends Pick<FleetAppProps, 'delivery' | 'gitUrl' | 'ociUrl' | 'public'> {
   /** A furyctl.yaml. */
   readonly from?: string;
+  readonly awsAccount?: string;
 }
 
 export interface NewProject {
@@ -46,10 +47,10 @@ export interface NewProject {
 /** Writes a GitOps repository into a folder. Throws a `ConfigError`, and writes nothing, if a file is in the way. */
 export async function initProject(
   folder: string,
-  { from, public: publicNames, ...app }: InitOptions = {},
+  { from, public: publicNames, awsAccount, ...app }: InitOptions = {},
 ): Promise<NewProject> {
   const appProps = appPropsOf(app, folder);
-  const conversion = from === undefined ? undefined : await fromFuryctl(from, folder, publicNames);
+  const conversion = from === undefined ? undefined : await fromFuryctl(from, folder, { publicNames, awsAccount });
   const below = placeInRepository(folder) ?? '';
   const own = ownPackage();
   const packages = neededPackages(own, resolve(folder));

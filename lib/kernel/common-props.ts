@@ -27,6 +27,13 @@ export interface CommonProps extends PlacementOverrides {
    */
   readonly priorityClassValue?: number;
   /**
+   * Where nodes and users reach the API server, as a host with an optional port, which is otherwise 443. A pod network
+   * without kube-proxy needs it, and so does the OIDC login for kubectl.
+   * @default - none
+   * @format host-port
+   */
+  readonly apiServerAddress?: string;
+  /**
    * The StorageClass of every claim that we make.
    * @default - the cluster's default class
    * @format dns-subdomain

@@ -35,6 +35,7 @@ export const CLUSTERS: Record<string, any> = {
     },
   },
   sso: {
+    common: { apiServerAddress: 'api.example.com' },
     modules: {
       externalSecrets: {},
       loadBalancer: { type: 'aws' },
@@ -44,12 +45,23 @@ export const CLUSTERS: Record<string, any> = {
         provider: { type: 'sso' },
         baseDomain: 'example.com',
         dex: { connectors: [{ type: 'mockCallback', id: 'mock', name: 'Mock' }] },
+        oidcKubernetesAuth: { enabled: true, clientID: 'kubectl' },
       },
     },
     plugins: {
       flagger: { trafficRoutingProvider: 'kuma' },
       rancherFleet: { type: 'agent', agent: { apiServerURL: 'https://fleet.example.com', tokenName: 'edge' } },
     },
+  },
+  eks: {
+    kubernetesVersion: '1.35',
+    modules: {
+      ingress: { ...ingress, haproxy: { type: 'single' } },
+      auth: { provider: { type: 'none' } },
+      aws: { region: 'eu-west-1' },
+      utilities: { headlamp: { type: 'token-auth' } },
+    },
+    services: { metrics: {} },
   },
   plugins: {
     plugins: {

@@ -85,6 +85,27 @@ export const CONFIGURATIONS: Record<string, (app: FleetApp) => void> = {
       },
     )(app);
   },
+  machines: clusters({
+    kubernetesVersion: '1.35',
+    common: { apiServerAddress: 'api.example.com' },
+    modules: {
+      ingress: usual.ingress,
+      auth: { ...sso, oidcKubernetesAuth: { enabled: true, clientID: 'kubectl' } },
+      aws: { region: 'eu-west-1' },
+      monitoring: {
+        type: 'prometheus',
+        kubeProxyOnLoopback: true,
+        etcd: { hosts: ['10.0.0.1'] },
+        loadBalancers: { hosts: ['10.0.0.2'] },
+      },
+      dr: {
+        type: 'on-premises',
+        velero: {},
+        etcdBackup: { type: 'all', s3: { endpoint: 's3.example.com', bucketName: 'etcd' } },
+      },
+      utilities: { headlamp: { type: 'token-auth' } },
+    },
+  }),
   'driven-from-hub': fleet({ driveFromHub: true }),
   'kurator-release-names': fleet({ driveFromHub: true, kuratorReleaseNames: true }),
   'users-own': clusters(own),

@@ -23,7 +23,12 @@ function marked(schema: string, documents: [string, any][]): Record<string, stri
 
 needs({ data: true }).describe('an editor marks nothing in the good real files', () => {
   test('of furyctl', () => {
-    expect(marked('furyctl', documentsIn('kfd', /furyctl\.yaml$/))).toEqual({});
+    expect(
+      marked(
+        'furyctl',
+        ['kfd', 'kfd-kinds'].flatMap((corpus) => documentsIn(corpus, /furyctl\.yaml$/)),
+      ),
+    ).toEqual({});
   });
 
   test('of Kurator', () => {

@@ -36,7 +36,7 @@ const ALL = { ...CLUSTERS, grafana: withLogin(CLUSTERS.grafana.modules), member:
 
 for (const profile of PROFILES) {
   for (const [name, props] of Object.entries<any>(ALL)) {
-    const cluster = synthCluster({ ...props, common: { profile, ...PRIORITY } });
+    const cluster = synthCluster({ ...props, common: { ...props.common, profile, ...PRIORITY } });
     const charts = chartsOf(cluster);
 
     needs({ charts }).describe(`${profile}: ${name}`, () => {

@@ -7,6 +7,7 @@ const run = compiledExamples();
 const SHOWS: Record<string, [string, RegExp]> = {
   'one-cluster': ['prod/inventory.json', /"url":"https:\/\/grafana.ops.example.com","access":"sso"/],
   'hub-and-members': ['hub/inventory.json', /^(?![\s\S]*lab\.velero)[\s\S]*"oslo\.velero"/],
+  'mixed-fleet': ['cloud-us/inventory.json', /^(?![\s\S]*secretAccessKey)[\s\S]*"external-dns-public"/],
   'own-construct': ['prod/inventory.json', /"url":"https:\/\/status.ops.example.com","access":"basicAuth"/],
   'stock-app': ['tracing.k8s.yaml', /kind: HelmRelease[\s\S]*name: traces-s3/],
 };

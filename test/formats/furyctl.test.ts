@@ -151,12 +151,9 @@ describe("KFD's conventions", () => {
     expect([cluster.name, cluster.warnings[0]?.field]).toEqual(['prod-zurich', 'metadata.name']);
   });
 
-  test.each([
-    ['OnPremises', 'remove spec.kubernetes'],
-    ['EKSCluster', 'remove spec.infrastructure'],
-    ['KFDDistributon', 'did you mean "KFDDistribution"'],
-  ])('a file of kind %s is told what to do', async (kind, advice) => {
-    await expect(synthFile(saved(furyctl({}, { kind })))).rejects.toThrow(advice);
+  test('a misspelt kind is told the right one', async () => {
+    const file = saved(furyctl({}, { kind: 'KFDDistributon' }));
+    await expect(synthFile(file)).rejects.toThrow('did you mean "KFDDistribution"');
   });
 });
 

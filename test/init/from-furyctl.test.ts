@@ -128,7 +128,7 @@ test.each([
     furyctl({ modules: { ingress: { baseDomain: '{https://example.com/d}' } } }),
     /use \{file:\/\/.\/name\}$/m,
   ],
-  ['another kind', { apiVersion: 'fleet.kurator.dev/v1alpha1', kind: 'Fleet' }, /holds no KFDDistribution/],
+  ['another kind', { apiVersion: 'fleet.kurator.dev/v1alpha1', kind: 'Fleet' }, /holds none of the kinds/],
 ])('a file with %s is refused, and nothing is written', async (_, file, message) => {
   const folder = join(folderWith(), 'new');
   expect(await flotilla('init', folder, '--from', saved(file))).toMatchObject({

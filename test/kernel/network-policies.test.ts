@@ -36,7 +36,7 @@ describe('network policies', () => {
       .flatMap((props) => synthCluster(props).all('NetworkPolicy'))
       .filter(({ metadata }) => metadata.name === 'flotilla-default-deny');
     expect([...new Set(denials.map(({ metadata }) => metadata.namespace))].sort().join(' ')).toBe(
-      'cert-manager forecastle gatekeeper-system ingress-haproxy ingress-nginx kyverno logging monitoring pomerium tracing',
+      'cert-manager forecastle gatekeeper-system headlamp ingress-haproxy ingress-nginx kyverno logging monitoring pomerium tracing',
     );
     for (const { spec } of denials) expect(spec).toEqual({ podSelector: {}, policyTypes: ['Ingress', 'Egress'] });
   });

@@ -68,3 +68,33 @@ test.each([
 ])('%j is refused', (velero, says) => {
   expect(refusal(() => dr(velero))).toContain(says);
 });
+
+describe('etcd backups', () => {
+  const backup = (etcdBackup: any, type: any = 'on-premises') =>
+    synthCluster({ modules: { dr: { type, velero: {}, etcdBackup } } });
+
+  test('the claim is never pruned, and the unit does not wait for a pod to bind it', () => {
+    const cluster = backup({ type: 'pvc' });
+    expect(cluster.find('PersistentVolumeClaim', 'etcd-backup-pvc-storage').metadata.annotations).toMatchObject({
+      'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+    });
+    expect(cluster.model.units.find(({ info }) => info.name === 'etcd-backup-pvc')?.info.kustomization).toEqual({
+      wait: false,
+    });
+    expect(backup({ type: 'pvc', pvc: { name: 'own' } }).unit('etcd-backup-pvc').objects).toHaveLength(1);
+  });
+
+  test.each([
+    [{ type: 'all' }, 's3: is required when type is all'],
+    [{ type: 's3', s3: { ...S3, endpoint: 'https://s3' } }, 'leave out the scheme'],
+    [{ type: 'pvc', backupPrefix: '*' }, 'backupPrefix: must'],
+    [{ type: 'pvc', backupPrefix: '../x' }, 'backupPrefix: must'],
+    [{ type: 'pvc', pvc: { retentionTime: '10' } }, 'retentionTime: must'],
+  ])('%j is refused', (config, message) => {
+    expect(refusal(() => backup(config))).toContain(message);
+  });
+
+  test('they warn when the module is off', () => {
+    expect(backup({ type: 'pvc' }, 'none').warnings).toMatchObject([{ field: 'modules.dr.etcdBackup' }]);
+  });
+});

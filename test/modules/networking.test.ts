@@ -129,3 +129,21 @@ test('warns of an Ingress override that names no UI', () => {
   const { warnings } = synth({ type: 'calico', overrides: { ingresses: { wisker: { disableAuth: true } } } });
   expect(warnings).toMatchObject([{ fix: 'did you mean "whisker"?' }]);
 });
+
+describe('without kube-proxy', () => {
+  const without = (apiServerAddress?: string) =>
+    synthCluster({ common: { apiServerAddress }, modules: { networking: { type: 'calico', kubeProxy: 'none' } } });
+
+  test.each([
+    ['api.example.com', 'api.example.com', '443'],
+    ['10.0.0.1:6443', '10.0.0.1', '6443'],
+    ['[fd00::1]:6443', 'fd00::1', '6443'],
+  ])('the API server at %s reaches the chart', (address, host, port) => {
+    const cluster = without(address);
+    expect(cluster.values('tigera-operator').kubernetesServiceEndpoint).toEqual({ host, port });
+  });
+
+  test.each([undefined, 'api:0', 'api:70000', 'https://api', 'api/x'])('the address %s is refused', (address) => {
+    expect(() => without(address)).toThrow('common.apiServerAddress');
+  });
+});

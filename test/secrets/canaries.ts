@@ -62,6 +62,27 @@ const loki = { tsdbStartDate: '2024-11-20' };
 
 /** What a furyctl.yaml can say too. Fields that rule each other out are in different entries. */
 export const DISTRIBUTIONS: Record<string, (plant: Plant) => any> = {
+  "kubectl's login and etcd backups": (plant) => ({
+    common: { apiServerAddress: 'api.example.com' },
+    modules: {
+      auth: {
+        provider: { type: 'none' },
+        baseDomain: 'example.com',
+        dex: { connectors: [connector('mockCallback', {})] },
+        oidcKubernetesAuth: {
+          enabled: true,
+          clientID: 'kubectl',
+          clientSecret: plant('kubectl client'),
+          sessionSecurityKey: plant('kubectl session'),
+        },
+      },
+      dr: {
+        type: 'on-premises',
+        velero: {},
+        etcdBackup: { type: 's3', s3: s3(s3Keys(plant, 'etcd')).externalEndpoint },
+      },
+    },
+  }),
   'MinIO and basic auth': (plant) => ({
     modules: {
       ingress: ingress({ haproxy: tls(plant, 'haproxy'), nginx: tls(plant, 'nginx') } as any),
@@ -275,7 +296,11 @@ export const REFERENCES_ONLY = (plant: Plant): any => ({
       },
     },
     tracing: { type: 'tempo', tempo: s3({ credentials: plant('tempo') }) },
-    dr: { type: 'on-premises', velero: s3({ credentials: plant('velero') }) },
+    dr: {
+      type: 'on-premises',
+      velero: s3({ credentials: plant('velero') }),
+      etcdBackup: { s3: { credentials: plant('etcd') } },
+    },
   },
   plugins: { submariner: { ...SUBMARINER, brokerCredentials: { token: plant('broker') } } },
 });

@@ -5,11 +5,18 @@ import { METALLB, ON_EKS } from './platform';
 const [grafana, opensearch] = Object.values(CLOSED_CLUSTERS).map(({ modules }) => modules);
 const calico = { type: 'calico', tigeraOperator: { values: { installation: { typhaMetricsPort: 9093 } } } };
 
+const machines = {
+  aws: { region: 'eu-west-1' },
+  monitoring: { type: 'prometheus', loadBalancers: { hosts: ['10.0.0.1'] } },
+  dr: { type: 'on-premises', velero: {}, etcdBackup: { type: 'pvc' } },
+};
+
 /** Between them, every alert and dashboard of ours. */
 export const watchedClusters = () =>
   [
     { ...grafana, loadBalancer: METALLB, externalSecrets: {} },
     { ...opensearch, ...ON_EKS, networking: calico },
+    machines,
   ].map((modules) => synthCluster({ modules }));
 
 export const rulesIn = (objects: readonly any[]): any[] =>

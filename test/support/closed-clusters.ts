@@ -25,6 +25,7 @@ export const CLOSED_CLUSTERS: Record<string, any> = {
       tracing: { type: 'tempo' },
       policy: { type: 'kyverno', kyverno: { installDefaultPolicies: true, validationFailureAction: 'Enforce' } },
       dr: { type: 'on-premises', velero: {} },
+      utilities: { headlamp: { type: 'sso', oidcGroup: 'ops' } },
     },
   },
   'basic auth, OpenSearch and Flagger': {

@@ -25,6 +25,40 @@ export function furyctl(distribution: any = {}, rest: any = {}): any {
   );
 }
 
+export const ACCOUNT = '111122223333';
+
+const unread = '{file:///no/such/key}';
+const calico = { networking: { type: 'calico' } };
+
+/** What each kind has beside the distribution, and the modules that it must have. */
+const OF_KIND = {
+  OnPremises: {
+    kubernetes: {
+      ssh: { username: 'root', keyPath: unread },
+      dnsZone: 'example.com',
+      controlPlaneAddress: 'api.example.com:6443',
+      podCidr: '172.16.0.0/17',
+    },
+    distribution: { modules: calico },
+  },
+  Immutable: {
+    infrastructure: { ssh: { privateKeyPath: unread } },
+    kubernetes: {
+      controlPlane: { address: 'api.example.com:6443', members: [{ hostname: 'cp1.example.com' }] },
+      networking: { podCIDR: '172.16.0.0/17' },
+    },
+    distribution: { modules: calico },
+  },
+  EKSCluster: { region: 'eu-west-1', tags: { env: unread }, kubernetes: { nodeAllowedSshPublicKey: unread } },
+};
+
+export const OTHER_KINDS = Object.keys(OF_KIND) as (keyof typeof OF_KIND)[];
+
+/** The same cluster as `furyctl()` gives, in a kind that creates machines too. */
+export function ofKind(kind: keyof typeof OF_KIND, modules: any = {}, spec: any = {}): any {
+  return deepMerge(furyctl({}, { kind, spec: OF_KIND[kind] }), { spec: { distribution: { modules } } }, { spec });
+}
+
 /** Saves a furyctl.yaml beside other files, and gives its path. */
 export function saved(file: object | string, others: Record<string, string> = {}): string {
   const text = typeof file === 'string' ? file : toYaml(file as any);

@@ -1,4 +1,5 @@
-import { isIPv4, isIPv6 } from 'node:net';
+import { isIP, isIPv4, isIPv6 } from 'node:net';
+import { parseHostPort } from '../host-port';
 import { isCron } from './cron';
 import { isGoDuration, isPrometheusDuration } from './durations';
 
@@ -59,6 +60,18 @@ export const FORMATS = formats({
   hostname: {
     expected: 'a lower-case host name such as apps.example.com, with no scheme, port or path',
     test: isHostname,
+  },
+  host: {
+    expected: 'a host name or an IP address',
+    test: (text) => isIP(text) > 0 || isDnsSubdomain(text.toLowerCase()),
+  },
+  'host-port': {
+    expected: 'a host name or IP address with an optional port, and no scheme',
+    test: (text) => parseHostPort(text) !== undefined,
+  },
+  'aws-region': {
+    expected: 'an AWS region such as eu-west-1',
+    test: (text) => /^[a-z]{2,4}(-[a-z]+)+-\d+$/.test(text),
   },
   email: {
     expected: 'an e-mail address such as ops@example.com',

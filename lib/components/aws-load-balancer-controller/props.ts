@@ -10,7 +10,7 @@ export interface AwsLoadBalancerConfig extends PackageProps {
   readonly clusterName?: string;
   /**
    * @default - read from the instance's metadata
-   * @pattern ^[a-z]+(-[a-z]+)+-[0-9]+$
+   * @format aws-region
    */
   readonly region?: string;
   /**

@@ -12,6 +12,7 @@ import {
   PRIVILEGED_LABELS,
   Release,
   type ReleaseOverrides,
+  SERVICE_PROXY_CHANGE,
   servicesOf,
   Unit,
   valueAt,
@@ -43,26 +44,31 @@ export class Calico extends Construct {
     super(scope, 'calico');
     addSizing(this, CALICO_SIZING);
     const { overrides, crds, whisker } = options;
+    const network = !options.policyOnly;
     const namespace = TIGERA_NAMESPACE;
     for (const name of [namespace, CALICO_NAMESPACE]) ensureNamespace(this, name, { labels: PRIVILEGED_LABELS });
 
     const { repository, version } = overrides?.chart ?? {};
-    new Release(new Unit(this, 'calico-crds', { network: true }), 'calico-crds', {
+    new Release(new Unit(this, 'calico-crds', { network }), 'calico-crds', {
       ...CALICO_CRDS_FACTS,
       namespace,
       chart: CALICO_CRDS_CHART,
       overrides: { values: crds?.values, chart: { repository, version, ...crds?.chart } },
     });
 
-    const unit = new Unit(this, 'calico', { network: true });
+    const unit = new Unit(this, 'calico', { network });
     guardPodNetwork(unit, 'calico');
     new Release(unit, 'tigera-operator', {
-      ...tigeraFacts(whisker),
+      ...tigeraFacts(whisker, options.directApi !== undefined),
       namespace,
       chart: TIGERA_CHART,
       values: tigeraValues(options),
       overrides,
-      guarded: { 'installation.calicoNetwork.ipPools': POD_RANGE_CHANGE },
+      guarded: {
+        'installation.calicoNetwork.ipPools': POD_RANGE_CHANGE,
+        'installation.cni.type': POD_RANGE_CHANGE,
+        'installation.calicoNetwork.linuxDataplane': SERVICE_PROXY_CHANGE,
+      },
     });
     const typhaPort = valueAt(overrides?.values, 'installation', 'typhaMetricsPort');
     if (typeof typhaPort === 'number') {

@@ -31,7 +31,7 @@ function calicoImage(name: string): ChartImage {
   };
 }
 
-export function tigeraFacts(whisker: boolean): ChartFacts {
+export function tigeraFacts(whisker: boolean, directApi: boolean): ChartFacts {
   const flowImages = whisker ? ['goldmane', 'whisker', 'whisker-backend'] : [];
   return recorded(TIGERA_CHART, {
     needs: ['operator.tigera.io', 'crd.projectcalico.org'],
@@ -44,6 +44,7 @@ export function tigeraFacts(whisker: boolean): ChartFacts {
       Installation: ['default'],
       RoleBinding: ['tigera-operator-secrets'],
       ServiceAccount: ['tigera-operator'],
+      ...(directApi && { ConfigMap: ['kubernetes-services-endpoint'] }),
       ...(whisker && { Goldmane: ['default'], Whisker: ['default'] }),
     },
     images: [

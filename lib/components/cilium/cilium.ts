@@ -8,6 +8,7 @@ import {
   POD_RANGE_CHANGE,
   Release,
   type ReleaseOverrides,
+  SERVICE_PROXY_CHANGE,
   Unit,
   WebEndpoint,
 } from '../../addon';
@@ -40,6 +41,7 @@ export class Cilium extends Construct {
       values: deepMerge(ciliumValues(options), dashboards && ciliumDashboardValues(dashboards, hubble)),
       overrides: withMetricsOnLoopback(hubble, options.overrides),
       guarded: {
+        kubeProxyReplacement: SERVICE_PROXY_CHANGE,
         'ipam.mode': POD_RANGE_CHANGE,
         'ipam.operator.clusterPoolIPv4PodCIDRList': POD_RANGE_CHANGE,
         'ipam.operator.clusterPoolIPv4MaskSize': POD_RANGE_CHANGE,

@@ -25,7 +25,7 @@ const CONNECTOR_TYPES = [
 ];
 
 /** What Dex would refuse only when it starts, which leaves every UI locked. */
-export function checkDex(dex: DexConfig, proxyId: string, report: Reporter): void {
+export function checkDex(dex: DexConfig, ownIds: readonly string[], report: Reporter): void {
   const { connectors, additionalStaticClients: clients = [] } = dex;
   if (connectors.length === 0 && !valueAt(dex.values, 'config', 'enablePasswordDB')) {
     report
@@ -42,7 +42,8 @@ export function checkDex(dex: DexConfig, proxyId: string, report: Reporter): voi
     const field = report.at('additionalStaticClients', index);
     if (Boolean(id) === Boolean(idEnv)) field.error('must have exactly one of id and idEnv');
     if (secret !== undefined && secretEnv) field.error('has both secret and secretEnv', 'remove one');
-    if (id === proxyId) field.at('id').error(`"${id}" is the client that this module makes`, 'choose another id');
+    if (id && ownIds.includes(id))
+      field.at('id').error(`"${id}" is the client that this module makes`, 'choose another id');
   });
   checkDistinct(
     connectors.map(({ id }) => id),

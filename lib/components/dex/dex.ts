@@ -21,6 +21,15 @@ import { dexValues } from './values';
 /** Where KFD mounts it, so that a connector's `rootCA` still finds `ca.crt`. */
 const CA_FOLDER = '/etc/dex/tls';
 
+/** A program of ours that signs users in through Dex. */
+export interface OwnClient {
+  readonly id: string;
+  readonly redirectUri: string;
+  /** A key of a Secret in Dex's namespace, and the variable through which Dex gets it. */
+  readonly secret: { readonly name: string; readonly key: string };
+  readonly variable: string;
+}
+
 export interface DexOptions {
   readonly config: DexConfig;
   /** At `config`. */
@@ -28,23 +37,23 @@ export interface DexOptions {
   readonly host: string;
   readonly ingressClass?: string;
   readonly placement: Placement;
-  /** The SSO proxy, with a key of a Secret in Dex's namespace. */
-  readonly proxy: {
-    readonly id: string;
-    readonly redirectUri: string;
-    readonly secret: { readonly name: string; readonly key: string };
-  };
+  readonly ownClients: readonly OwnClient[];
   readonly trustedCa?: string;
 }
 
 /** Dex, the identity provider. */
 export class Dex extends Construct {
-  constructor(scope: Construct, { config, report, host, ingressClass, placement, proxy, trustedCa }: DexOptions) {
+  constructor(scope: Construct, { config, report, host, ingressClass, placement, ownClients, trustedCa }: DexOptions) {
     super(scope, 'dex');
     addSizing(this, DEX_SIZING);
     const namespace = DEX_NAMESPACE;
     const credentials = new DexCredentials(this);
-    const secretEnv = credentials.expose('PROXY_CLIENT_SECRET', proxy.secret);
+    const own = ownClients.map(({ id, redirectUri, secret, variable }) => ({
+      id,
+      name: id,
+      redirectURIs: [redirectUri],
+      secretEnv: credentials.expose(variable, secret),
+    }));
     const connectors = config.connectors.map((one, index) =>
       credentials.connector(one, report.at('connectors', index)),
     );
@@ -58,7 +67,7 @@ export class Dex extends Construct {
       placement,
       expiry: config.expiry,
       connectors,
-      staticClients: [{ id: proxy.id, name: proxy.id, redirectURIs: [proxy.redirectUri], secretEnv }, ...clients],
+      staticClients: [...own, ...clients],
       variables: credentials.variables,
       trustedCa: trustedCa ? addTrustedCa(unit, namespace, trustedCa, CA_FOLDER) : undefined,
     });

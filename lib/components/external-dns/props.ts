@@ -48,7 +48,7 @@ export interface Route53Zone extends DnsZoneBase {
   /**
    * Any region of the account's partition, since Route 53 is global.
    * @default 'us-east-1'
-   * @pattern ^[a-z]+(-[a-z]+)+-[0-9]+$
+   * @format aws-region
    */
   readonly region?: string;
   /**

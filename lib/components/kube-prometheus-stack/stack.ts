@@ -22,6 +22,7 @@ import {
   Unit,
   useSecret,
   WebEndpoint,
+  withoutParts,
 } from '../../addon';
 import type { UserCredentials } from '../object-storage/props';
 import { withDefaultUser } from '../user-credentials';
@@ -43,6 +44,7 @@ import {
 import { dataSources, type LongTermStore, TENANT_HEADER } from './data-sources';
 import { addFluxMonitors, FLUX_STATE_VALUES } from './flux';
 import { anonymousAccess, GRAFANA_ADMIN, grafanaValues } from './grafana';
+import { addKubeProxyMonitors, DIRECT_SCRAPE, NO_DIRECT_SCRAPE } from './kube-proxy';
 import { addClusterMonitors, OPERATOR_JOB, RULE_VALUES } from './monitors';
 import { stackSizing } from './sizing';
 import { type StackSwitches, switchedFacts, switchedTraffic, switchedValues } from './switches';
@@ -76,6 +78,7 @@ export interface StoringProps {
 
 export interface KubePrometheusStackProps extends Omit<CollectorOptions, 'cluster'> {
   readonly switches: StackSwitches;
+  readonly kubeProxyOnLoopback?: boolean;
   /** Absent for an agent. */
   readonly storing?: StoringProps;
   readonly overrides?: ReleaseOverrides;
@@ -108,11 +111,16 @@ export class KubePrometheusStack extends Construct {
     );
     const unit = new Unit(this, STACK, storing && { holdsData: 'the metrics in Prometheus', claimsStorage: true });
     const { values, final } = storing ? this.serve(unit, storing, props) : { values: AGENT_VALUES };
+    const proxied = props.kubeProxyOnLoopback;
+    if (proxied) addKubeProxyMonitors(this);
     new Release(unit, STACK, {
-      ...switchedFacts(storing ? STACK_FACTS : AGENT_FACTS, switches),
+      ...withoutParts(switchedFacts(storing ? STACK_FACTS : AGENT_FACTS, switches), proxied ? [DIRECT_SCRAPE] : []),
       namespace,
       chart: STACK_CHART,
-      values: switchedValues(deepMerge(collector, OPERATOR_JOB, FLUX_STATE_VALUES, values), switches),
+      values: switchedValues(
+        deepMerge(collector, OPERATOR_JOB, FLUX_STATE_VALUES, proxied ? NO_DIRECT_SCRAPE : undefined, values),
+        switches,
+      ),
       final,
       overrides: props.overrides,
       guarded: storing && GUARDED,

@@ -7,6 +7,8 @@ import {
   shieldFromTpl,
   TOLERATE_ALL,
 } from '../../addon';
+import type { EtcdService } from './machine-props';
+import { etcdValues } from './machines';
 
 export const PROMETHEUS_STORAGE_SIZE = '150Gi';
 const PROMETHEUS_RESOURCES: Resources = {
@@ -22,6 +24,7 @@ export interface CollectorOptions {
   readonly kubeStateMetricsPlacement: Placement;
   readonly resources?: Resources;
   readonly remoteWrite: readonly JsonObject[];
+  readonly etcd?: EtcdService;
 }
 
 /** What gathers metrics, whether they are stored here or not. */
@@ -29,6 +32,7 @@ export function collectorValues(options: CollectorOptions): JsonObject {
   const { cluster, placement, remoteWrite } = options;
   return {
     crds: { enabled: false },
+    ...(options.etcd && etcdValues(options.etcd)),
     prometheusOperator: {
       fullnameOverride: 'prometheus-operator',
       ...placement,

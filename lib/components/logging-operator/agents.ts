@@ -9,6 +9,8 @@ import {
   type PodIdentity,
   preferApart,
   profileOf,
+  type Resources,
+  resolveResources,
   resourcesFor,
   servicesOf,
   TOLERATE_ALL,
@@ -21,6 +23,12 @@ import { ERRORS_OUTPUT } from './outputs';
 
 /** The name of the Logging and of its FluentbitAgent. */
 export const LOGGING = 'infra';
+
+/** What the user has set in place of the profile's sizes. */
+export interface AgentSizes {
+  readonly fluentd?: { readonly replicas?: number; readonly resources?: Resources };
+  readonly fluentbit?: { readonly resources?: Resources };
+}
 
 function imageSpec(scope: Construct, image: string, imagePullSecrets?: readonly JsonObject[]): JsonObject {
   const { repository, tag } = useImage(scope, image);
@@ -36,6 +44,7 @@ function metricsOf(scope: Construct): JsonObject | undefined {
 export function logging(
   scope: Construct,
   placement: Placement,
+  size: AgentSizes['fluentd'],
   envVars: readonly JsonObject[] | undefined,
   identity: PodIdentity | undefined,
   extraVolumes?: readonly JsonObject[],
@@ -58,7 +67,8 @@ export function logging(
         affinity: preferApart({ 'app.kubernetes.io/name': 'fluentd', 'app.kubernetes.io/component': 'fluentd' }),
         image: imageSpec(scope, AGENT_IMAGES.fluentd, usePullSecrets(scope, LOGGING_NAMESPACE)),
         configReloaderImage: imageSpec(scope, AGENT_IMAGES.configReloader),
-        resources: { limits: { cpu: '2000m', memory: '1500Mi' } },
+        scaling: size?.replicas === undefined ? undefined : { replicas: size.replicas },
+        resources: resolveResources({ limits: { cpu: '2000m', memory: '1500Mi' } }, size?.resources),
         bufferStorageVolume: { pvc: { spec: claim } },
         envVars,
         serviceAccount: identity?.annotations && { metadata: { annotations: identity.annotations } },
@@ -70,7 +80,7 @@ export function logging(
 }
 
 /** Fluent Bit, which reads the containers' logs on every node. */
-export function fluentbitAgent(scope: Construct): KubernetesObject {
+export function fluentbitAgent(scope: Construct, size: AgentSizes['fluentbit']): KubernetesObject {
   return {
     apiVersion: LOGGING_API,
     kind: 'FluentbitAgent',
@@ -86,7 +96,7 @@ export function fluentbitAgent(scope: Construct): KubernetesObject {
       forwardOptions: { Require_ack_response: true },
       // On the node, so that a new pod goes on where the last one stopped.
       positiondb: { hostPath: { path: '/var/log/infra-fluentbit-pos' } },
-      resources: { limits: { cpu: '200m', memory: '300M' } },
+      resources: resolveResources({ limits: { cpu: '200m', memory: '300M' } }, size?.resources),
       metrics: metricsOf(scope),
     },
   };

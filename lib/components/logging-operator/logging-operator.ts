@@ -14,7 +14,7 @@ import {
   systemNamespaces,
   Unit,
 } from '../../addon';
-import { fluentbitAgent, logging, tailers } from './agents';
+import { type AgentSizes, fluentbitAgent, logging, tailers } from './agents';
 import { withinVolume } from './buffers';
 import { LOGGING_NAMESPACE, OPERATOR, OPERATOR_CHART, OPERATOR_FACTS } from './chart';
 import { flowObject, type LogFlow, lastFilters, logFlows } from './flows';
@@ -46,12 +46,13 @@ export interface LogDestination {
 export interface LoggingOperatorProps {
   readonly placement: Placement;
   readonly destination: LogDestination;
+  readonly agents?: AgentSizes;
   readonly overrides?: ReleaseOverrides;
 }
 
 /** The logging operator, and the agents, flows and outputs that it runs. */
 export class LoggingOperator extends Construct {
-  constructor(scope: Construct, { placement, destination, overrides }: LoggingOperatorProps) {
+  constructor(scope: Construct, { placement, destination, agents, overrides }: LoggingOperatorProps) {
     super(scope, OPERATOR);
     addSizing(this, OPERATOR_SIZING, FLUENTD_SIZING, FLUENT_BIT_SIZING, ...TAILER_SIZING);
     ensureNamespace(this, namespace, { labels: PRIVILEGED_LABELS });
@@ -70,8 +71,8 @@ export class LoggingOperator extends Construct {
     ];
     if (files) pipeline.add(files.configMap);
     pipeline.add(
-      logging(this, placement, destination.env, destination.identity, volumes),
-      fluentbitAgent(this),
+      logging(this, placement, agents?.fluentd, destination.env, destination.identity, volumes),
+      fluentbitAgent(this, agents?.fluentbit),
       ...tailers(this, placement),
       outputObject({ name: ERRORS_OUTPUT, namespace, clusterWide: true }, withinVolume(destination.errors, 'errors')),
     );

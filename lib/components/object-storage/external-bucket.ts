@@ -66,10 +66,11 @@ export function checkObjectStorage(
   checkUnusedBackend('externalEndpoint', externalEndpoint, backend, report);
   if (backend !== 'externalEndpoint') return;
   const block = report.at('externalEndpoint');
-  if (!externalEndpoint) {
-    block.error('is required when backend is externalEndpoint', 'add it, with endpoint and bucketName');
-    return;
-  }
+  if (externalEndpoint) checkExternalEndpoint(externalEndpoint, block);
+  else block.error('is required when backend is externalEndpoint', 'add it, with endpoint and bucketName');
+}
+
+export function checkExternalEndpoint(externalEndpoint: ExternalEndpoint, block: Reporter): void {
   const { endpoint, bucketName, region, credentials, accessKeyId, secretAccessKey } = externalEndpoint;
   if (!endpoint) {
     block.at('endpoint').error('is required', 'give the host of your S3, such as s3.eu-west-1.amazonaws.com');

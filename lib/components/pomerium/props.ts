@@ -17,6 +17,7 @@ export type RoutePolicy = readonly JsonObject[];
 /** Who may open each UI. One that is left out has `defaultPolicy`. */
 export interface DefaultRoutesPolicy {
   readonly gatekeeperPolicyManager?: RoutePolicy;
+  readonly headlamp?: RoutePolicy;
   readonly hubbleUi?: RoutePolicy;
   readonly ingressForecastle?: RoutePolicy;
   /** The name that `ingressForecastle` has in KFD before 1.34. */

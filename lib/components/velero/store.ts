@@ -9,6 +9,28 @@ export interface BackupStore {
   readonly values: JsonObject;
   /** The units that make the bucket. */
   readonly after: readonly string[];
+  /** @default - the chart's own */
+  readonly serviceAccount?: string;
+}
+
+/** The plugin finds S3's address by the region, in every partition. */
+export function eksStore(
+  bucket: Pick<BackupLocation, 'bucket' | 'prefix' | 'accessMode'>,
+  region: string,
+  identity: PodIdentity,
+): BackupStore {
+  const aws = { provider: 'aws', config: { region } } as const;
+  return {
+    location: { ...aws, ...bucket },
+    values: {
+      ...keylessValues(identity),
+      snapshotsEnabled: true,
+      configuration: { volumeSnapshotLocation: [{ name: 'default', ...aws }] },
+    },
+    after: [],
+    // The name that a role made for KFD trusts.
+    serviceAccount: 'velero',
+  };
 }
 
 export function bucketStore(bucket: Bucket, use: Pick<BackupLocation, 'prefix' | 'accessMode'>): BackupStore {

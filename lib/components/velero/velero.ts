@@ -23,6 +23,8 @@ export interface VeleroOptions {
   readonly namespace: string;
   readonly location: BackupLocation;
   readonly placement: Placement;
+  /** @default - the chart's own */
+  readonly serviceAccount?: string;
   /** @default true */
   readonly nodeAgent?: boolean;
   /** The credentials, and whatever else the owner sets. */
@@ -49,7 +51,7 @@ export class Velero extends Construct {
       ...(options.line === CURRENT_VELERO ? [VELERO_SECURITY] : []),
       ...(options.nodeAgent === false ? [] : [NODE_AGENT_SIZING]),
     );
-    const { line, namespace, location, placement, valuesFrom, nodeAgent = true } = options;
+    const { line, namespace, location, placement, valuesFrom, serviceAccount, nodeAgent = true } = options;
     ensureNamespace(this, namespace, nodeAgent ? { labels: PRIVILEGED_LABELS } : {});
     const plugin = useImage(this, `docker.io/velero/${PLUGIN_IMAGES[location.provider]}:${line.pluginVersion}`);
     const unit = new Unit(this, 'velero', { after: options.after });
@@ -59,7 +61,12 @@ export class Velero extends Construct {
     ];
     const facts = {
       ...veleroFacts(line),
-      renders: { ...VELERO_OBJECTS, ...options.alsoRenders, ConfigMap: configMaps },
+      renders: {
+        ...VELERO_OBJECTS,
+        ...options.alsoRenders,
+        ConfigMap: configMaps,
+        ...(serviceAccount && { ServiceAccount: [serviceAccount] }),
+      },
       aliases: options.aliases,
     };
     new Release(unit, 'velero', {
@@ -67,7 +74,11 @@ export class Velero extends Construct {
       ...options.naming,
       namespace,
       chart: line.chart,
-      values: deepMerge(veleroValues(line, location, plugin.reference, placement, nodeAgent), options.values),
+      values: deepMerge(
+        veleroValues(line, location, plugin.reference, placement, nodeAgent),
+        serviceAccount ? { serviceAccount: { server: { name: serviceAccount } } } : undefined,
+        options.values,
+      ),
       overrides: options.overrides,
       spec: valuesFrom && { valuesFrom },
     });

@@ -14,7 +14,9 @@ import {
   type ReleaseOverrides,
   TOLERATE_ALL,
   Unit,
+  withoutParts,
 } from '../../addon';
+import { EKS } from '../eks';
 import { MONITORING_NAMESPACE } from '../kube-prometheus-stack/chart';
 import { withoutDashboards } from '../recorded';
 import { X509, X509_CHART, X509_FACTS, x509Traffic } from './chart';
@@ -38,17 +40,20 @@ export class X509Exporter extends Construct {
     const namespace = MONITORING_NAMESPACE;
     allowTraffic(this, x509Traffic);
     const dashboards = dashboardMetadata(this, 'Ingress');
+    // A kubelet on EKS has no client certificate, whose absence the exporter would report as an error.
+    const onWorkers = EKS.use(this) === undefined;
+    const facts = withoutParts(X509_FACTS, onWorkers ? [] : [{ objects: /-data-plane$/ }]);
     new Release(new Unit(this, X509), X509, {
-      ...(dashboards ? X509_FACTS : withoutDashboards(X509_FACTS)),
+      ...(dashboards ? facts : withoutDashboards(facts)),
       namespace,
       chart: X509_CHART,
-      values: deepMerge(x509Values(placement), dashboards && dashboardValues(dashboards)),
+      values: deepMerge(x509Values(placement, onWorkers), dashboards && dashboardValues(dashboards)),
       overrides,
     });
   }
 }
 
-function x509Values(placement: Placement): JsonObject {
+function x509Values(placement: Placement, onWorkers: boolean): JsonObject {
   const watchFiles = ['/var/lib/kubelet/pki/kubelet-client-current.pem'];
   return {
     secretsExporter: placement,
@@ -63,7 +68,7 @@ function x509Values(placement: Placement): JsonObject {
           watchFiles,
           watchSpecificExtensionDirectories: CONTROL_PLANE_CERTIFICATES,
         },
-        'data-plane': { ...perNode(placement), watchFiles },
+        'data-plane': onWorkers ? { ...perNode(placement), watchFiles } : undefined,
       },
     },
   };

@@ -7,7 +7,7 @@ import type { JsonObject, JsonValue } from '../../base/json';
 export interface FuryctlOutline {
   /** @pattern ^kfd\.sighup\.io/v\d+((alpha|beta)\d+)?$ */
   readonly apiVersion: string;
-  readonly kind: 'KFDDistribution';
+  readonly kind: 'KFDDistribution' | 'OnPremises' | 'Immutable' | 'EKSCluster';
   readonly metadata: {
     /**
      * @minLength 1
@@ -35,6 +35,13 @@ export interface FuryctlOutline {
       readonly customPatches?: JsonValue;
       readonly customResources?: JsonValue;
     };
+    /** The machines, in every kind but KFDDistribution. Only what the modules need is read. */
+    readonly kubernetes?: JsonObject;
+    readonly infrastructure?: JsonObject;
+    readonly toolsConfiguration?: JsonValue;
+    /** For an EKSCluster. */
+    readonly region?: string;
+    readonly tags?: JsonValue;
     readonly plugins?: { readonly helm?: JsonValue; readonly kustomize?: JsonValue };
   };
   readonly flags?: JsonValue;

@@ -6,6 +6,7 @@ import type {
   SecretReference,
 } from '../../addon';
 import type { DexConfig } from '../../components/dex/props';
+import type { OidcKubernetesAuth } from '../../components/gangplank/props';
 import type { PomeriumConfig } from '../../components/pomerium/props';
 
 export interface AuthProvider {
@@ -24,7 +25,7 @@ export interface LoginIngressOverride extends Omit<IngressOverride, 'disableAuth
 
 export interface AuthOverrides extends PlacementOverrides {
   /**
-   * Changes to the Ingresses of the login pages, under the keys `dex` and `pomerium`.
+   * Changes to the Ingresses of the login pages, under the keys `dex`, `pomerium` and `gangplank`.
    * @default - none
    */
   readonly ingresses?: { readonly [key: string]: LoginIngressOverride };
@@ -33,17 +34,19 @@ export interface AuthOverrides extends PlacementOverrides {
 /** The login in front of the other modules' UIs. */
 export interface AuthConfig {
   readonly provider: AuthProvider;
-  /** Required for `sso`: Dex is served at `login.<baseDomain>`, and Pomerium at `pomerium.<baseDomain>`. */
+  /** Required with `dex`. The login pages are `login`, `pomerium` and `gangplank` under it. */
   readonly baseDomain?: string;
-  /** Required for `sso`, and otherwise ignored. */
+  /** Required for `sso` and for `oidcKubernetesAuth`, and otherwise ignored. */
   readonly dex?: DexConfig;
   /**
    * For `sso`, and otherwise ignored.
    * @default - every default of the block
    */
   readonly pomerium?: PomeriumConfig;
+  /** @default - kubectl has no OIDC login */
+  readonly oidcKubernetesAuth?: OidcKubernetesAuth;
   /**
-   * For `sso`: certificate authorities as PEM text, which Dex, Pomerium and Grafana trust beside the public ones.
+   * Certificate authorities as PEM text, which Dex, Pomerium, Gangplank and Grafana trust beside the public ones.
    * @default - none
    */
   readonly oidcTrustedCA?: string;

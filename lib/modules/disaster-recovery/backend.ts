@@ -8,8 +8,8 @@ import {
 } from '../../components/object-storage/external-bucket';
 import { checkMinio, Minio } from '../../components/object-storage/minio';
 import { CREDENTIALS_FILE } from '../../components/velero/credentials';
-import { type BackupStore, bucketStore, gcsStore } from '../../components/velero/store';
-import type { BackupBucketOptions, VeleroConfig } from './props';
+import { type BackupStore, bucketStore, eksStore, gcsStore } from '../../components/velero/store';
+import type { BackupBucketOptions, EksBackupBucket, VeleroConfig } from './props';
 
 export const DR_NAMESPACE = 'kube-system';
 
@@ -17,18 +17,31 @@ const SECRET = 'cloud-credentials';
 
 /** `report` is at the `velero` block. */
 export function checkBackend(
-  { backend = 'minio', externalEndpoint, gcs, minio }: VeleroConfig,
+  { backend = 'minio', externalEndpoint, gcs, eks, minio }: VeleroConfig,
   report: Reporter,
 ): void {
   if (backend === 'minio') checkMinio(minio, report.at('minio'));
   if (backend === 'externalEndpoint') checkObjectStorage({ backend, externalEndpoint }, report);
   else checkUnusedBackend('externalEndpoint', externalEndpoint, backend, report);
   checkUnusedBackend('gcs', gcs, backend, report);
+  if (eks) report.at('eks').warn('has no effect unless type is eks', 'remove it, or change the type');
   if (gcs?.credentials && gcs.serviceAccountString) {
     report.at('gcs', 'credentials').error('cannot be given beside serviceAccountString', 'keep one of the two');
   }
   if (backend === 'gcs' && !gcs?.bucketName)
     report.at('gcs', 'bucketName').error('is required when backend is gcs', 'name a bucket that exists');
+}
+
+/** The same for the type `eks`, which has one backend. */
+export function checkEksBackend(velero: VeleroConfig, report: Reporter): void {
+  if (!velero.eks) report.at('eks').error('is required when type is eks', 'add it, with bucketName and region');
+  for (const key of ['backend', 'externalEndpoint', 'gcs', 'minio'] as const) {
+    if (velero[key]) report.at(key).warn('has no effect when type is eks', 'remove it');
+  }
+}
+
+export function eksBackend(eks: EksBackupBucket): BackupStore {
+  return eksStore({ bucket: eks.bucketName, ...useOf(eks) }, eks.region, podIdentityOf(eks.credentials) ?? {});
 }
 
 /** The chosen place for backups, with the MinIO or the Secret that it takes. */

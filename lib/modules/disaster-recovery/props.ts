@@ -7,6 +7,7 @@ import type {
   ReleaseOverrides,
   SecretReference,
 } from '../../addon';
+import type { EtcdBackupConfig } from '../../components/etcd-backup/props';
 import type { ExternalEndpoint, MinioConfig } from '../../components/object-storage/props';
 
 /** How Velero uses a bucket. */
@@ -44,6 +45,19 @@ export interface GcsBucket extends BackupBucketOptions {
    * Workload identity, in place of the key file.
    * @default - the key file
    */
+  readonly credentials?: KeylessCredentials;
+}
+
+/** An S3 bucket that Velero reaches with the role of its service account, `kube-system/velero`. */
+export interface EksBackupBucket extends BackupBucketOptions {
+  /** @pattern ^[a-z0-9][-a-z0-9.]{1,61}[a-z0-9]$ */
+  readonly bucketName: string;
+  /**
+   * That of the bucket and of the volumes' snapshots.
+   * @format aws-region
+   */
+  readonly region: string;
+  /** @default - EKS Pod Identity */
   readonly credentials?: KeylessCredentials;
 }
 
@@ -95,6 +109,8 @@ export interface VeleroConfig extends PackageProps {
    * @default 'minio'
    */
   readonly backend?: 'minio' | 'externalEndpoint' | 'gcs';
+  /** Required for the type `eks`, where it takes the place of `backend`. */
+  readonly eks?: EksBackupBucket;
   /** Read only when `backend` names it. */
   readonly externalEndpoint?: VeleroEndpoint;
   /** Read only when `backend` names it. */
@@ -126,10 +142,15 @@ export interface DisasterRecoveryOverrides extends PlacementOverrides {
 
 /** Scheduled backups of the whole cluster. */
 export interface DisasterRecoveryConfig {
-  /** `on-premises` installs Velero. */
-  readonly type: 'none' | 'on-premises';
-  /** Required for the type `on-premises`, where `{}` is enough. */
+  /** Both `on-premises` and `eks` install Velero. The second has no key, and takes snapshots of EBS volumes. */
+  readonly type: 'none' | 'on-premises' | 'eks';
+  /** Required unless the type is `none`. For `on-premises`, `{}` is enough. */
   readonly velero?: VeleroConfig;
+  /**
+   * Snapshots of etcd, unless the type is `none`.
+   * @default - none
+   */
+  readonly etcdBackup?: EtcdBackupConfig;
   /** @default - the cluster's placement */
   readonly overrides?: DisasterRecoveryOverrides;
 }

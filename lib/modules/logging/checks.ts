@@ -14,6 +14,9 @@ export function checkLogging(config: LoggingConfig, report: Reporter): void {
   for (const path of retired) {
     if (path) report.at(...path).warn('is deprecated and has no effect: Cerebro is not installed', 'remove it');
   }
+  for (const agent of ['fluentd', 'fluentbit'] as const) {
+    checkResources(config.operator?.[agent]?.resources, report.at('operator', agent, 'resources'));
+  }
   if (type === 'loki' && loki?.central) {
     checkCentralLoki(loki.central, report.at(type, 'central'));
     return;

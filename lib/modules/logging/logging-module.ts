@@ -56,7 +56,12 @@ export class LoggingModule extends Addon {
     this.assemble(LoggingModule.rules, props, () => {
       const destination = this.addDestination();
       if (destination)
-        new LoggingOperator(this, { destination, placement: this.place(props.operator), overrides: props.operator });
+        new LoggingOperator(this, {
+          destination,
+          placement: this.place(props.operator),
+          agents: props.operator,
+          overrides: props.operator,
+        });
     });
   }
 

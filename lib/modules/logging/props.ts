@@ -71,6 +71,25 @@ export interface LokiConfig extends ObjectStorageChoice, PackageProps {
   readonly resources?: Resources;
 }
 
+export interface LoggingOperatorConfig extends PackageProps {
+  /** It filters the logs and sends them to the store. */
+  readonly fluentd?: {
+    /**
+     * @default - two, or one under the profile `small`
+     * @asType integer
+     * @minimum 1
+     */
+    readonly replicas?: number;
+    /** @default - requests 1000m and 700Mi, limits 2000m and 1500Mi */
+    readonly resources?: Resources;
+  };
+  /** It reads the containers' logs on every node. */
+  readonly fluentbit?: {
+    /** @default - requests 100m and 100M, limits 200m and 300M */
+    readonly resources?: Resources;
+  };
+}
+
 /** The whole `spec` of a logging operator's Output, as a map or as YAML text. `nullout: {}` discards the logs. */
 export type OutputSpec = string | JsonObject;
 
@@ -129,7 +148,7 @@ export interface LoggingConfig {
   /** Holds the records that Fluentd could not process, and Loki's data under the backend `minio`. */
   readonly minio?: MinioConfig;
   /** The logging operator. Its placement is also that of Fluentd and the event tailer. */
-  readonly operator?: PackageProps;
+  readonly operator?: LoggingOperatorConfig;
   /** It has no effect, and warns: Cerebro is no longer installed. */
   readonly cerebro?: CerebroConfig;
 }

@@ -12,6 +12,7 @@ import {
 import { BlackboxExporter } from '../../components/blackbox-exporter/blackbox-exporter';
 import { MONITORING_NAMESPACE } from '../../components/kube-prometheus-stack/chart';
 import { DASHBOARD_LABELS } from '../../components/kube-prometheus-stack/grafana';
+import { addEtcdMonitors, addLoadBalancerMonitors } from '../../components/kube-prometheus-stack/machines';
 import { useRemoteWrite } from '../../components/kube-prometheus-stack/remote-write';
 import { KubePrometheusStack, type StoringProps } from '../../components/kube-prometheus-stack/stack';
 import { MIMIR_STORE, Mimir } from '../../components/mimir/mimir';
@@ -55,9 +56,13 @@ export class MonitoringModule extends Addon {
         resources: props[block]?.resources,
         remoteWrite: useRemoteWrite(this, props[block]?.remoteWrite, report.at(block, 'remoteWrite')),
         storing: type === 'prometheusAgent' ? undefined : this.storing(),
+        etcd: props.etcd,
+        kubeProxyOnLoopback: props.kubeProxyOnLoopback,
         overrides: props.kubePrometheusStack,
         crdOverrides: props.prometheusOperatorCrds,
       });
+      if (props.etcd) addEtcdMonitors(this, props.etcd);
+      if (props.loadBalancers) addLoadBalancerMonitors(this, props.loadBalancers);
       if (isEnabled(blackboxExporter)) {
         new BlackboxExporter(this, { placement: this.place(blackboxExporter), overrides: blackboxExporter });
       }

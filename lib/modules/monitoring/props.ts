@@ -11,6 +11,7 @@ import type {
   SecretReference,
   Switch,
 } from '../../addon';
+import type { EtcdService, LoadBalancerHosts } from '../../components/kube-prometheus-stack/machine-props';
 import type { AlertRoute } from '../../components/kube-prometheus-stack/route-props';
 import type { MinioConfig, ObjectStorageChoice, UserCredentials } from '../../components/object-storage/props';
 
@@ -172,6 +173,15 @@ export interface MonitoringConfig {
   readonly x509Exporter?: OptionalPackageProps;
   /** Reports the CPU, memory, disks and network of each node. */
   readonly nodeExporter?: Switch;
+  /** @default - etcd's pods are scraped, if it has any */
+  readonly etcd?: EtcdService;
+  /**
+   * Scrapes kube-proxy through a proxy on each node, for one that serves its metrics on loopback, as kubeadm's does.
+   * @default false
+   */
+  readonly kubeProxyOnLoopback?: boolean;
+  /** @default - none is scraped */
+  readonly loadBalancers?: LoadBalancerHosts;
   /** For the type `mimir`. */
   readonly mimir?: MimirConfig;
   /** For the type `mimir` with the backend `minio`. */

@@ -13,10 +13,12 @@ export function checkNetworking({ type, tigeraOperator, cilium, overrides }: Net
   checkIngressKeys(overrides?.ingresses, ['hubble', 'whisker'], report.at('overrides', 'ingresses'));
 }
 
-function checkCalico({ podCidr, blockSize }: TigeraOperatorConfig, report: Reporter): void {
+function checkCalico({ cni, podCidr, blockSize }: TigeraOperatorConfig, report: Reporter): void {
   const { shortest, longest } = CALICO_BLOCKS;
   const size = blockSize ?? DEFAULT_BLOCK_SIZE;
-  if (podCidr === undefined) {
+  if (cni === 'AmazonVPC' && podCidr !== undefined) {
+    report.at('podCidr').error('cannot be set when cni is AmazonVPC: pods get addresses of the VPC', 'remove it');
+  } else if (podCidr === undefined) {
     if (blockSize !== undefined)
       report.at('podCidr').error('is required when blockSize is set', 'add it, or remove blockSize');
   } else if (size < shortest || size > longest) {

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, isEnabled, resolvePlacement } from '../../addon';
+import { Addon, type AddonRules, isEnabled, parseHostPort, resolvePlacement } from '../../addon';
 import { Calico } from '../../components/calico/calico';
 import { Cilium } from '../../components/cilium/cilium';
 import { checkNetworking } from './checks';
@@ -17,12 +17,24 @@ export class NetworkingModule extends Addon {
 
   constructor(scope: Construct, id: string, props: NetworkingModuleProps) {
     super(scope, id);
-    this.assemble(NetworkingModule.rules, props, ({ common }) => {
-      const { type, tigeraOperator = {}, cilium, overrides } = props;
+    this.assemble(NetworkingModule.rules, props, ({ common, report }) => {
+      const { type, tigeraOperator = {}, cilium, kubeProxy, overrides } = props;
+      const directApi = kubeProxy === 'none' ? parseHostPort(common.apiServerAddress ?? '') : undefined;
+      if (type !== 'none' && kubeProxy === 'none' && !directApi) {
+        report
+          .at('kubeProxy')
+          .error(
+            'is none, so the pod network cannot reach the API server by its Service',
+            'set common.apiServerAddress',
+          );
+      }
       if (type === 'calico') {
-        const { podCidr, blockSize, whisker = true, crds } = tigeraOperator;
+        const { cni, podCidr, blockSize, whisker = true, crds } = tigeraOperator;
         new Calico(this, {
           placement: resolvePlacement(tigeraOperator.overrides, overrides, common),
+          policyOnly: cni === 'AmazonVPC',
+          nftables: kubeProxy === 'nftables',
+          directApi,
           podCidr,
           blockSize,
           whisker,
@@ -35,6 +47,7 @@ export class NetworkingModule extends Addon {
           placement: resolvePlacement(cilium.overrides, overrides, common),
           podCidr: cilium.podCidr,
           maskSize: Number(cilium.maskSize),
+          directApi,
           hubble: isEnabled(cilium.hubble),
           overrides: cilium,
           ingress: overrides?.ingresses?.hubble,

@@ -9,6 +9,11 @@ import type {
 
 export interface TigeraOperatorConfig extends PackageProps {
   /**
+   * What gives pods their addresses. With `AmazonVPC`, the CNI that EKS comes with, Calico only enforces network policies.
+   * @default 'Calico'
+   */
+  readonly cni?: 'Calico' | 'AmazonVPC';
+  /**
    * The addresses that pods get. It cannot be changed on a running cluster.
    * @default - kubeadm's pod range, or else 192.168.0.0/16
    * @format ipv4-cidr
@@ -56,6 +61,12 @@ export interface NetworkingOverrides extends PlacementOverrides {
 export interface NetworkingConfig {
   /** The CNI; `none` for a cluster that has its own. It cannot be changed on a running cluster. */
   readonly type: 'none' | 'calico' | 'cilium';
+  /**
+   * The mode in which the cluster runs kube-proxy. Calico follows `nftables`. With `none` the pod network serves Services
+   * itself, for which it needs `common.apiServerAddress`.
+   * @default 'iptables'
+   */
+  readonly kubeProxy?: 'iptables' | 'ipvs' | 'nftables' | 'none';
   /**
    * For the type `calico`, and otherwise ignored.
    * @default - every default of the block

@@ -33,6 +33,8 @@ const flux = (labels: string) => `gotk_resource_info{customresource_kind="HelmRe
 const minio = (metric: string) => `minio_cluster_${metric}{job="JOB"}`;
 const grafana = (status: number) =>
   `grafana_http_request_duration_seconds_count{handler="/login",status_code="${status}"}`;
+const etcdBackup = (time: string) =>
+  `kube_cronjob_status_last_${time}_time{namespace="kube-system",cronjob="etcd-backup-s3"}`;
 const WEBHOOK = 'name="validation.gatekeeper.sh"';
 const REJECTIONS = 'apiserver_admission_webhook_rejection_count';
 
@@ -60,6 +62,13 @@ export const CASES: Record<string, Case> = {
     20,
   ],
   FluxSuspended: [{ [flux('ready="True",suspended="true"')]: 1 }, { [flux('ready="True",suspended="false"')]: 1 }],
+
+  LoadBalancerDown: one('up{job="JOB"}', 0, 1),
+  LoadBalancerServerDown: one('haproxy_server_status{job="JOB",state="DOWN"}', 1, 0),
+  LoadBalancerBackendDown: one('haproxy_backend_status{job="JOB",state="DOWN"}', 1, 0),
+  EtcdBackupFailing: one(etcdBackup('successful'), 100, 260, { [etcdBackup('schedule')]: 200 }),
+  ClusterAutoscalerScaleUpFailing: counting('cluster_autoscaler_failed_scale_ups_total'),
+  ClusterAutoscalerCloudErrors: counting('cluster_autoscaler_errors_total{type="cloudProviderError"}'),
 
   CertificateNotReady: one('certmanager_certificate_ready_status{condition="True"}', 0, 1),
   NginxIngressDown: missing('nginx_ingress_controller_build_info{namespace="ingress-nginx"}'),

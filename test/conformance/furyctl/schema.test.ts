@@ -1,19 +1,11 @@
-import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { ConfigError } from '../../../lib/base/diagnostics';
-import { toYaml } from '../../../lib/base/yaml/writer';
+import { readFileSync } from 'node:fs';
 import { PROPS_SCHEMAS } from '../../../lib/kernel/validation';
 import { saved, synthFile } from '../../support/furyctl';
 import { dataPath, needs } from '../support';
+import { outputs, wrongEffects } from './effects';
 import { documentedFields, rowOf } from './field-tables';
-import { FILES, SETTINGS, samplesFor, withLeaf } from './settings';
+import { SETTINGS, samplesFor, settingsFor, withLeaf } from './settings';
 import { leavesOf, nameOf, upstreamValidator } from './upstream-schema';
-
-/** They only say what the file is. */
-const HEADER = /^\.(apiVersion|kind)$/;
-
-/** Every other value of these is refused: the issuer's one type, and the name by which a release finds its repository. */
-const ONE_VALUE = /\.(clusterIssuer\.type|repositories\[\]\.name)$/;
 
 /** Where our verdict on a file is not that of upstream's schema, and why. */
 const DIFFERENCES: Record<string, RegExp> = {
@@ -31,39 +23,7 @@ const DIFFERENCES: Record<string, RegExp> = {
 };
 
 needs({ data: true, programs: ['kustomize'] }).describe("upstream's schemas", () => {
-  const path = saved('', FILES);
-  const outputs = new Map<string, string | undefined>();
-
-  /** A hash of the tree and the secrets, or `undefined` for a file that is refused. */
-  async function outputOf(file: any): Promise<string | undefined> {
-    const text = toYaml(file);
-    if (outputs.has(text)) return outputs.get(text);
-    writeFileSync(path, text);
-    try {
-      const { files, model } = await synthFile(path);
-      outputs.set(
-        text,
-        createHash('sha256')
-          .update(JSON.stringify([[...files], model.literalSecrets]))
-          .digest('hex'),
-      );
-    } catch (error) {
-      if (!(error instanceof ConfigError)) throw error;
-      outputs.set(text, undefined);
-    }
-    return outputs.get(text);
-  }
-
-  /** The settings, less the modules that a leaf has nothing to do with, which only cost time. */
-  function settingsFor(leaf: readonly string[]): any[] {
-    const module = leaf[2] === 'modules' ? leaf[3] : undefined;
-    if (module === 'auth') return [SETTINGS[1], SETTINGS[2], SETTINGS[0]];
-    return SETTINGS.map((file) =>
-      ['networking', 'monitoring', 'logging', 'tracing', 'policy', 'dr']
-        .filter((other) => other !== module && (other !== 'monitoring' || leaf[0] !== 'metadata'))
-        .reduce((rest, other) => withLeaf(rest, ['spec', 'distribution', 'modules', other], { type: 'none' }), file),
-    );
-  }
+  const outputOf = outputs();
 
   const leaves = new Map([...leavesOf('v1.30.1'), ...leavesOf('v1.35.1')].map((leaf) => [nameOf(leaf.path), leaf]));
   const rows = documentedFields();
@@ -85,23 +45,7 @@ needs({ data: true, programs: ['kustomize'] }).describe("upstream's schemas", ()
   });
 
   test('every leaf changes the output, unless that page says that it has no effect', async () => {
-    const wrong: string[] = [];
-    for (const [name, leaf] of leaves) {
-      let [accepted, changes] = [false, false];
-      for (const file of settingsFor(leaf.path)) {
-        const seen = new Set<string | undefined>();
-        for (const value of samplesFor(name, leaf.schema)) seen.add(await outputOf(withLeaf(file, leaf.path, value)));
-        if (ONE_VALUE.test(name)) seen.add((await outputOf(withLeaf(file, leaf.path, undefined))) ?? 'refused');
-        seen.delete(undefined);
-        accepted ||= [...seen].some((output) => output !== 'refused');
-        changes = seen.size > 1;
-        if (changes) break;
-      }
-      const idle = HEADER.test(name) || /^No effect/.test(rowOf(rows, name)?.verdict ?? '');
-      if (!accepted || changes === idle)
-        wrong.push(`${name}: ${accepted ? (changes ? 'has an effect' : 'has no effect') : 'is refused'}`);
-    }
-    expect(wrong).toEqual([]);
+    expect(await wrongEffects([...leaves.values()], rows, settingsFor, outputOf)).toEqual([]);
   });
 
   test('the tree is the same with every secret unset, as --check needs', async () => {

@@ -97,6 +97,17 @@ export const SETTINGS: any[] = [
   { auth: { provider: off }, ingress: { nginx: off, haproxy: off, byoic: { enabled: true } } },
 ].map((modules) => furyctl({ modules: deepMerge(EVERYTHING, modules) }));
 
+/** The settings, less the modules that a leaf has nothing to do with, which only cost time. */
+export function settingsFor(leaf: readonly string[]): any[] {
+  const module = leaf[2] === 'modules' ? leaf[3] : undefined;
+  if (module === 'auth') return [SETTINGS[1], SETTINGS[2], SETTINGS[0]];
+  return SETTINGS.map((file) =>
+    ['networking', 'monitoring', 'logging', 'tracing', 'policy', 'dr']
+      .filter((other) => other !== module && (other !== 'monitoring' || leaf[0] !== 'metadata'))
+      .reduce((rest, other) => withLeaf(rest, ['spec', 'distribution', 'modules', other], { type: 'none' }), file),
+  );
+}
+
 /** A sound item of each list of maps, by the list's name. */
 const ITEMS: Record<string, any> = {
   tolerations: { key: 'k', effect: 'NoSchedule', value: '' },
@@ -148,14 +159,18 @@ const TEXTS: [RegExp, (name: string, number: number) => unknown][] = [
   [/(Url|url)$/, (a) => `https://${a}.example.com`],
   [/(retentionTime|ttl|signingKeys|idTokens)$/, (_, n) => `${n * 48}h`],
   [/retentionSize$/, (_, n) => `${n}GB`],
-  [/storageSize$/, (_, n) => `${n}Gi`],
+  [/(storageSize|pvc\.size)$/, (_, n) => `${n}Gi`],
   [/requests\.(cpu|memory)$/, (_, n) => `${n}m`],
   [/limits\.(cpu|memory)$/, (_, n) => `${n}0G`],
   [/Date$/, (_, n) => `2024-11-0${n}`],
   [/Cidr$/, (_, n) => `10.${n}.0.0/16`],
   [/maskSize$/, (_, n) => `2${n}`],
   [/blockSize$/, (_, n) => 24 + n],
-  [/prepareQueueLength$/, (_, n) => n],
+  [/(prepareQueueLength|replicas)$/, (_, n) => n],
+  [/\.region$/, (_, n) => `eu-west-${n}`],
+  [/dns\.\w+\.name$/, (a) => `${a}.example.com`],
+  [/\.scopes$/, (a) => [a]],
+  [/\.accessModes$/, (_, n) => [['ReadWriteOnce', 'ReadWriteMany'][n - 1]]],
   [/\.schedule$/, (_, n) => `${n} * * * *`],
   [/\.(cert|ca|oidcTrustedCA)$/, (a) => pem('CERTIFICATE', a)],
   [/secret\.key$/, (a) => pem('PRIVATE KEY', a)],

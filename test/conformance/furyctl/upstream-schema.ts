@@ -4,7 +4,10 @@ import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { dataPath } from '../support';
 
-const ROOT = 'kfddistribution-kfd-v1alpha2.json';
+/** KFD 1.35.1 and its modules. It has the schemas of the kinds that the data folder lacks. */
+export const KFD_CHECKOUT = process.env.FLOTILLA_TEST_KFD;
+
+const rootOf = (kind: string) => `${kind.toLowerCase()}-kfd-v1alpha2.json`;
 
 export interface Leaf {
   /** `[]` is a list's item, and `*` any key of a map. */
@@ -12,22 +15,25 @@ export interface Leaf {
   schema: any;
 }
 
-function filesOf(version: string): Record<string, any> {
-  const folder = dataPath('upstream/schemas', `kfd-${version}`);
+function filesOf(version: string, kind: string): Record<string, any> {
+  const folder =
+    kind === 'KFDDistribution'
+      ? dataPath('upstream/schemas', `kfd-${version}`)
+      : `${KFD_CHECKOUT}/distribution/schemas/public`;
   const names = readdirSync(folder).filter((name) => name.endsWith('.json'));
   return Object.fromEntries(names.map((name) => [name, JSON.parse(readFileSync(`${folder}/${name}`, 'utf8'))]));
 }
 
-export function upstreamValidator(version: string): (file: unknown) => boolean {
+export function upstreamValidator(version: string, kind = 'KFDDistribution'): (file: unknown) => boolean {
   const ajv = addFormats(new Ajv({ strict: false }));
   const idOf = (name: string) => `https://kfd.example/public/${name}`;
-  for (const [name, schema] of Object.entries(filesOf(version))) ajv.addSchema({ ...schema, $id: idOf(name) });
-  return (file) => ajv.validate(idOf(ROOT), file);
+  for (const [name, schema] of Object.entries(filesOf(version, kind))) ajv.addSchema({ ...schema, $id: idOf(name) });
+  return (file) => ajv.validate(idOf(rootOf(kind)), file);
 }
 
 /** Every field that has no named field below it. */
-export function leavesOf(version: string): Leaf[] {
-  const files = filesOf(version);
+export function leavesOf(version: string, kind = 'KFDDistribution'): Leaf[] {
+  const files = filesOf(version, kind);
   const walk = (schema: any, file: string, path: string[]): Leaf[] => {
     if (schema.$ref) {
       const [other, pointer = ''] = schema.$ref.split('#');
@@ -44,7 +50,7 @@ export function leavesOf(version: string): Leaf[] {
     const below = [...fields, ...inner.filter((leaf) => leaf.path.length > path.length + 1)];
     return below.length > 0 ? below : [{ path, schema }];
   };
-  return walk(files[ROOT], ROOT, []);
+  return walk(files[rootOf(kind)], rootOf(kind), []);
 }
 
 export const nameOf = (path: readonly (string | number)[]) => `.${path.join('.')}`.replaceAll('.[]', '[]');

@@ -17,6 +17,8 @@ export const API_SERVER = ['etcd', 'kube-apiserver'];
 export interface Needs {
   programs?: readonly string[];
   data?: boolean;
+  /** By the variable that names each. */
+  folders?: Record<string, string | undefined>;
   /** Whole charts, which also takes helm and kustomize. `true` asks only for the folder. */
   charts?: boolean | readonly { name: string; version?: string }[];
 }
@@ -35,10 +37,11 @@ export function hasProgram(name: string): boolean {
   return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
 }
 
-function absent({ programs = [], data, charts }: Needs): string[] {
+function absent({ programs = [], data, folders = {}, charts }: Needs): string[] {
   const named = Array.isArray(charts) ? charts : [];
   return [
     ...[...programs, ...(charts ? ['helm', 'kustomize'] : [])].filter((name) => !hasProgram(name)),
+    ...Object.keys(folders).filter((variable) => !folderOf(folders[variable])),
     ...(data && !DATA ? ['data'] : []),
     ...(charts && !CHARTS ? ['whole charts'] : []),
     ...named.filter((chart) => CHARTS && !chartPath(chart)).map(({ name, version }) => `chart ${name}-${version}`),

@@ -8,10 +8,14 @@ import { dataPath } from './needs';
 
 /** The charts that the data folder has no outline of. Their keys are checked only where the whole chart is at hand. */
 const NO_OUTLINE = [
+  'aws-ebs-csi-driver',
   'aws-load-balancer-controller',
+  'aws-node-termination-handler',
+  'cluster-autoscaler',
   'external-dns',
   'external-secrets',
   'gateway-helm',
+  'headlamp',
   'kubernetes-ingress',
   'metallb',
 ];

@@ -1,0 +1,16 @@
+import { defineService, type Placement, type ReleaseOverrides, type StringMap } from '../addon';
+
+export const EKS_NAMESPACE = 'kube-system';
+
+/** The cluster is one of EKS. */
+export const EKS = defineService<{ readonly region: string }>('flotilla/eks');
+
+/** What a program takes that calls AWS for a cluster. */
+export interface AwsComponentOptions {
+  readonly clusterName: string;
+  readonly region: string;
+  readonly placement: Placement;
+  /** Those of its service account. */
+  readonly annotations?: StringMap;
+  readonly overrides?: ReleaseOverrides;
+}
