@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { deepMerge, type JsonObject, listAt, mapAt, settle, stringAt } from '../../base/json';
 import { secondsOf } from '../../base/schema/durations';
+import { withValue } from '../../base/with-value';
 import type { KubernetesObject } from '../../kernel/kubernetes';
 import { annotated } from '../../kernel/protection/marks';
+import { withBothSecretMaps } from './ignored-fields';
 import type { Installation } from './installation';
 import {
   ARGO_API,
@@ -26,6 +28,18 @@ const SYNC_OPTIONS = [
   'PrunePropagationPolicy=background',
 ];
 
+/**
+ * A setting with no effect, which fixes the type of the source. If a stray file kept a removed folder in being, Argo CD
+ * would otherwise read it as a folder with no manifests, and prune what is to be left running.
+ */
+const KUSTOMIZE = { ignoreMissingComponents: true };
+
+/**
+ * kustomize unpacks a chart into the checkout with no lock, so a second render could see half of it. Argo CD gives a
+ * source that names a component the checkout to itself, and cleans up after it.
+ */
+const ONE_AT_A_TIME = { ...KUSTOMIZE, components: ['none'] };
+
 /** Without end and at the newest commit, since a Secret, a CRD or a fix may come at any time. */
 export function retryPolicy(maxDuration = '1m'): JsonObject {
   return { limit: -1, refresh: true, backoff: { duration: '5s', factor: 2, maxDuration } };
@@ -36,12 +50,12 @@ export function applicationOf(cluster: string, step: Step, argo: Installation): 
   const { unit, part, wave, isAwaited } = step;
   const { kustomization = {}, metadata = {}, application: own = {} } = unit.info;
   const paused = part.paused || kustomization.suspend === true;
-  const ignored = [...part.ignoreDifferences, ...listAt(own, 'ignoreDifferences')];
+  const ignored = [...part.ignoreDifferences, ...listAt(own, 'ignoreDifferences')].map(withBothSecretMaps);
   const syncOptions = [...SYNC_OPTIONS, ...part.syncOptions, ...listAt(own, 'syncPolicy', 'syncOptions')];
   const spec = deepMerge(
     {
       project: projectName(cluster),
-      source: argo.source(cluster, part.folder),
+      source: { ...argo.source(cluster, part.folder), kustomize: part.pullsChart ? ONE_AT_A_TIME : KUSTOMIZE },
       destination: { ...argo.destination(cluster), namespace: part.namespace },
       syncPolicy: {
         automated: paused ? { enabled: false } : { prune: part.prunes, selfHeal: part.selfHeals, allowEmpty: true },
@@ -81,9 +95,10 @@ export function applicationOf(cluster: string, step: Step, argo: Installation): 
 
 /** The root replaces an Application whole, which ends its running sync. So the new one asks for a sync of its own. */
 function withBookkeeping(application: KubernetesObject): KubernetesObject {
-  const { source: _, ...spec } = mapAt(application, 'spec');
-  const digest = createHash('sha256').update(JSON.stringify([application.metadata, spec]));
-  const { automated, retry, syncOptions } = mapAt(spec, 'syncPolicy');
+  // Without the path, so that a tree which moves in its repository differs in nothing else.
+  const placeless = withValue(application, ['spec', 'source', 'path'], undefined);
+  const digest = createHash('sha256').update(JSON.stringify(placeless));
+  const { automated, retry, syncOptions } = mapAt(application, 'spec', 'syncPolicy');
   const { enabled = true, prune } = mapAt(automated);
   const operation = { initiatedBy: { automated: true }, retry, sync: { prune, syncOptions } };
   return {

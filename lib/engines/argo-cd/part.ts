@@ -11,6 +11,7 @@ export interface Part {
   readonly files: FileSet;
   /** A local chart's folder, from `folder`. */
   readonly alsoReads?: string;
+  readonly pullsChart?: boolean;
   /** Where objects go that name no namespace. */
   readonly namespace: string;
   /** It is left running when it leaves the tree. */

@@ -60,6 +60,7 @@ export function releasePart(release: KubernetesObject, unit: UnitModel, cluster:
       [VALUES_FILE, toYaml(mapAt(spec, 'values'))],
     ]),
     alsoReads: chart.repo ? undefined : `${CHART_HOME}/${chart.name}`,
+    pullsChart: chart.repo !== undefined,
     namespace: names.targetNamespace,
     kept: choiceFor(release) ?? unit.kept ?? false,
     paused: spec.suspend === true,

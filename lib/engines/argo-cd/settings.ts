@@ -26,6 +26,7 @@ local isOutdated = sync.phase == "Running" and sync.finishedAt == nil and compar
 if isOutdated and not runsHook then
   return { status = "Degraded", message = "Its sync is behind a newer commit" }
 end
+local os = require("os")
 local since = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) - tonumber(notes["${NOTES.timeout}"]))
 if sync.startedAt < since and (health.lastTransitionTime or "") < since then
   return { status = "Degraded", message = "Not ready in time: " .. (sync.message or "") }

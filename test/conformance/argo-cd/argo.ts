@@ -8,7 +8,12 @@ import { isIsolated, runInNamespaces } from '../support/isolation';
 import { freePorts } from '../support/programs';
 import { reportStatus } from './statuses';
 
-export const ARGO_PROGRAMS = ['argocd-repo-server', 'argocd-application-controller', 'redis-server'];
+export const ARGO_PROGRAMS = [
+  'argocd-repo-server',
+  'argocd-application-controller',
+  'git-verify-wrapper.sh',
+  'redis-server',
+];
 export const APPLICATION = ['argoproj.io/v1alpha1', 'Application'] as const;
 const NAMESPACE = 'argocd';
 
@@ -30,8 +35,8 @@ export function isolated(file: string, name: string, what: Needs, tests: () => v
   else whole(name, passes, limit + 10_000);
 }
 
-/** What installing Argo CD does. It polls more often than by default. */
-export async function installArgoCd(cluster: Cluster): Promise<void> {
+/** What installing Argo CD does. It polls every `poll`, which is more often than by default. */
+export async function installArgoCd(cluster: Cluster, poll = '15s'): Promise<void> {
   const { api } = cluster;
   const labels = { 'app.kubernetes.io/part-of': 'argocd' };
   for (const object of [
@@ -59,7 +64,7 @@ export async function installArgoCd(cluster: Cluster): Promise<void> {
     ARGOCD_FAKE_IN_CLUSTER: 'true',
     ARGOCD_GPG_ENABLED: 'false',
     ARGOCD_ASK_PASS_SOCK: join(home, 'ask-pass.sock'),
-    ARGOCD_RECONCILIATION_TIMEOUT: '60s',
+    ARGOCD_RECONCILIATION_TIMEOUT: poll,
     ARGOCD_RECONCILIATION_JITTER: '0s',
     ARGOCD_EXEC_TIMEOUT: '10m',
   };

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClusterChart, type FleetAppProps, Release, Unit } from '../../../lib';
 import { secretObject } from '../../../lib/kernel/secrets/secrets';
@@ -115,12 +115,16 @@ isolated(__filename, 'the real Argo CD, from commit to commit', {}, () =>
       },
     );
 
-    step('a removed release is left running, and its delete hook does not run', async () => {
-      await cluster.until(await commit(shop()));
-      expect(await find('DaemonSet', 'shop', 'apps/v1')).toBeDefined();
-      expect(await find('Job', 'wipe', 'batch/v1')).toBeUndefined();
-      expect(await find('ConfigMap', 'front')).toBeUndefined();
-    });
+    step(
+      'a removed release is left running though a stray file keeps its folder, and its delete hook does not run',
+      async () => {
+        writeFileSync(join(project.folder, 'dist/prod/releases/shop.default/NOTES.txt'), 'mine');
+        await cluster.until(await commit(shop()));
+        expect(await find('DaemonSet', 'shop', 'apps/v1')).toBeDefined();
+        expect(await find('Job', 'wipe', 'batch/v1')).toBeUndefined();
+        expect(await find('ConfigMap', 'front')).toBeUndefined();
+      },
+    );
 
     step(
       'a central Argo CD delivers from an artifact to two clusters, and goes on past a unit that stays stuck',

@@ -30,6 +30,8 @@ function everyModule(logging: NonNullable<ClusterChartProps['modules']>['logging
       common: { ...INFRA, storageClass: 'standard' },
       modules: {
         networking: { type: 'cilium', cilium: { podCidr: '10.20.0.0/16', maskSize: 24, values: cilium } },
+        loadBalancer: { type: 'metallb', metallb: { pools: { lan: { addresses: ['192.0.2.0/28'] } } } },
+        dns: { zones: { public: { type: 'route53', targets: ['192.0.2.1'], credentials: { workloadIdentity: {} } } } },
         ingress: ingress({
           certManager: { clusterIssuer: ISSUER, values: { securityContext: { seccompProfile: null } } },
         }),
@@ -82,7 +84,7 @@ isolated(__filename, 'the real Argo CD, with every module on', { charts }, () =>
       const operator = await deployment('cilium-operator', 'kube-system');
       const authority = await cluster.api.find('v1', 'Secret', 'cilium-ca', 'kube-system');
       cluster.standIns.nodeLabels.pool = 'infra';
-      await installArgoCd(cluster);
+      await installArgoCd(cluster, '2m');
       await applyBootstrap(project, cluster);
       await cluster.until(pendingOf(project, cluster, revision));
 
