@@ -131,12 +131,13 @@ export { buildSeparately, type SeparateChart } from '../kit/separate-chart';
 export type {
   AuthService,
   BasicAuthCredentials,
+  GatewayParent,
   IngressClassSettings,
   IngressController,
   IngressService,
   Services,
 } from '../kit/services';
-export { servicesOf } from '../kit/services';
+export { hasGateway, servicesOf } from '../kit/services';
 export { addSizing } from '../kit/sizing/apply';
 export { podFields } from '../kit/sizing/patches';
 export { ONE_AT_A_TIME } from '../kit/sizing/replicas';
@@ -153,6 +154,7 @@ export {
 } from '../kit/sizing/sizing';
 export { type ChartPart, checkNotServed, isEnabled, type Switch, withoutParts } from '../kit/switches';
 export { useCommon } from '../kit/use-common';
+export { GATEWAY_API } from '../kit/web/backends';
 export { markOpen } from '../kit/web/endpoint-records';
 export {
   type ControllerRole,
@@ -165,6 +167,7 @@ export { checkIngressKeys } from '../kit/web/ingress-keys';
 export { LOGIN_PROXY_LABELS } from '../kit/web/login-proxy';
 export { LOGIN_PORT } from '../kit/web/login-proxy-script';
 export { declareOwnLogin, type OwnLogin } from '../kit/web/outside-addresses';
+export { GATEWAY_HOSTS, isDirectlyUnder, parentRefOf } from '../kit/web/publication';
 export { type SsoRoute, ssoRoutes } from '../kit/web/sso-routes';
 export { addTrustedCa, type TrustedCa } from '../kit/web/trusted-ca';
 export { type IngressOverride, WebEndpoint } from '../kit/web/web-endpoint';

@@ -24,9 +24,10 @@ export function checkOwners(entries: readonly Entry[]): void {
   }
 }
 
-/** One add-on may install a chart twice if the CRDs are in its crds/ folder, where no release owns them. */
+/** One module may install a chart twice if the CRDs are in its crds/ folder, where no release owns them. */
 function shareCrds(a: Entry, b: Entry): boolean {
-  return a.unit.report === b.unit.report && a.release?.chart === b.release?.chart && !a.release?.templatesCrds;
+  const isOneModule = !a.unit.foreign && a.unit.report === b.unit.report;
+  return isOneModule && a.release?.chart === b.release?.chart && !a.release?.templatesCrds;
 }
 
 type Claim = readonly [key: string, describe: () => string];

@@ -29,11 +29,46 @@ export function servicesOf(scope: Construct): Services {
   return new Proxy({}, { get: (_, name) => (typeof name === 'string' ? useService(scope, name) : undefined) });
 }
 
+/** Whether some class of the cluster stands for a Gateway. */
+export function hasGateway(scope: Construct): boolean {
+  const { ingress } = servicesOf(scope);
+  return [ingress, ...Object.values(ingress?.classes ?? {})].some((settings) => settings?.gateway);
+}
+
 /** The ingress controllers for which we can configure basic auth. */
 export type IngressController = 'nginx' | 'haproxy' | 'other';
 
+/** A Gateway of the Gateway API. Its listeners must admit routes from the UIs' namespaces. */
+export interface GatewayParent {
+  /** @format dns-subdomain */
+  readonly name: string;
+  /** @format dns-label */
+  readonly namespace: string;
+  /**
+   * @default - those on port 443
+   * @format dns-subdomain
+   */
+  readonly httpsListener?: string;
+  /**
+   * @default - those on port 80
+   * @format dns-subdomain
+   */
+  readonly httpListener?: string;
+  /**
+   * How long a response may take, such as `5m`. `0s` is no limit, which the UIs' live views need.
+   * @default - the Gateway's own limit
+   * @pattern ^([0-9]{1,5}(h|m|s|ms)){1,4}$
+   */
+  readonly requestTimeout?: string;
+}
+
 /** What the Ingresses of one class get. */
 export interface IngressClassSettings {
+  /**
+   * The class stands for this Gateway, so its UIs get HTTPRoutes. The certificates are then the Gateway's business.
+   * @default - they get Ingresses
+   */
+  readonly gateway?: GatewayParent;
   /**
    * The ClusterIssuer that signs each host's certificate.
    * @default - no certificate is asked for
@@ -71,7 +106,7 @@ export interface IngressService extends IngressClassSettings {
    */
   readonly externalClass?: string;
   /**
-   * The controller behind each class. A UI with basic auth is not published on a class that is not listed.
+   * The controller behind each class. A UI with basic auth is not published on a class that is neither listed nor a Gateway.
    * @default - none is known
    */
   readonly controllers?: { readonly [ingressClass: string]: IngressController };

@@ -8,6 +8,7 @@ import { checkOwners } from './checks/owners';
 import { checkPriorityClasses } from './checks/priority-classes';
 import { checkReleases } from './checks/releases';
 import { checkRenderedCharts } from './checks/rendered-charts';
+import { checkRoutes } from './checks/routes';
 import { checkSecrets } from './checks/secrets';
 import { checkServices } from './checks/services';
 import { checkUsers } from './checks/users';
@@ -30,6 +31,7 @@ const CHECKS = [
   checkOrder,
   checkOwners,
   checkServices,
+  checkRoutes,
   checkSecrets,
   checkPriorityClasses,
   checkUsers,

@@ -63,6 +63,16 @@ export const CLUSTERS: Record<string, any> = {
     },
     services: { metrics: {} },
   },
+  gateway: {
+    modules: {
+      ingress: {
+        ...ingress,
+        gateway: { type: 'single', tls: { provider: 'none' } },
+        certManager: { enabled: false },
+      },
+      auth: { provider: { type: 'none' } },
+    },
+  },
   plugins: {
     plugins: {
       metric: {

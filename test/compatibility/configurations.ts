@@ -1,7 +1,7 @@
 // Between them, these make every unit, release and namespace that Flotilla names.
 import { join } from 'node:path';
 import { ClusterChart, type ClusterChartProps, Fleet, type FleetApp, type FleetProps } from '../../lib';
-import { ON_EKS, ON_PREMISES, STORES } from '../support/platform';
+import { gatewayOnly, ON_EKS, ON_PREMISES, STORES } from '../support/platform';
 import { ALL_PLUGINS } from '../support/plugins';
 
 type Modules = NonNullable<ClusterChartProps['modules']>;
@@ -67,7 +67,16 @@ export const CONFIGURATIONS: Record<string, (app: FleetApp) => void> = {
     { modules: { ...alternatives, auth: sso } },
   ),
   platform: clusters(
-    ...[ON_PREMISES, ON_EKS, { externalSecrets: { stores: { vault: STORES.vault } } }].map((modules) => ({
+    ...[
+      ON_PREMISES,
+      ON_EKS,
+      { ingress: gatewayOnly() },
+      {
+        ...ON_EKS,
+        ingress: gatewayOnly({ type: 'dual', tls: { provider: 'wildcard' }, service: { type: 'LoadBalancer' } }),
+      },
+      { externalSecrets: { stores: { vault: STORES.vault } } },
+    ].map((modules) => ({
       modules,
       services: { metrics: {} },
     })),

@@ -15,6 +15,7 @@ test('a secret field waits for its store and the operator, and for no other stor
   expect(cluster.unit('secret-syncs').dependsOn.filter((name) => name.includes('store'))).toEqual([
     'secret-store-vault',
   ]);
+  expect(cluster.unit('kube-prometheus-stack').dependsOn).toContain('secret-store-vault');
   expect(cluster.unit('secret-store-vault').dependsOn).toContain('external-secrets');
 });
 

@@ -85,7 +85,11 @@ export const DISTRIBUTIONS: Record<string, (plant: Plant) => any> = {
   }),
   'MinIO and basic auth': (plant) => ({
     modules: {
-      ingress: ingress({ haproxy: tls(plant, 'haproxy'), nginx: tls(plant, 'nginx') } as any),
+      ingress: ingress({
+        haproxy: tls(plant, 'haproxy'),
+        nginx: tls(plant, 'nginx'),
+        gateway: tls(plant, 'gateway'),
+      } as any),
       auth: { provider: { type: 'basicAuth', basicAuth: login(plant, 'hashed') } },
       monitoring: {
         type: 'mimir',

@@ -14,7 +14,12 @@ const machines = {
 /** Between them, every alert and dashboard of ours. */
 export const watchedClusters = () =>
   [
-    { ...grafana, loadBalancer: METALLB, externalSecrets: {} },
+    {
+      ...grafana,
+      loadBalancer: METALLB,
+      externalSecrets: {},
+      ingress: { ...grafana.ingress, gateway: { type: 'single' } },
+    },
     { ...opensearch, ...ON_EKS, networking: calico },
     machines,
   ].map((modules) => synthCluster({ modules }));

@@ -1,4 +1,4 @@
-import { ON_EKS, ON_PREMISES } from './platform';
+import { gatewayOnly, ON_EKS, ON_PREMISES } from './platform';
 
 const common = { networkPoliciesEnabled: true };
 const baseDomain = 'ops.example.com';
@@ -62,6 +62,10 @@ export const CLOSED_CLUSTERS: Record<string, any> = {
     modules: { ...ON_PREMISES, externalSecrets: {}, monitoring: { type: 'prometheus' } },
   },
   "AWS's load balancers": { common, modules: { ...ON_EKS, monitoring: { type: 'prometheus' } } },
+  'a pair of Gateways': {
+    common,
+    modules: { ingress: gatewayOnly({ type: 'dual' }), monitoring: { type: 'prometheus' } },
+  },
   "no monitoring, and a controller on the host's network": {
     common,
     modules: {

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { ISSUER, ingress, pem } from './edge';
+import { folderWith } from './folders';
 
 export const role = (name: string) => ({
   workloadIdentity: { annotations: { 'eks.amazonaws.com/role-arn': `arn:aws:iam::111122223333:role/${name}` } },
@@ -81,3 +83,28 @@ export const ON_EKS: any = {
   },
   ingress: ingress({ haproxy: { ...PAIR, tls: { provider: 'wildcard' } }, nginx: PAIR }),
 };
+
+/** An ingress module with one Gateway and no ingress controller. */
+export const gatewayOnly = (gateway = {}, more = {}): any =>
+  ingress({ haproxy: undefined, gateway: { type: 'single', ...gateway }, ...more });
+
+/** A user's route on the Gateway's HTTPS listeners. */
+export function ownRoute(fields: Record<string, any>): object {
+  const { namespace = 'shop', host = 'shop.example.com', backend = { name: 'shop', port: 80 }, parent } = fields;
+  return {
+    apiVersion: 'gateway.networking.k8s.io/v1',
+    kind: 'HTTPRoute',
+    metadata: { name: 'own', namespace, annotations: fields.annotations },
+    spec: {
+      parentRefs: [{ name: 'gateway', namespace: 'envoy-gateway-system', port: 443, ...parent }],
+      hostnames: [host],
+      rules: [{ backendRefs: [backend] }],
+    },
+  };
+}
+
+/** The props that add a user's objects. */
+export function ownObjects(...objects: object[]): { customResources: string[] } {
+  const text = objects.map((object) => JSON.stringify(object)).join('\n---\n');
+  return { customResources: [join(folderWith({ 'own.yaml': text }), 'own.yaml')] };
+}

@@ -27,7 +27,9 @@ export class AwsLoadBalancerController extends Construct {
     addSizing(this, AWS_CONTROLLER_SIZING);
     const withCertManager = CERT_MANAGER.use(this) !== undefined;
     const annotations = podIdentityOf(config.credentials)?.annotations;
-    new Release(new Unit(this, AWS_CONTROLLER, { providesAddresses: true, admits: ADMITS }), AWS_CONTROLLER, {
+    // Only the controller deletes its load balancers. Removed with their Services, it would leave them serving.
+    const unit = new Unit(this, AWS_CONTROLLER, { providesAddresses: true, admits: ADMITS, keep: true });
+    new Release(unit, AWS_CONTROLLER, {
       ...awsControllerFacts(withCertManager),
       namespace: AWS_CONTROLLER_NAMESPACE,
       chart: AWS_CONTROLLER_CHART,

@@ -2,6 +2,8 @@ import { Construct } from 'constructs';
 import {
   addSizing,
   allowTraffic,
+  GATEWAY_API,
+  hasGateway,
   type Placement,
   podIdentityOf,
   Release,
@@ -30,11 +32,17 @@ export class CertManager extends Construct {
     if (!install) return;
     const namespace = CERT_MANAGER_NAMESPACE;
     const usesDns = issuer !== undefined && (issuer.solvers ?? issuer.zoneSolvers).length > 0;
-    new Release(new Unit(this, 'cert-manager'), 'cert-manager', {
+    // With its support for Gateways on, it does not start until their CRDs exist.
+    const withGateway = hasGateway(this);
+    new Release(new Unit(this, 'cert-manager', { needs: withGateway ? [GATEWAY_API] : undefined }), 'cert-manager', {
       ...CERT_MANAGER_FACTS,
+      renders: { ...CERT_MANAGER_FACTS.renders, ...(withGateway && { ConfigMap: ['cert-manager'] }) },
       namespace,
       chart: CERT_MANAGER_CHART,
-      values: certManagerValues(placement, usesDns, podIdentityOf(issuer?.credentials)),
+      values: {
+        ...certManagerValues(placement, usesDns, podIdentityOf(issuer?.credentials)),
+        config: withGateway ? { gatewayAPI: { enabled: true } } : undefined,
+      },
       overrides,
     });
     allowTraffic(this, certManagerTraffic);

@@ -3,20 +3,31 @@ import { ClusterIssuer } from '../../../imports/cert-manager.io';
 import {
   deepMerge,
   environmentOf,
+  type GatewayParent,
   isJsonObject,
   type JsonObject,
   type JsonValue,
   type KeylessCredentials,
   type KubernetesObject,
   type Placement,
+  parentRefOf,
   refuseCredentials,
   requireSecret,
   stringAt,
   Unit,
 } from '../../addon';
+import { SOLVED_ON_GATEWAY } from './certificates';
 import { CERT_MANAGER_NAMESPACE } from './chart';
 
 const LETS_ENCRYPT = 'https://acme-v02.api.letsencrypt.org/directory';
+
+/** Where HTTP-01 challenges are answered. */
+export interface HttpChallenges {
+  /** With no class, on the cluster's default. */
+  readonly ingress?: { readonly ingressClassName?: string };
+  /** Beside an ingress controller, only for the Gateway's own certificates. */
+  readonly gateway?: GatewayParent;
+}
 
 export interface AcmeIssuer {
   readonly name: string;
@@ -27,8 +38,7 @@ export interface AcmeIssuer {
   /** Those of the dns module's zones, whose Secrets are listed already. */
   readonly zoneSolvers: readonly JsonObject[];
   readonly credentials?: KeylessCredentials;
-  /** For one that answers challenges over HTTP. With no class, it does so on the cluster's default. */
-  readonly http?: { readonly ingressClass?: string };
+  readonly http?: HttpChallenges;
 }
 
 /** The issuer's unit is a leaf: an ACME account that cannot be registered must hold up nothing else. */
@@ -40,10 +50,7 @@ export function addClusterIssuer(scope: Construct, issuer: AcmeIssuer, placement
   const imagePullSecrets = common.imagePullSecret ? [{ name: common.imagePullSecret }] : undefined;
   const pod = { ...placement, imagePullSecrets };
   const podTemplate = Object.values(pod).some(Boolean) ? { spec: pod } : undefined;
-  const solvers = issuer.solvers ?? [
-    ...(http ? [{ http01: { ingress: { ingressClassName: http.ingressClass, podTemplate } } }] : []),
-    ...zoneSolvers,
-  ];
+  const solvers = issuer.solvers ?? [...httpSolvers(http ?? {}, podTemplate), ...zoneSolvers];
   refuseCredentials(
     scope,
     issuer.solvers ?? [],
@@ -66,6 +73,15 @@ export function addClusterIssuer(scope: Construct, issuer: AcmeIssuer, placement
       from: 'user',
     });
   }
+}
+
+function httpSolvers({ ingress, gateway }: HttpChallenges, podTemplate: JsonObject | undefined): JsonObject[] {
+  const onIngress = ingress && { http01: { ingress: { ...ingress, podTemplate } } };
+  const onGateway = gateway && {
+    selector: ingress && { matchLabels: SOLVED_ON_GATEWAY },
+    http01: { gatewayHTTPRoute: { parentRefs: [{ kind: 'Gateway', ...parentRefOf(gateway, false) }], podTemplate } },
+  };
+  return [onIngress, onGateway].filter((solver) => solver !== undefined);
 }
 
 /** cert-manager's name for every field that selects a key of a Secret ends in `SecretRef`. */

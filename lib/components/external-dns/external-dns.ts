@@ -1,5 +1,15 @@
 import { Construct } from 'constructs';
-import { addSizing, allowTraffic, type Placement, podIdentityOf, Release, shieldFromTpl, Unit } from '../../addon';
+import {
+  addSizing,
+  allowTraffic,
+  GATEWAY_API,
+  hasGateway,
+  type Placement,
+  podIdentityOf,
+  Release,
+  shieldFromTpl,
+  Unit,
+} from '../../addon';
 import {
   EXTERNAL_DNS_CHART,
   externalDnsFacts,
@@ -25,11 +35,12 @@ export class ExternalDns extends Construct {
     addSizing(this, EXTERNAL_DNS_SIZING);
     const provider = providerSettings(zone, useZoneSecret(this, namespace, options));
     const identity = podIdentityOf(zone.credentials, zone.type === 'azureDns' ? 'azure' : undefined);
+    const withRoutes = hasGateway(this);
     const { file } = provider;
     const volume = file ? { configMap: { name } } : provider.volume;
     const flags = { ...provider.flags, 'default-targets': zone.targets, 'force-default-targets': zone.targets && true };
     // A leaf: it does not start without the zone's credentials, and that must hold up nothing else.
-    const unit = new Unit(this, name, { leaf: true }).add(
+    const unit = new Unit(this, name, { leaf: true, needs: withRoutes ? [GATEWAY_API] : undefined }).add(
       file && {
         apiVersion: 'v1',
         kind: 'ConfigMap',
@@ -43,6 +54,7 @@ export class ExternalDns extends Construct {
       chart: EXTERNAL_DNS_CHART,
       values: {
         provider: { name: provider.name },
+        sources: withRoutes ? ['service', 'ingress', 'gateway-httproute', 'gateway-grpcroute'] : undefined,
         policy: zone.policy ?? 'upsert-only',
         txtOwnerId: ownerId,
         domainFilters: zone.domain && [zone.domain],

@@ -2,6 +2,8 @@ import { Construct } from 'constructs';
 import {
   addSizing,
   allowTraffic,
+  GATEWAY_API,
+  hasGateway,
   type IngressOverride,
   type Placement,
   Release,
@@ -19,18 +21,21 @@ export interface ForecastleOptions {
   readonly ingress?: IngressOverride;
 }
 
-/** The directory of UIs, which lists every Ingress that asks for it. */
+/** The directory of UIs, which lists every Ingress and HTTPRoute that asks for it. */
 export class Forecastle extends Construct {
   constructor(scope: Construct, { placement, overrides, ingress }: ForecastleOptions) {
     super(scope, 'forecastle');
     addSizing(this, FORECASTLE_SIZING);
     const namespace = FORECASTLE_NAMESPACE;
     const config = { title: 'Directory', crdEnabled: true, namespaceSelector: { any: true, matchNames: [] } };
-    new Release(new Unit(this, 'forecastle'), 'forecastle', {
+    // It looks for the Gateway API only when it starts, so it comes after that, and restarts when a Gateway is added.
+    const needs = hasGateway(this) ? [GATEWAY_API] : undefined;
+    const pod = needs && { annotations: { 'flotilla/lists-routes': 'true' } };
+    new Release(new Unit(this, 'forecastle', { needs }), 'forecastle', {
       ...FORECASTLE_FACTS,
       namespace,
       chart: FORECASTLE_CHART,
-      values: { forecastle: { config, deployment: placement } },
+      values: { forecastle: { config, deployment: placement, pod } },
       overrides,
     });
     allowTraffic(this, forecastleTraffic);

@@ -71,7 +71,7 @@ export function nginxFacts(role: ControllerRole, kind: 'DaemonSet' | 'Deployment
     pullSecretValues: (secret) => ({ imagePullSecrets: [{ name: secret }] }),
     advisory: {
       message: 'ingress-nginx was retired in March 2026 and gets no more security fixes',
-      fix: 'move to the haproxy block of the ingress module, which can run beside nginx meanwhile',
+      fix: 'move to the haproxy or the gateway block of the ingress module, which can run beside nginx meanwhile',
     },
   });
 }

@@ -1,9 +1,7 @@
 import { didYouMean } from '../../base/suggest';
 import type { UnitDependencies } from '../dependencies';
-import type { Entry } from '../model';
 import { NAMESPACES_UNIT } from '../namespaces';
-import { referencesOf } from '../protection/references';
-import { storeNamedBy } from '../secrets/external';
+import { readersOfSyncedSecrets, usersOfStores } from './synced-secrets';
 import type { UnitTraits } from './unit-traits';
 
 type Dependencies = ReadonlyMap<string, UnitDependencies>;
@@ -42,7 +40,9 @@ export function orderUnits(
     (unit) => unit.providesAddresses,
     (unit) => unit.needsAddress && !unit.providesAddresses,
   );
-  link((unit) => !unit.info.foreign && unit.uses.has('external-secrets.io/ClusterSecretStore'), readsStoreOf);
+  for (const owner of units.filter(({ info }) => !info.foreign)) {
+    for (const unit of usersOfStores(owner, units)) prefer(unit, owner);
+  }
   link(
     (unit) => unit.providesStorage,
     (unit) => unit.claimsStorage || unit.hasUnknownChart,
@@ -61,20 +61,12 @@ export function orderUnits(
     (unit) => unit.info.admits,
     (unit, admitter) => !unit.info.network && isAdmittedBy(unit, admitter),
   );
-  // An unknown chart may use any API or webhook. It may also bring the storage, the load balancer or the External Secrets
-  // operator, so it waits for nothing that needs one of them.
-  const hasAddresses = units.some(({ providesAddresses, info }) => providesAddresses && !info.foreign);
-  const synced = readersOfSyncedSecrets(units);
+  // An unknown chart may use any API or webhook, but it waits for nothing that may need it.
+  const dependents = mayNeedUnknownChart(units);
   link(
-    (unit) =>
-      !unit.info.foreign && !unit.info.leaf && (unit.provides.size > 0 || unit.info.admits || unit.providesAddresses),
-    (unit, provider) =>
-      unit.hasUnknownChart &&
-      !reaches(
-        edges,
-        provider,
-        (other) => other.claimsStorage || synced.has(other) || (other.needsAddress && !hasAddresses),
-      ),
+    ({ info, provides, providesAddresses }) =>
+      !info.foreign && !info.leaf && (provides.size > 0 || info.admits || providesAddresses),
+    (unit, provider) => unit.hasUnknownChart && !reaches(edges, provider, (other) => dependents.has(other)),
   );
   return { order: sorted(units, edges), edges };
 }
@@ -127,23 +119,14 @@ function requiredEdges(
   return edges;
 }
 
-/** The units with a workload that names a Secret which an ExternalSecret makes. */
-function readersOfSyncedSecrets(units: readonly UnitTraits[]): Set<UnitTraits> {
-  const synced = units
-    .filter(({ uses }) => uses.has('external-secrets.io/ExternalSecret'))
-    .flatMap(({ entries }) => entries.filter(({ object }) => object.kind === 'ExternalSecret'))
-    .map(({ object }) => object.metadata);
-  const reads = ({ object }: Entry): boolean =>
-    synced.some(
-      ({ name, namespace }) =>
-        namespace === object.metadata.namespace && referencesOf(object).includes(`Secret/${name}`),
-    );
-  return new Set(synced.length > 0 ? units.filter(({ runsPods, entries }) => runsPods && entries.some(reads)) : []);
-}
-
-function readsStoreOf(unit: UnitTraits, { entries }: UnitTraits): boolean {
-  const stores = entries.filter(({ object }) => object.kind === 'ClusterSecretStore');
-  return stores.some((store) => unit.entries.some(({ object }) => storeNamedBy(object) === store.object.metadata.name));
+/** Such a chart may bring the storage, the load balancer, the External Secrets operator, or an API that no unit does. */
+function mayNeedUnknownChart(units: readonly UnitTraits[]): Set<UnitTraits> {
+  const hasAddresses = units.some(({ providesAddresses, info }) => providesAddresses && !info.foreign);
+  const groupOf = (api: string): string => api.split('/')[0] ?? '';
+  const groups = new Set(units.flatMap(({ provides, defines }) => [...provides, ...defines].map(groupOf)));
+  const lacksSomething = ({ claimsStorage, needsAddress, needs }: UnitTraits): boolean =>
+    claimsStorage || (needsAddress && !hasAddresses) || [...needs].some((api) => !groups.has(groupOf(api)));
+  return new Set([...units.filter(lacksSomething), ...readersOfSyncedSecrets(units)]);
 }
 
 function isAdmittedBy(unit: UnitTraits, { info: { admits = [] } }: UnitTraits): boolean {

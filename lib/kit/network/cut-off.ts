@@ -1,5 +1,5 @@
 import type { Reporter } from '../../base/diagnostics';
-import { listAt, mapAt, stringAt, stringsIn, valueAt } from '../../base/json';
+import { mapAt, stringAt, stringsIn, valueAt } from '../../base/json';
 import { didYouMean } from '../../base/suggest';
 import { isBuiltInGroup } from '../../kernel/built-in-apis';
 import type { NetworkPolicySettings, PodGroup } from '../../kernel/common-props';
@@ -14,6 +14,7 @@ import {
 } from '../../kernel/kubernetes';
 import type { Entry } from '../../kernel/model';
 import { type LabelSelector, selects } from '../../kernel/selectors';
+import { isIngressOrRoute, isRoute, servicesBehind } from '../web/backends';
 import { covers, mentions, type Target, type TrafficMap } from './traffic-map';
 
 const LABEL_VALUE = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
@@ -90,8 +91,10 @@ export function checkCutOff(
       );
     }
     if (!unit.foreign || isReadByOurs(object)) continue;
-    const isIngress = apiOf(object) === 'networking.k8s.io/Ingress';
-    const texts = isIngress ? backendsOf(object) : stringsIn(object);
+    const isIngress = isIngressOrRoute(object);
+    const texts = isIngress
+      ? servicesBehind(object).map(({ service, namespace }) => `${service}.${namespace}`)
+      : stringsIn(object);
     const caller = isIngress ? controllerOf(object, map) : (pods ?? { namespace: object.metadata.namespace ?? '' });
     for (const target of targets.filter(({ address }) => texts.some((text) => mentions(text, address)))) {
       if (isAllowed(target.workload) || admits(map, target, caller)) continue;
@@ -119,7 +122,8 @@ function admits(map: TrafficMap, { workload, listener }: Target, caller: Pods | 
 
 function controllerOf(ingress: KubernetesObject, { workloads }: TrafficMap): Pods | undefined {
   const controllers = workloads.filter(({ ingressClass }) => ingressClass !== undefined);
-  const wanted = stringAt(ingress, 'spec', 'ingressClassName');
+  // Each Gateway of ours is named after its class.
+  const wanted = stringAt(ingress, 'spec', ...(isRoute(ingress) ? ['parentRefs', 0, 'name'] : ['ingressClassName']));
   return controllers.find(({ ingressClass }) => (wanted ?? ingressClass) === ingressClass);
 }
 
@@ -138,11 +142,4 @@ function podsOf(object: KubernetesObject): Pods | undefined {
 
 function isReadByOurs(object: KubernetesObject): boolean {
   return READ_BY_OURS.includes(groupOf(object)) || /datasource/.test(Object.keys(object.metadata.labels ?? {}).join());
-}
-
-function backendsOf(ingress: KubernetesObject): string[] {
-  const paths = listAt(ingress, 'spec', 'rules').flatMap((rule) => listAt(rule, 'http', 'paths'));
-  return [valueAt(ingress, 'spec', 'defaultBackend'), ...paths.map((path) => valueAt(path, 'backend'))].map(
-    (backend) => `${stringAt(backend, 'service', 'name')}.${ingress.metadata.namespace}`,
-  );
 }

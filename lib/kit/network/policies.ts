@@ -1,8 +1,9 @@
 import type { Construct } from 'constructs';
 import { environmentOf } from '../../kernel/environment';
+import type { ServiceName } from '../web/backends';
 import { CALLS, UNENFORCED } from './names';
 import type { Traffic } from './traffic';
-import type { Caller, ServiceName } from './traffic-map';
+import type { Caller } from './traffic-map';
 
 /** If the cluster has network policies, denies all traffic in these pods' namespaces but what is declared. */
 export function allowTraffic(scope: Construct, traffic: () => readonly Traffic[]): void {

@@ -2,12 +2,8 @@ import type { JsonObject } from '../../base/json';
 import { stringsIn } from '../../base/json';
 import { valuesByKey } from '../../base/sorting';
 import type { PodGroup } from '../../kernel/common-props';
+import type { ServiceName } from '../web/backends';
 import type { Listener, Traffic } from './traffic';
-
-export interface ServiceName {
-  readonly namespace: string;
-  readonly service: string;
-}
 
 export type Caller = PodGroup | { readonly ingressClass: string };
 

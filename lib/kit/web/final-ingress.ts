@@ -8,11 +8,10 @@ import type { Entry } from '../../kernel/model';
 import { addCheck } from '../../kernel/phases';
 import { ENDPOINTS } from '../../kernel/records';
 import { servicesOf } from '../services';
+import { GATEWAY_API, isIngressOrRoute, isRoute, servicesBehind } from './backends';
 import { NGINX_PREFIX } from './basic-auth';
 import type { Backend } from './login-proxy';
 import { LOGIN_PROXY_SCRIPT } from './login-proxy-script';
-
-export const INGRESS_API = 'networking.k8s.io/Ingress';
 
 /** A UI's way in, as it was built. */
 export interface Published {
@@ -27,11 +26,15 @@ export interface Published {
 export function checkFinalIngress(scope: Construct, published: Published): void {
   const { record, unit, ui } = published;
   addCheck(scope, (entries) => {
-    const ingresses = entries.filter(({ object }) => apiOf(object) === INGRESS_API);
-    const own = ingresses.find((entry) => entry.unit.name === unit)?.object;
-    if (!own) ENDPOINTS.add(scope, unpublished(record.name, ui));
+    const ingresses = entries.filter(({ object }) => isIngressOrRoute(object));
+    const own = ingresses
+      .filter((entry) => entry.unit.name === unit)
+      .map(({ object }) => object)
+      // A route that only redirects serves nothing.
+      .filter((object) => !isRoute(object) || servicesBehind(object).length > 0);
+    if (own.length === 0) ENDPOINTS.add(scope, unpublished(record.name, ui));
     if (record.access !== 'basicAuth' && record.access !== 'sso') return;
-    const problem = own && loginProblem(scope, own, published, entries);
+    const problem = own.map((object) => loginProblem(scope, object, published, entries)).find(Boolean);
     if (problem) {
       environmentOf(scope).report.error(
         `the UI ${record.name} would be served with no login, because ${problem}`,
@@ -39,14 +42,14 @@ export function checkFinalIngress(scope: Construct, published: Published): void 
       );
     }
     for (const { object } of ingresses.filter((entry) => entry.unit.foreign && entry.unit.name !== unit)) {
-      if (!leadsTo(object, ui) || asksForLogin(mapAt(object, 'metadata', 'annotations'))) continue;
+      if (!leadsTo(object, ui) || hasOwnLogin(object, entries)) continue;
       const name = describeObject(object);
       ENDPOINTS.add(scope, { name, access: 'open', cause: `it leads past the login of ${record.name}` });
     }
   });
 }
 
-/** The record of a UI that has no Ingress. */
+/** The record of a UI that has no Ingress or route. */
 export function unpublished(name: string, { service, namespace, port }: Backend): EndpointRecord {
   return { name, url: `http://${service}.${namespace}.svc:${port}`, access: 'cluster' };
 }
@@ -54,6 +57,21 @@ export function unpublished(name: string, { service, namespace, port }: Backend)
 /** Whether an Ingress's annotations ask some controller for authentication. */
 export function asksForLogin(annotations: object): boolean {
   return Object.keys(annotations).some((key) => /\/auth-(type|url|tls-secret)$/.test(key));
+}
+
+/** A Gateway ignores annotations. Envoy Gateway asks for a login where a SecurityPolicy says so. */
+export function hasOwnLogin(object: KubernetesObject, entries: readonly Entry[]): boolean {
+  if (!isRoute(object)) return asksForLogin(mapAt(object, 'metadata', 'annotations'));
+  const { kind, metadata } = object;
+  return entries.some(
+    ({ object: policy }) =>
+      apiOf(policy) === 'gateway.envoyproxy.io/SecurityPolicy' &&
+      policy.metadata.namespace === metadata.namespace &&
+      ['apiKeyAuth', 'basicAuth', 'extAuth', 'jwt', 'oidc'].some((login) => valueAt(policy, 'spec', login)) &&
+      listAt(policy, 'spec', 'targetRefs').some((target) =>
+        isDeepStrictEqual(target, { group: GATEWAY_API, kind, name: metadata.name }),
+      ),
+  );
 }
 
 /** The classes that an Ingress names, in its field and in the older annotation. */
@@ -70,22 +88,14 @@ function loginProblem(
 ): string | undefined {
   if (!proxy) return nginxProblem(scope, ingress, entries);
   if (leadsTo(ingress, ui) || !leadsTo(ingress, proxy)) {
-    return `its Ingress no longer sends its requests through Service ${proxy.service}`;
+    return `its ${ingress.kind} no longer sends its requests through Service ${proxy.service}`;
   }
   const beside = entries.filter((entry) => entry.unit.name === unit).map(({ object }) => object);
   return record.access === 'basicAuth' ? proxyProblem(beside) : undefined;
 }
 
-function leadsTo(ingress: KubernetesObject, { namespace, service }: Backend): boolean {
-  const backends = [
-    valueAt(ingress, 'spec', 'defaultBackend'),
-    ...listAt(ingress, 'spec', 'rules').flatMap((rule) =>
-      listAt(rule, 'http', 'paths').map((path) => valueAt(path, 'backend')),
-    ),
-  ];
-  return (
-    ingress.metadata.namespace === namespace && backends.some((one) => stringAt(one, 'service', 'name') === service)
-  );
+function leadsTo(object: KubernetesObject, { namespace, service }: Backend): boolean {
+  return servicesBehind(object).some((one) => one.namespace === namespace && one.service === service);
 }
 
 /** A deleted proxy serves nothing, so only a changed one is a problem. */

@@ -3,8 +3,9 @@ import { environmentOf } from '../../kernel/environment';
 import { apiOf, describeObject } from '../../kernel/kubernetes';
 import { addCheck } from '../../kernel/phases';
 import { servicesOf } from '../services';
+import { INGRESS_API, isRoute } from './backends';
 import { NGINX_PREFIX } from './basic-auth';
-import { classesOf, INGRESS_API } from './final-ingress';
+import { asksForLogin, classesOf, hasOwnLogin } from './final-ingress';
 
 /** The annotations with which each controller is asked for a login. */
 const LOGINS = {
@@ -12,11 +13,17 @@ const LOGINS = {
   haproxy: ['haproxy.org', 'haproxy.com', 'ingress.kubernetes.io'].map((prefix) => `${prefix}/auth-type`),
 };
 
-/** Refuses an Ingress of the user's that asks one controller for a login, and is served by the other. */
+/** Refuses an Ingress of the user's that asks one controller for a login, and is served by the other or has become a route. */
 export function refuseIgnoredLogins(scope: Construct): void {
   addCheck(scope, (entries) => {
     const { controllers = {} } = servicesOf(scope).ingress ?? {};
     for (const { object, unit } of entries) {
+      if (isRoute(object) && asksForLogin(object.metadata.annotations ?? {}) && !hasOwnLogin(object, entries)) {
+        environmentOf(scope).report.error(
+          `${describeObject(object)} would be served with no login, because a Gateway ignores an Ingress's auth annotations`,
+          'give it a SecurityPolicy, put it behind Pomerium, or remove the annotations to open it',
+        );
+      }
       if (!unit.foreign || apiOf(object) !== INGRESS_API) continue;
       const asked = (keys: readonly string[]): string | undefined =>
         keys.find((key) => object.metadata.annotations?.[key] !== undefined);

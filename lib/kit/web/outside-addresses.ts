@@ -37,7 +37,7 @@ export function declareOwnLogin(scope: Construct, login: OwnLogin): void {
   });
 }
 
-/** Lists each load balancer, node port and Ingress that values or patches give to one of our releases. */
+/** Lists each load balancer, node port, Ingress and route that values or patches give to one of our releases. */
 export function listOutsideAddresses(chart: Construct): void {
   addCheck(chart, (entries, cluster) => {
     const logins = cluster.all(OWN_LOGINS);
@@ -84,11 +84,14 @@ function exposes(block: JsonObject, path: readonly string[]): boolean {
   const [key = '', parent = ''] = path.toReversed();
   if (block.kind === 'Service') return OUTSIDE_TYPE.test(stringAt(block, 'spec', 'type') ?? '');
   if (block.kind === 'Ingress') return !asksForLogin(mapAt(block, 'metadata', 'annotations'));
+  if (block.kind === 'HTTPRoute' || block.kind === 'GRPCRoute') return true;
   if (block.enabled === false) return false;
   if (/service/i.test(key))
     return OUTSIDE_TYPE.test(stringAt(block, 'type') ?? '') || listAt(block, 'externalIPs').length > 0;
-  const isRoute = /ingress(PerReplica)?$|route$/i.test(key) || parent === 'ingress' || parent === 'route';
-  return isRoute && block.enabled === true && !asksForLogin(mapAt(block, 'annotations'));
+  if (block.enabled !== true) return false;
+  // A Gateway ignores the annotations that ask an ingress controller for a login.
+  if (/route$/i.test(key) || parent === 'route') return true;
+  return (/ingress(PerReplica)?$/i.test(key) || parent === 'ingress') && !asksForLogin(mapAt(block, 'annotations'));
 }
 
 /** The names of the chart's Services that the post-renderer gives an outside type. */

@@ -1,24 +1,28 @@
-import type { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import type { JsonObject } from '../../base/json';
 import { ChartState } from '../../kernel/chart-state';
 import { environmentOf, reporterFor } from '../../kernel/environment';
 import type { EndpointRecord } from '../../kernel/inventory';
-import { type KubernetesObject, objectOf, type StringMap } from '../../kernel/kubernetes';
+import type { StringMap } from '../../kernel/kubernetes';
 import { ensureNamespace } from '../../kernel/namespaces';
 import { type Placement, resolvePlacement } from '../../kernel/placement';
 import { ENDPOINTS } from '../../kernel/records';
 import { useSecret } from '../../kernel/secrets/secrets';
 import { freeId, Unit } from '../../kernel/unit';
 import { allowCall } from '../network/policies';
-import { type AuthService, type IngressController, type IngressService, servicesOf } from '../services';
+import {
+  type AuthService,
+  type GatewayParent,
+  type IngressClassSettings,
+  type IngressController,
+  type IngressService,
+  servicesOf,
+} from '../services';
 import { HASH_PER_USER_SECRET, HTPASSWD_SECRET, nginxAuthAnnotations, type UsersSecret } from './basic-auth';
 import { checkFinalIngress, unpublished } from './final-ingress';
 import { addLoginProxy, type Backend } from './login-proxy';
+import { GATEWAY_HOSTS, httpRoutesOf, ingressOf, isDirectlyUnder } from './publication';
 import { SSO_ROUTES } from './sso-routes';
-
-/** Nearly every cluster has an Ingress, and cdk8s-plus is slow to load, so only its types are used. */
-const INGRESS = { GVK: { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' } };
 
 /** A user's changes to one UI's Ingress. An empty string is the same as no value. */
 export interface IngressOverride {
@@ -75,7 +79,7 @@ export interface WebEndpointProps {
    */
   readonly routeOptions?: JsonObject;
   /**
-   * Where the proxy runs that asks for the password behind HAProxy.
+   * Where the proxy runs that asks for the password behind HAProxy or a Gateway.
    * @default - the cluster's placement
    */
   readonly placement?: Placement;
@@ -85,13 +89,20 @@ export interface WebEndpointProps {
 const DEFAULT_AUTH: AuthService = { type: 'basicAuth' };
 
 /** The way to one UI. */
-interface Route {
+interface Way {
   readonly host: string;
   readonly ingressClass: string;
   readonly controller: IngressController;
+  readonly gateway?: GatewayParent;
   readonly tls: boolean;
   readonly clusterIssuer?: string;
   readonly annotations?: StringMap;
+}
+
+/** A class that the cluster does not list is an ingress controller's, even where a Gateway serves the other UIs. */
+function settingsOf(ingress: IngressService, ingressClass: string): IngressClassSettings {
+  const isGeneral = ingressClass === ingress.ingressClass || ingressClass === ingress.externalClass;
+  return ingress.classes?.[ingressClass] ?? (isGeneral ? ingress : { ...ingress, gateway: undefined });
 }
 
 /** What asks for the login. */
@@ -102,7 +113,7 @@ interface Login {
   readonly secret?: string;
 }
 
-/** A UI's way in: Ingress, TLS, login and directory entry. A UI whose login cannot be enforced is not published. */
+/** A UI's way in: Ingress or HTTPRoute, TLS, login and directory entry. A UI whose login cannot be enforced is not published. */
 export class WebEndpoint extends Construct {
   /** Absent where the UI is not published, as on a cluster with no ingress. */
   readonly host?: string;
@@ -121,15 +132,15 @@ export class WebEndpoint extends Construct {
     if (!ingress) return;
     const wantsLogin = !props.ownLogin && !props.override?.disableAuth;
     const auth: AuthService = wantsLogin ? (clusterAuth ?? DEFAULT_AUTH) : { type: 'none' };
-    const route = this.routeOn(ingress);
-    const { host, ingressClass, controller, clusterIssuer } = route;
-    if (auth.type === 'basicAuth' && controller === 'other') {
+    const way = this.wayThrough(ingress);
+    const { host, ingressClass, controller, gateway, clusterIssuer } = way;
+    if (auth.type === 'basicAuth' && controller === 'other' && !gateway) {
       this.withhold(ingressClass, clusterAuth !== undefined);
       return;
     }
     this.host = host;
     // Single sign-on works over HTTPS alone, which without our TLS something in front has to end.
-    this.url = `${route.tls || clusterAuth?.type === 'sso' ? 'https' : 'http'}://${host}`;
+    this.url = `${way.tls || clusterAuth?.type === 'sso' ? 'https' : 'http'}://${host}`;
 
     // Flux applies before it prunes, and nginx refuses a host that it has. With the SSO Ingress in another unit, the
     // old unit is pruned whatever becomes of the new one, which then passes on its next try.
@@ -137,7 +148,7 @@ export class WebEndpoint extends Construct {
       leaf: true,
       needs: clusterIssuer === undefined ? [] : ['cert-manager.io/Certificate'],
     });
-    const { proxy, annotations, secret } = this.addLogin(unit, auth, route);
+    const { proxy, annotations, secret } = this.addLogin(unit, auth, way);
     const backend = proxy ?? props;
     const { namespace } = backend;
     this.callerNamespace =
@@ -145,9 +156,7 @@ export class WebEndpoint extends Construct {
     if (auth.type === 'sso') allowCall(this, { namespace }, props);
     else allowCall(this, { ingressClass }, backend);
     ensureNamespace(unit, namespace);
-    const ingressName = auth.type === 'sso' ? name : (props.ingressName ?? name);
-    unit.add(this.ingress(ingressName, route, backend, annotations));
-    if (clusterIssuer) unit.makesAtRunTime({ kind: 'Secret', namespace, name: `${name}-tls` });
+    this.publish(unit, auth.type === 'sso' ? name : (props.ingressName ?? name), way, backend, annotations);
 
     const access = props.ownLogin ? 'own-login' : auth.type === 'none' ? 'open' : auth.type;
     const record: EndpointRecord = { name, url: this.url, access, secret };
@@ -155,22 +164,24 @@ export class WebEndpoint extends Construct {
     checkFinalIngress(this, { record, unit: unit.unitName, ui: props, proxy });
   }
 
-  private routeOn(ingress: IngressService): Route {
+  private wayThrough(ingress: IngressService): Way {
     const { override = {}, external } = this.props;
     const host = override.host || this.props.host || `${this.name}.${ingress.baseDomain}`;
     const ingressClass = override.ingressClass || (external && ingress.externalClass) || ingress.ingressClass;
     const {
+      gateway,
       clusterIssuer,
       wildcardDomain,
       tls = (clusterIssuer ?? wildcardDomain) !== undefined,
       annotations,
-    } = ingress.classes?.[ingressClass] ?? ingress;
+    } = settingsOf(ingress, ingressClass);
     return {
       host,
       ingressClass,
-      controller: ingress.controllers?.[ingressClass] ?? 'other',
+      controller: (!gateway && ingress.controllers?.[ingressClass]) || 'other',
+      gateway,
       tls,
-      clusterIssuer: host.slice(host.indexOf('.') + 1) === wildcardDomain ? undefined : clusterIssuer,
+      clusterIssuer: gateway || isDirectlyUnder(host, wildcardDomain) ? undefined : clusterIssuer,
       annotations,
     };
   }
@@ -186,7 +197,7 @@ export class WebEndpoint extends Construct {
     ENDPOINTS.add(this, { ...unpublished(this.name, this.props), cause: reason });
   }
 
-  private addLogin(unit: Unit, auth: AuthService, { host, controller, tls }: Route): Login {
+  private addLogin(unit: Unit, auth: AuthService, { host, controller, tls }: Way): Login {
     const { name: endpoint, props } = this;
     const { namespace, service, port, policyKey, routeOptions } = props;
     if (auth.type === 'none') return {};
@@ -208,35 +219,35 @@ export class WebEndpoint extends Construct {
     return useSecret(this, { namespace: this.props.namespace, name, format, source: credentials, report }).name;
   }
 
-  private ingress(name: string, route: Route, backend: Backend, login?: StringMap): KubernetesObject {
-    const { host, clusterIssuer } = route;
-    const service = { name: backend.service, port: { number: backend.port } };
-    return objectOf<k8s.KubeIngressProps>(INGRESS, {
-      metadata: {
-        name,
-        namespace: backend.namespace,
-        annotations: {
-          ...route.annotations,
-          ...(clusterIssuer && { 'cert-manager.io/cluster-issuer': clusterIssuer }),
-          ...this.directoryAnnotations(),
-          ...login,
-        },
-      },
-      spec: {
-        ingressClassName: route.ingressClass,
-        tls: route.tls ? [{ hosts: [host], secretName: clusterIssuer && `${this.name}-tls` }] : undefined,
-        rules: [{ host, http: { paths: [{ path: '/', pathType: 'Prefix', backend: { service } }] } }],
-      },
-    });
+  private publish(unit: Unit, name: string, way: Way, backend: Backend, login?: StringMap): void {
+    const { host, tls, gateway, clusterIssuer } = way;
+    const { namespace } = backend;
+    const annotations = {
+      ...way.annotations,
+      ...(clusterIssuer && { 'cert-manager.io/cluster-issuer': clusterIssuer }),
+      ...this.directoryAnnotations(way),
+      ...login,
+    };
+    const publication = { name, host, backend, tls, annotations };
+    if (gateway) {
+      unit.add(...httpRoutesOf(publication, gateway));
+      GATEWAY_HOSTS.add(this, { gateway, host });
+      return;
+    }
+    const secretName = clusterIssuer && `${this.name}-tls`;
+    unit.add(ingressOf(publication, way.ingressClass, secretName));
+    if (secretName) unit.makesAtRunTime({ kind: 'Secret', namespace, name: secretName });
   }
 
-  private directoryAnnotations(): StringMap {
+  private directoryAnnotations({ gateway }: Way): StringMap {
     const { title, icon, namespace } = this.props;
     if (title === undefined || servicesOf(this).ingress?.directory === false) return {};
     return {
       'forecastle.stakater.com/expose': 'true',
       'forecastle.stakater.com/appName': title,
       'forecastle.stakater.com/group': namespace,
+      // A route does not say whether its listener has TLS.
+      ...(gateway && { 'forecastle.stakater.com/url': this.url }),
       ...(icon && { 'forecastle.stakater.com/icon': icon }),
     };
   }

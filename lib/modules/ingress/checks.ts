@@ -1,7 +1,7 @@
 import { didYouMean, FORMATS, isDnsSubdomain, type Reporter } from '../../addon';
-import { challengeEntrance, entrancesOf } from './entrances';
-import { FAMILIES, installedFamilies } from './families';
-import type { ClusterIssuerConfig, IngressConfig } from './props';
+import { classesOf, entrancesOf, usesIssuer } from './entrances';
+import { FAMILIES } from './families';
+import type { ClusterIssuerConfig, GatewayConfig, IngressConfig } from './props';
 
 export function checkIngress(config: IngressConfig, report: Reporter): void {
   const entrances = entrancesOf(config);
@@ -9,7 +9,7 @@ export function checkIngress(config: IngressConfig, report: Reporter): void {
   const issuerField = report.at('certManager', 'clusterIssuer');
   if (issuer) {
     checkIssuer(issuer, issuerField);
-  } else if (challengeEntrance(entrances) && !config.certManager?.existingClusterIssuer) {
+  } else if (entrances.some(usesIssuer) && !config.certManager?.existingClusterIssuer) {
     issuerField.error(
       'is required when a controller has the TLS provider certManager, which is the default, or wildcard',
       'add it, with name, email and type: http01, or choose another tls.provider',
@@ -21,8 +21,9 @@ export function checkIngress(config: IngressConfig, report: Reporter): void {
       .warn('has no effect on a cert-manager that you run', 'remove it, and annotate its service account');
   }
   checkClasses(config, report);
+  if (config.gateway) checkGateway(config.gateway, issuer, report.at('gateway'));
   const { nginx } = config;
-  if (entrances.some(({ namespace, tls }) => !namespace && tls === 'wildcard')) {
+  if (entrances.some(({ key, tls }) => !key && tls === 'wildcard')) {
     report
       .at('nginx', 'tls', 'provider')
       .error(
@@ -30,11 +31,7 @@ export function checkIngress(config: IngressConfig, report: Reporter): void {
         'choose certManager, or secret if it has one',
       );
   }
-  if (
-    nginx?.type === 'none' &&
-    nginx.tls?.secret &&
-    entrances.some(({ namespace, tls }) => !namespace && tls === 'secret')
-  ) {
+  if (nginx?.type === 'none' && nginx.tls?.secret && entrances.some(({ key, tls }) => !key && tls === 'secret')) {
     report
       .at('nginx', 'tls', 'secret')
       .warn(
@@ -52,10 +49,28 @@ function checkIssuer({ type, solvers }: ClusterIssuerConfig, report: Reporter): 
   }
 }
 
+function checkGateway(gateway: GatewayConfig, issuer: ClusterIssuerConfig | undefined, report: Reporter): void {
+  const { type, existing, tls, external, internal } = gateway;
+  if (type === 'existing') {
+    if (!existing) report.at('existing').error('is required for the type existing', 'add it, with name and namespace');
+    const ignored = (['service', 'hosts', 'chart', 'values'] as const).filter((field) => gateway[field]);
+    for (const field of [...ignored, ...(tls && tls.provider !== 'none' ? ['tls'] : [])]) {
+      report.at(field).warn('has no effect on a Gateway that you run', 'remove it');
+    }
+    return;
+  }
+  const wildcard = [gateway, external, internal].flatMap((one) => one?.hosts ?? []).find((host) => host[0] === '*');
+  if (type !== 'none' && wildcard && issuer?.type === 'http01' && usesIssuer({ tls: tls?.provider ?? 'certManager' })) {
+    report
+      .at('hosts')
+      .error(`has ${wildcard}, which no HTTP-01 challenge can validate`, 'give the issuer the type dns01');
+  }
+}
+
 function checkClasses(config: IngressConfig, report: Reporter): void {
   const { byoic, infrastructureIngressController: chosen } = config;
-  const installed = installedFamilies(config);
-  const ours = installed.flatMap(({ roles, classOf }) => roles.map(classOf));
+  const installed = entrancesOf({ ...config, infrastructureIngressController: undefined }).filter(({ key }) => key);
+  const ours = installed.flatMap(classesOf);
   const own = byoic?.enabled ? byoic.ingressClass : undefined;
   const ownField = report.at('byoic', 'ingressClass');
   const className = `must be ${FORMATS['dns-subdomain'].expected}`;
@@ -65,10 +80,10 @@ function checkClasses(config: IngressConfig, report: Reporter): void {
     ownField.error('is required when yours is the only controller');
   else if (byoic?.enabled && !own) ownField.warn('is not set, so no Ingress can use your controller', 'name its class');
 
-  const known = [...installed.map(({ key }) => key), ...ours, ...(own ? [own] : [])];
+  const known = [...installed.flatMap(({ key }) => key ?? []), ...ours, ...(own ? [own] : [])];
   if (!chosen || known.includes(chosen)) return;
   const chosenField = report.at('infrastructureIngressController');
-  if (FAMILIES.some(({ key }) => key === chosen)) {
+  if (FAMILIES.some(({ key }) => key === chosen) || (chosen === 'gateway' && config.gateway)) {
     chosenField.error(
       `is ${chosen}, whose type is none`,
       `set ${chosen}.type, or describe your own controller in byoic`,

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { type Reporter, type SecretFormat, type SecretPart, useSecret } from '../../addon';
-import { addWildcardCertificate } from '../../components/cert-manager/wildcard';
+import { addCertificates } from '../../components/cert-manager/certificates';
 import { issuerNameOf } from './entrances';
 import type { IngressConfig, IngressTlsConfig, TlsCertificate } from './props';
 
@@ -25,7 +25,8 @@ export function useDefaultCertificate(
   const clusterIssuer = issuerNameOf(config);
   if (tls?.provider !== 'wildcard' || !clusterIssuer) return undefined;
   // Not the other provider's name, or cert-manager would write over a Secret that the user has made.
-  addWildcardCertificate(scope, { name: WILDCARD, namespace, domain: config.baseDomain, clusterIssuer });
+  const certificate = { name: WILDCARD, namespace, host: `*.${config.baseDomain}`, clusterIssuer };
+  addCertificates(scope, `${namespace}-certificate`, [certificate]);
   return WILDCARD;
 }
 

@@ -1,9 +1,19 @@
-import type { IngressClassSettings, IngressController, IngressService, StringMap } from '../../addon';
-import { installedFamilies } from './families';
+import type {
+  ControllerRole,
+  GatewayParent,
+  IngressClassSettings,
+  IngressController,
+  IngressService,
+  StringMap,
+} from '../../addon';
+import { ENVOY_NAMESPACE, envoyParent, gatewayName } from '../../components/envoy-gateway/chart';
+import { installedFamilies, rolesOf } from './families';
 import type { IngressConfig, IngressTlsConfig } from './props';
 
-/** A way into the cluster: the controllers of one type, or a controller that the user runs. */
+/** A way into the cluster: the controllers of one type, the Gateways, or a controller that the user runs. */
 export interface Entrance {
+  /** The block of the props by which it can be chosen. */
+  readonly key?: 'nginx' | 'haproxy' | 'gateway';
   readonly controller: IngressController;
   /** Absent for one that the user runs. */
   readonly namespace?: string;
@@ -11,6 +21,8 @@ export interface Entrance {
   readonly externalClass: string;
   readonly tls: IngressTlsConfig['provider'];
   readonly annotations?: StringMap;
+  /** For Gateways: the one that a class stands for. */
+  readonly parentOf?: (ingressClass: string) => GatewayParent;
 }
 
 /** As in KFD, the nginx block also says how hosts get certificates on a controller that is not ours. */
@@ -21,11 +33,15 @@ export function fallbackTls({ nginx }: IngressConfig): Entrance['tls'] {
 /** Every entrance of a config. The first serves the UIs. */
 export function entrancesOf(config: IngressConfig): Entrance[] {
   const { byoic, infrastructureIngressController: chosen } = config;
-  const entrances = installedFamilies(config).map(({ key, namespace, roles, classOf, config: { tls } }): Entrance => {
-    const [external = 'single', internal = external] = roles;
-    const classes = { internalClass: classOf(internal), externalClass: classOf(external) };
-    return { controller: key, namespace, ...classes, tls: tls?.provider ?? 'certManager' };
-  });
+  const entrances = installedFamilies(config).map(
+    ({ key, namespace, roles, classOf, config: { tls } }): Entrance => ({
+      key,
+      controller: key,
+      namespace,
+      ...classesFor(roles, classOf),
+      tls: tls?.provider ?? 'certManager',
+    }),
+  );
   const theirs = (name: string): Entrance => ({
     controller: 'other',
     internalClass: name,
@@ -36,18 +52,38 @@ export function entrancesOf(config: IngressConfig): Entrance[] {
     const { ingressClass, controller = 'other', commonAnnotations } = byoic;
     entrances.push({ ...theirs(ingressClass), controller, annotations: commonAnnotations });
   }
+  entrances.push(...gatewayEntrance(config));
   if (!chosen) return entrances;
-  const family = entrances.find(({ controller, namespace }) => namespace && controller === chosen);
+  const family = entrances.find(({ key }) => key === chosen);
   const owner = entrances.find((entrance) => classesOf(entrance).includes(chosen));
   const first = family ?? { ...(owner ?? theirs(chosen)), internalClass: chosen, externalClass: chosen };
   return [first, ...entrances];
 }
 
-function classesOf({ internalClass, externalClass }: Entrance): string[] {
+function gatewayEntrance({ gateway }: IngressConfig): Entrance[] {
+  if (!gateway || gateway.type === 'none') return [];
+  const { type, existing, tls: { provider = 'certManager' } = {} } = gateway;
+  const shared = { key: 'gateway', controller: 'other' } as const;
+  if (type !== 'existing') {
+    const classes = classesFor(rolesOf(type), gatewayName);
+    return [{ ...shared, ...classes, namespace: ENVOY_NAMESPACE, tls: provider, parentOf: envoyParent }];
+  }
+  const tls = provider === 'none' ? 'none' : 'secret';
+  return existing ? [{ ...shared, ...classesFor(['single'], gatewayName), tls, parentOf: () => existing }] : [];
+}
+
+function classesFor(
+  [external = 'single', internal = external]: readonly ControllerRole[],
+  classOf: (role: ControllerRole) => string,
+): Pick<Entrance, 'internalClass' | 'externalClass'> {
+  return { internalClass: classOf(internal), externalClass: classOf(external) };
+}
+
+export function classesOf({ internalClass, externalClass }: Entrance): string[] {
   return [internalClass, externalClass];
 }
 
-function usesIssuer({ tls }: Entrance): boolean {
+export function usesIssuer({ tls }: Pick<Entrance, 'tls'>): boolean {
   return tls === 'certManager' || tls === 'wildcard';
 }
 
@@ -56,9 +92,9 @@ export function issuerNameOf({ certManager }: IngressConfig): string | undefined
   return certManager?.existingClusterIssuer ?? certManager?.clusterIssuer?.name;
 }
 
-/** The entrance on which the issuer answers HTTP challenges unless an Ingress names another. */
+/** The controller on which the issuer answers HTTP challenges unless an Ingress names another. */
 export function challengeEntrance(entrances: readonly Entrance[]): Entrance | undefined {
-  return entrances.find(usesIssuer);
+  return entrances.find((entrance) => usesIssuer(entrance) && !entrance.parentOf);
 }
 
 /** What the module offers the others; nothing when no controller serves the UIs. */
@@ -69,8 +105,9 @@ export function ingressServiceOf(config: IngressConfig): IngressService | undefi
   const existing = config.certManager?.existingClusterIssuer;
   const issuer = existing ? undefined : config.certManager?.clusterIssuer;
   const challengeClass = challengeEntrance(entrances)?.externalClass;
-  const settingsOf = (entrance: Entrance): IngressClassSettings => {
-    const { tls, externalClass, annotations } = entrance;
+  const settingsOf = (entrance: Entrance, ingressClass: string): IngressClassSettings => {
+    const { tls, externalClass, annotations, parentOf } = entrance;
+    if (parentOf) return { tls: tls !== 'none', gateway: parentOf(ingressClass) };
     // A challenge reaches the controller that its host points at, which need not be the issuer's.
     const elsewhere = usesIssuer(entrance) && issuer?.type === 'http01' && externalClass !== challengeClass;
     return {
@@ -83,10 +120,10 @@ export function ingressServiceOf(config: IngressConfig): IngressService | undefi
       },
     };
   };
-  const byClass = <T>(value: (entrance: Entrance) => T): Record<string, T> =>
-    Object.fromEntries(entrances.toReversed().flatMap((one) => classesOf(one).map((name) => [name, value(one)])));
+  const byClass = <T>(value: (entrance: Entrance, ingressClass: string) => T): Record<string, T> =>
+    Object.fromEntries(entrances.toReversed().flatMap((one) => classesOf(one).map((name) => [name, value(one, name)])));
   return {
-    ...settingsOf(first),
+    ...settingsOf(first, first.internalClass),
     baseDomain: config.baseDomain,
     directory: config.forecastle?.enabled,
     ingressClass: first.internalClass,

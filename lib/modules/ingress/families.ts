@@ -42,14 +42,18 @@ export const FAMILIES: readonly Family[] = [
 
 export interface InstalledFamily extends Family {
   readonly config: IngressControllerConfig;
-  /** The one that faces outward comes first. */
   readonly roles: readonly ControllerRole[];
+}
+
+/** The one that faces outward comes first. */
+export function rolesOf(type: 'single' | 'dual'): ControllerRole[] {
+  return type === 'dual' ? ['external', 'internal'] : ['single'];
 }
 
 export function installedFamilies(ingress: IngressConfig): InstalledFamily[] {
   return FAMILIES.flatMap((family): InstalledFamily[] => {
     const config = ingress[family.key];
     if (!config || config.type === 'none') return [];
-    return [{ ...family, config, roles: config.type === 'dual' ? ['external', 'internal'] : ['single'] }];
+    return [{ ...family, config, roles: rolesOf(config.type) }];
   });
 }

@@ -19,10 +19,11 @@ import { useDefaultCertificate } from './default-certificate';
 import { ingressServiceOf } from './entrances';
 import { checkExposure, exposureOf } from './exposure';
 import { type InstalledFamily, installedFamilies } from './families';
+import { addGateways } from './gateways';
 import { issuerOf } from './issuer';
 import type { IngressConfig, IngressModuleProps } from './props';
 
-/** HAProxy or nginx, cert-manager with its issuer, and the directory of UIs. */
+/** HAProxy, nginx or a Gateway, cert-manager with its issuer, and the directory of UIs. */
 export class IngressModule extends Addon {
   static readonly rules: AddonRules<IngressConfig, 'ingress'> = {
     key: 'ingress',
@@ -51,6 +52,7 @@ export class IngressModule extends Addon {
       for (const family of installedFamilies(props)) {
         this.addControllers(props, family, place(family.config), report.at(family.key));
       }
+      addGateways(this, props, place(props.gateway), report.at('gateway'));
       if (!services.ingress || !isEnabled(forecastle)) return;
       new Forecastle(this, {
         placement: place(forecastle),

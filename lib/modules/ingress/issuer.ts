@@ -1,10 +1,10 @@
 import type { Construct } from 'constructs';
 import { isKeyless, type Reporter } from '../../addon';
-import type { AcmeIssuer } from '../../components/cert-manager/cluster-issuer';
+import type { AcmeIssuer, HttpChallenges } from '../../components/cert-manager/cluster-issuer';
 import { dnsSolver } from '../../components/cert-manager/dns-solvers';
 import { DNS_ZONES } from '../../components/external-dns/chart';
 import type { ZoneUse } from '../../components/external-dns/credentials';
-import { challengeEntrance, entrancesOf } from './entrances';
+import { challengeEntrance, type Entrance, entrancesOf, usesIssuer } from './entrances';
 import type { IngressConfig } from './props';
 
 /** The issuer also serves the user's own certificates, so it is made even if no controller asks it for one. */
@@ -28,9 +28,19 @@ export function issuerOf(scope: Construct, config: IngressConfig, report: Report
   return {
     ...issuer,
     credentials: issuer.credentials ?? used.map(({ zone }) => zone.credentials).find(isKeyless),
-    http:
-      type === 'http01' ? { ingressClass: (challengeEntrance(entrances) ?? entrances[0])?.externalClass } : undefined,
+    http: type === 'http01' ? httpChallengesOf(entrances) : undefined,
     zoneSolvers: used.map((use) => dnsSolver(scope, use, type === 'dns01' ? undefined : [`*.${baseDomain}`])),
+  };
+}
+
+function httpChallengesOf(entrances: readonly Entrance[]): HttpChallenges {
+  const controller = challengeEntrance(entrances) ?? entrances.find(({ parentOf }) => !parentOf);
+  const gateways = entrances.filter(({ parentOf }) => parentOf);
+  // The last has the classes of its block, whichever one was chosen for the UIs.
+  const gateway = (controller ? gateways.filter(usesIssuer) : gateways).at(-1);
+  return {
+    ingress: controller || !gateway ? { ingressClassName: controller?.externalClass } : undefined,
+    gateway: gateway?.parentOf?.(gateway.externalClass),
   };
 }
 

@@ -1,5 +1,6 @@
 import type {
   AddonProps,
+  GatewayParent,
   IngressController,
   IngressOverride,
   JsonObject,
@@ -96,6 +97,50 @@ export interface IngressControllerConfig extends PackageProps {
   readonly internal?: IngressControllerValues;
 }
 
+/** @pattern ^(\*\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+$ */
+export type GatewayHostName = string;
+
+/** What one Gateway of a pair has of its own. */
+export interface PairedGatewayConfig {
+  /**
+   * Each field wins over the shared one.
+   * @default - the shared one
+   */
+  readonly service?: IngressServiceConfig;
+  /** @default - only the shared ones */
+  readonly hosts?: readonly GatewayHostName[];
+}
+
+/** The Gateway API. `chart` and `values` are those of Envoy Gateway. */
+export interface GatewayConfig extends PackageProps {
+  /** Envoy Gateway with one Gateway, or with an external and an internal one; or a Gateway that you run. */
+  readonly type: 'none' | 'single' | 'dual' | 'existing';
+  /** Required for the type `existing`, and otherwise ignored. */
+  readonly existing?: GatewayParent;
+  /**
+   * An existing Gateway has its own certificates, so it takes only the provider `none`, for plain HTTP.
+   * @default - the provider `certManager`
+   */
+  readonly tls?: IngressTlsConfig;
+  /** @default - node ports */
+  readonly service?: IngressServiceConfig;
+  /**
+   * The hosts of your own routes. Each gets a listener and a certificate, unless the default certificate covers it.
+   * @default - the UIs' alone
+   */
+  readonly hosts?: readonly GatewayHostName[];
+  /**
+   * For the external Gateway of the type `dual`, and otherwise ignored.
+   * @default - none
+   */
+  readonly external?: PairedGatewayConfig;
+  /**
+   * For the internal Gateway of the type `dual`, and otherwise ignored.
+   * @default - none
+   */
+  readonly internal?: PairedGatewayConfig;
+}
+
 /** An ingress controller that you run yourself. Its hosts get their certificates as `nginx.tls` says. */
 export interface OwnIngressControllerConfig {
   readonly enabled: boolean;
@@ -183,11 +228,13 @@ export interface IngressConfig {
    * @default - the type `none`
    */
   readonly nginx?: IngressControllerConfig;
+  /** @default - the type `none` */
+  readonly gateway?: GatewayConfig;
   /** @default - none */
   readonly byoic?: OwnIngressControllerConfig;
   /**
-   * What serves the UIs: `nginx`, `haproxy`, or the name of an IngressClass.
-   * @default - nginx, else HAProxy, else your own controller
+   * What serves the UIs: `nginx`, `haproxy`, `gateway`, or the name of an IngressClass.
+   * @default - nginx, else HAProxy, else your own controller, else the Gateway
    */
   readonly infrastructureIngressController?: string;
   /** @default - cert-manager with no issuer */

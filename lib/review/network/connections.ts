@@ -1,9 +1,12 @@
 import { type JsonValue, listAt, mapAt, stringAt, valueAt } from '../../base/json';
 import { apiOf, type KubernetesObject, type StringMap } from '../../kernel/kubernetes';
 import { type LabelSelector, selects } from '../../kernel/selectors';
+import { isRoute } from '../../kit/web/backends';
 import { walk } from '../objects';
 import type { Installed } from '../rendered-cluster';
 import { addressesIn, backendsOf, holdsDataSources, type ServiceReference } from '../service-references';
+import { isEnvoyController } from './envoy';
+import { GATEWAY, parentsOf } from './gateways';
 import { NAME_LABEL, type Pod, type Port, podsOf, solverOf } from './pods';
 import type { End } from './policies';
 
@@ -48,7 +51,14 @@ export class Wiring {
       const named = (): Backend[] => backendsOf(object).flatMap((reference) => this.behind(reference));
       const readers = [...own, ...this.readersOf(object)];
       const addressed = readers.length > 0 ? link('address', readers, this.addressedBy(object)) : [];
+      if (isRoute(object)) return link('backend', this.proxiesOf(cause), named());
       switch (apiOf(object)) {
+        case GATEWAY: {
+          const listeners = own.flatMap((to) => to.ports.filter(({ name }) => !name).map((port) => ({ to, port })));
+          const controllers = this.pods.filter(isEnvoyController);
+          const settings = controllers.flatMap((to) => portsOf(to, 'grpc').map((port) => ({ to, port })));
+          return [...link('exposure', ['outside'], listeners), ...link('address', own, settings)];
+        }
         case 'networking.k8s.io/Ingress': {
           const controllers = this.controllersOf(object);
           const solver = solverOf(cause);
@@ -130,6 +140,14 @@ export class Wiring {
     )?.release;
     const pods = this.pods.filter(({ owner }) => release && owner.release === release && owner.step !== 'hook');
     return pods.length > 0 ? pods.filter(({ ports }) => ports.some(({ name }) => name === 'https')) : ['outside'];
+  }
+
+  /** A Gateway whose pods we do not know may be anywhere. */
+  private proxiesOf(route: Installed): End[] {
+    return parentsOf(route, this.objects).flatMap(({ gateway }): End[] => {
+      const pods = this.pods.filter(({ owner }) => owner === gateway);
+      return pods.length > 0 ? pods : ['outside'];
+    });
   }
 
   private isProvedOverHttp({ metadata }: KubernetesObject): boolean {

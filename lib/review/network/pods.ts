@@ -2,6 +2,8 @@ import { type JsonObject, type JsonValue, listAt, mapAt, stringAt, valueAt } fro
 import { apiOf, describeObject, type KubernetesObject, podTemplateOf, type StringMap } from '../../kernel/kubernetes';
 import { podSpecsOf } from '../objects';
 import type { Installed } from '../rendered-cluster';
+import { envoyPodsOf } from './envoy';
+import { GATEWAY } from './gateways';
 
 export interface Port {
   readonly port: number;
@@ -46,10 +48,12 @@ export const NAME_LABEL = 'app.kubernetes.io/name';
 /** Every pod that the objects lead to, hooks included. */
 export function podsOf(objects: readonly Installed[]): Pod[] {
   const logging = objects.find(({ object }) => apiOf(object) === 'logging.banzaicloud.io/Logging')?.object;
-  return objects.flatMap((owner) => {
+  const pods = objects.flatMap((owner) => {
     const operated = OPERATED[apiOf(owner.object)];
     return operated ? operatedPods(owner, operated, logging) : podSpecsOf(owner.object).map((spec) => pod(owner, spec));
   });
+  const gateways = objects.filter(({ object }) => apiOf(object) === GATEWAY);
+  return [...pods, ...gateways.flatMap((gateway) => envoyPodsOf(gateway, objects, pods))];
 }
 
 /** The pod with which cert-manager proves an Ingress's host over HTTP. */

@@ -24,6 +24,8 @@ const missing = (name: string): Case => [{}, { [name]: 1 }];
 
 const responses = (code: string) => `haproxy_backend_http_responses_total{proxy="shop",code="${code}"}`;
 const SERVED = { [responses('2xx')]: '0+600' };
+const routed = (code: number) =>
+  `envoy_cluster_upstream_rq_xx{namespace="envoy-gateway-system",envoy_cluster_name="httproute/shop/shop/rule/0",envoy_response_code_class="${code}"}`;
 const HEALTH = 'elasticsearch_cluster_health';
 const EXPORTER = 'job="logging/opensearch-exporter"';
 const LAST_BACKUP = 'velero_backup_last_successful_timestamp{schedule="full"}';
@@ -44,6 +46,8 @@ export const CASES: Record<string, Case> = {
   DnsRecordsNotSynced: one('external_dns_controller_last_sync_timestamp_seconds', 60, GROWS),
   ExternalSecretNotSynced: one('externalsecret_status_condition{condition="Ready",status="False"}', 1, 0),
   SecretStoreUnusable: one('clustersecretstore_status_condition{condition="Ready",status="False"}', 1, 0),
+  GatewayCutOffFromController: one('envoy_control_plane_connected_state{namespace="envoy-gateway-system"}', 0, 1),
+  RouteFailing: one(routed(5), '0+120', '0+6', { [routed(2)]: '0+600' }),
   MetalLbConfigRefused: one('metallb_k8s_client_config_stale_bool', 1, 0),
   MetalLbPeerLost: one('metallb_bgp_session_up', 0, 1),
   TargetDown: [{ 'up{job="grafana"}': 0 }, { 'up{job="grafana"}': 1, 'up{job="kube-proxy"}': 0 }],

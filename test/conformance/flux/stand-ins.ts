@@ -12,7 +12,9 @@ const DEFAULT_CLASS = 'storageclass.kubernetes.io/is-default-class';
  *   Secrets and the StorageClass that it names exist;
  * - a provisioner: a claim is bound once its class exists;
  * - Gatekeeper, which makes a CRD of each ConstraintTemplate;
- * - cert-manager and the charts' certificate hooks, which write TLS Secrets.
+ * - cert-manager and the charts' certificate hooks, which write TLS Secrets;
+ * - MetalLB, which makes its speakers' key, and gives a load balancer an address once there is a pool;
+ * - External Secrets, which writes a Secret once its store exists and admits the namespace.
  */
 export class StandIns {
   /** The labels of the nodes that have joined. */
@@ -63,6 +65,7 @@ export class StandIns {
     for (const { metadata, spec } of await server.list('cert-manager.io/v1', 'Certificate')) {
       await this.issue(metadata.namespace, spec.secretName, ['tls.crt', 'tls.key', 'ca.crt']);
     }
+    waiting.push(...(await this.giveAddresses()), ...(await this.syncSecrets()));
     for (const template of await server.list('templates.gatekeeper.sh/v1', 'ConstraintTemplate')) {
       const api = `constraints.gatekeeper.sh/${template.spec.crd.spec.names.kind}`;
       if (!this.constraintKinds.has(api)) waiting.push(await server.apply(constraintCrd(api, [template])));
@@ -70,6 +73,30 @@ export class StandIns {
     }
     for (const other of this.others) waiting.push(...(await other()));
     return waiting.filter((reason) => reason !== undefined);
+  }
+
+  private async giveAddresses(): Promise<(string | undefined)[]> {
+    const { server } = this;
+    if (!(await server.find('apps/v1', 'Deployment', 'metallb-controller', 'metallb-system'))) return [];
+    await this.issue('metallb-system', 'metallb-memberlist', ['secretkey']);
+    if ((await server.list('metallb.io/v1beta1', 'IPAddressPool')).length === 0) return [];
+    const pending = (await server.list('v1', 'Service')).filter(
+      ({ spec, status }) => spec.type === 'LoadBalancer' && !status.loadBalancer.ingress,
+    );
+    const status = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };
+    return Promise.all(pending.map((service) => server.patch(service, { status }, '/status')));
+  }
+
+  private async syncSecrets(): Promise<string[]> {
+    const waiting: string[] = [];
+    for (const sync of await this.server.list('external-secrets.io/v1', 'ExternalSecret')) {
+      const { metadata, spec } = sync;
+      const store = await this.server.find('external-secrets.io/v1', 'ClusterSecretStore', spec.secretStoreRef.name);
+      if (store?.spec.conditions.some(({ namespaces }) => namespaces?.includes(metadata.namespace))) {
+        await this.issue(metadata.namespace, spec.target.name, Object.keys(spec.target.template.data ?? {}));
+      } else waiting.push(`${describeObject(sync)} waits for its store`);
+    }
+    return waiting;
   }
 
   private async runWorkload(workload: any): Promise<string | undefined> {
@@ -106,6 +133,9 @@ export class StandIns {
     const args: string[] = job.spec.template.spec.containers[0].args ?? [];
     const made = args[0] === 'create' && args.find((arg) => arg.startsWith('--secret-name='))?.split('=')[1];
     if (made) await this.issue(job.metadata.namespace, made, ['ca', 'cert', 'key']);
+    if (job.metadata.name === 'envoy-gateway-gateway-helm-certgen') {
+      await this.issue(job.metadata.namespace, 'envoy-gateway', ['tls.crt', 'tls.key', 'ca.crt']);
+    }
     const now = new Date().toISOString();
     const conditions = ['SuccessCriteriaMet', 'Complete'].map((type) => ({ type, status: 'True' }));
     return this.server.patch(
