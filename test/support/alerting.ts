@@ -1,6 +1,7 @@
 import { synthCluster } from '../../lib/testing';
 import { CLOSED_CLUSTERS } from './closed-clusters';
 import { METALLB, ON_EKS } from './platform';
+import { CEPH, METRIC } from './plugins';
 
 const [grafana, opensearch] = Object.values(CLOSED_CLUSTERS).map(({ modules }) => modules);
 const calico = { type: 'calico', tigeraOperator: { values: { installation: { typhaMetricsPort: 9093 } } } };
@@ -21,8 +22,8 @@ export const watchedClusters = () =>
       ingress: { ...grafana.ingress, gateway: { type: 'single' } },
     },
     { ...opensearch, ...ON_EKS, networking: calico },
-    machines,
-  ].map((modules) => synthCluster({ modules }));
+  ].map((modules) => synthCluster({ modules }))
+    .concat(synthCluster({ modules: machines as any, plugins: { metric: { ...METRIC, role: 'hub' }, distributedStorage: CEPH } }));
 
 export const rulesIn = (objects: readonly any[]): any[] =>
   objects

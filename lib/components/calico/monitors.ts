@@ -80,12 +80,22 @@ const DASHBOARD: Dashboard = {
   ],
 };
 
+const TYPHA_PANELS: Dashboard['panels'] = [
+  { title: 'Typha: nodes connected', expr: 'sum by (pod) (typha_connections_active)' },
+  { title: 'Typha: connections dropped a second', expr: rateOf('typha_connections_dropped', 'pod') },
+  {
+    title: 'Typha: time to hear back from a node',
+    expr: shareOf('typha_ping_latency_sum', 'typha_ping_latency_count', 'pod'),
+    unit: 's',
+  },
+];
+
 /** Not kube-controllers, which the operator's own network policy closes to any Prometheus but Tigera's. */
 export function addCalicoMonitors(scope: Construct, typha: boolean): void {
   // The proxy is outside Calico's namespace, whose pull Secrets the operator owns.
   addMonitors(scope, 'calico', {
     namespace,
-    dashboard: DASHBOARD,
+    dashboard: { ...DASHBOARD, panels: [...DASHBOARD.panels, ...(typha ? TYPHA_PANELS : [])] },
     scrapes: [proxiedScrape(FELIX), ...(typha ? [TYPHA] : [])],
     alerts: [...FELIX_ALERTS, ...(typha ? TYPHA_ALERTS : [])],
   })?.add(...metricsProxy(scope, 'calico-metrics-proxy', TIGERA_NAMESPACE, [FELIX]));

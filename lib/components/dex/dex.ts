@@ -1,10 +1,8 @@
 import { Construct } from 'constructs';
 import {
-  addMonitors,
   addSizing,
   addTrustedCa,
   declareOwnLogin,
-  named,
   type Placement,
   Release,
   type Reporter,
@@ -14,6 +12,7 @@ import {
 import { isPinned } from '../kurator/fleet-part';
 import { DEX_CHART, DEX_FACTS, DEX_NAMESPACE, DEX_PORT, DEX_TAG } from './chart';
 import { DexCredentials } from './credentials';
+import { addDexMonitors } from './monitors';
 import type { DexConfig } from './props';
 import { DEX_SIZING } from './sizing';
 import { dexValues } from './values';
@@ -90,9 +89,6 @@ export class Dex extends Construct {
       ownLogin: true,
       external: true,
     });
-    addMonitors(this, 'dex', {
-      namespace,
-      scrapes: [{ name: 'dex', of: 'pods', labels: named('dex'), port: 'telemetry' }],
-    });
+    addDexMonitors(this);
   }
 }

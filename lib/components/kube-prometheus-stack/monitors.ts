@@ -63,6 +63,14 @@ const CLUSTER_ALERTS: readonly Alert[] = [
     severity: 'critical',
     summary: 'Too few members of etcd answer to make a quorum.',
   },
+  {
+    name: 'NodeMachineIDCollision',
+    expr: 'count by (machine_id) (max by (machine_id, node) (machine_cpu_cores{machine_id!=""})) > 1',
+    for: '15m',
+    severity: 'warning',
+    summary:
+      'Several nodes have the machine ID {{ $labels.machine_id }}, from which they may derive the same MAC addresses.',
+  },
 ];
 
 const slowDns = (name: string, histogram: string, what: string): Alert => ({

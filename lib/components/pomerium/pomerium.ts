@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import type { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import {
-  addMonitors,
   addSizing,
   allowTraffic,
   type BuiltCluster,
@@ -25,6 +24,7 @@ import {
   useSecret,
   WebEndpoint,
 } from '../../addon';
+import { addPomeriumMonitors } from './monitors';
 import {
   HTTP_PORT,
   METRICS_PORT,
@@ -120,10 +120,7 @@ export class Pomerium extends Construct {
       ownLogin: true,
       external: true,
     });
-    addMonitors(this, 'pomerium', {
-      namespace,
-      scrapes: [{ name: 'pomerium', of: 'pods', labels: POMERIUM_LABELS, port: 'metrics' }],
-    });
+    addPomeriumMonitors(this, namespace);
   }
 
   /** Pomerium serves the routes of the variable POLICY as well as those of its file. */

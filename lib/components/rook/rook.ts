@@ -18,6 +18,7 @@ import { type FleetPart, type KuratorVersions, kuratorNaming, wantsKuratorVersio
 import { CURRENT_ROOK, OPERATOR_CHART, ROOK_NAMESPACE } from './chart';
 import { CsiDrivers } from './csi-drivers';
 import { hasStorage } from './disks';
+import { addCephMonitors } from './monitors';
 import { isOldRook, KURATOR_ROOK } from './old-chart';
 import type { CephStorage } from './props';
 import { CSI_OPERATOR_SIZING, ROOK_SIZING } from './sizing';
@@ -86,5 +87,6 @@ export class Rook extends Construct {
         ...(isUsable ? [] : [NO_DEFAULT_CLASS]),
       ),
     });
+    addCephMonitors(this);
   }
 }

@@ -1,15 +1,7 @@
 import { Construct } from 'constructs';
-import {
-  addMonitors,
-  addSizing,
-  named,
-  type Placement,
-  Release,
-  type ReleaseOverrides,
-  type RepositoryChart,
-  Unit,
-} from '../../addon';
+import { addSizing, type Placement, Release, type ReleaseOverrides, type RepositoryChart, Unit } from '../../addon';
 import { recorded } from '../recorded';
+import { addSnapshotMonitors } from './monitors';
 import { SNAPSHOT_SIZING } from './sizing';
 
 const NAME = 'snapshot-controller';
@@ -40,7 +32,6 @@ export class SnapshotController extends Construct {
       values: { controller: placement },
       overrides,
     });
-    const labels = named(NAME);
-    addMonitors(this, NAME, { namespace, scrapes: [{ name: NAME, of: 'pods', labels, port: 'http' }] });
+    addSnapshotMonitors(this, NAME, namespace);
   }
 }

@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import { addSizing, deepMerge, environmentOf, Release, Unit } from '../../addon';
 import { THANOS_CHART, THANOS_FACTS } from './chart';
 import type { ThanosOptions } from './hub';
+import { addThanosMonitors } from './monitors';
 import { thanosSizing } from './sizing';
 import { hubTlsValues, thanosValues } from './values';
 
@@ -20,5 +21,6 @@ export class Thanos extends Construct {
       values: thanosValues(options, environmentOf(this).common),
       overrides: { ...overrides, values: deepMerge(overrides?.values, tls) },
     });
+    addThanosMonitors(this, namespace, releaseName ?? 'thanos');
   }
 }

@@ -31,6 +31,8 @@ const EXPORTER = 'job="logging/opensearch-exporter"';
 const LAST_BACKUP = 'velero_backup_last_successful_timestamp{schedule="full"}';
 const etcd = (...members: (number | string)[]): Series =>
   Object.fromEntries(members.map((values, index) => [`up{job="kube-etcd",instance="${index}"}`, values]));
+const machines = (...ids: string[]): Series =>
+  Object.fromEntries(ids.map((id, node) => [`machine_cpu_cores{machine_id="${id}",node="${node}"}`, 4]));
 const flux = (labels: string) => `gotk_resource_info{customresource_kind="HelmRelease",name="loki",${labels}}`;
 const minio = (metric: string) => `minio_cluster_${metric}{job="JOB"}`;
 const grafana = (status: number) =>
@@ -54,6 +56,7 @@ export const CASES: Record<string, Case> = {
   ControlPlaneComponentDown: one('up{job="kube-scheduler"}', '1 then 0', 0),
   ControlPlanePodNotReady: one('kube_pod_status_ready{namespace="kube-system",condition="true",pod="etcd-a"}', 0, 1),
   etcdInsufficientMembers: [etcd(1, '1 then 0', '1 then 0'), etcd(1, 1, '1 then 0')],
+  NodeMachineIDCollision: [machines('a', 'b', 'b'), machines('a', 'b', '', '')],
   GrafanaFailureRate: one(grafana(500), '0+600', '0+1', { [grafana(200)]: GROWS }),
   CoreDNSPanic: counting('coredns_panics_total'),
   CoreDNSSlow: slow('coredns_dns_request_duration_seconds'),
@@ -132,6 +135,8 @@ export const CASES: Record<string, Case> = {
     elasticsearch_filesystem_data_size_bytes: 100,
   }),
 
+  CephHealthError: one('ceph_health_status', 2, 1),
+  CephHealthWarning: one('ceph_health_status', 1, 0),
   MinioDriveOffline: one(minio('drive_offline_total'), 1, 0),
   MinioServerOffline: one(minio('nodes_offline_total'), 1, 0),
   MinioAlmostFull: one(minio('capacity_usable_free_bytes'), 5, 50, { [minio('capacity_usable_total_bytes')]: 100 }),

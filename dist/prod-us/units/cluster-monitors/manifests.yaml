@@ -35,6 +35,13 @@ spec:
           for: "3m"
           labels:
             severity: critical
+        - alert: NodeMachineIDCollision
+          annotations:
+            summary: "Several nodes have the machine ID {{ $labels.machine_id }}, from which they may derive the same MAC addresses."
+          expr: "count by (machine_id) (max by (machine_id, node) (machine_cpu_cores{machine_id!=\"\"})) > 1"
+          for: "15m"
+          labels:
+            severity: warning
         - alert: GrafanaFailureRate
           annotations:
             summary: "Grafana answers most requests for {{ $labels.handler }} with a server error."
