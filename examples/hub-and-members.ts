@@ -13,13 +13,12 @@ new Fleet(app, 'shops', {
   ],
   plugins: {
     backup: {
-      chart: { version: '12.1.0' },
       storage: {
         secretName: 'backup-keys',
         location: { provider: 'aws', bucket: 'shop-backups', region: 'eu-west-1' },
       },
     },
-    policy: { kyverno: { chart: { version: '3.9.0' }, podSecurity: { standard: 'baseline' } } },
+    policy: { kyverno: { podSecurity: { standard: 'baseline' } } },
   },
 });
 

@@ -36,8 +36,8 @@ export function memberFacts(carriedSecret: string | undefined): ChartFacts {
 }
 
 /**
- * The sidecar's Service has one name under both charts, so that its load balancer keeps its address. It loses the HTTP
- * port, which asks for no certificate.
+ * The sidecar's Service has one name under both charts, so that the hub need not know which a member has. It loses the
+ * HTTP port, which asks for no certificate.
  */
 export const SIDECAR_SERVICE_PATCH = {
   target: { kind: 'Service', name: '.+-thanos-external' },

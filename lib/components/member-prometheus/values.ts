@@ -1,4 +1,4 @@
-import { deepMerge, type JsonObject, listAt, type Placement, stringAt } from '../../addon';
+import { deepMerge, type JsonObject, listAt, type Placement, shieldFromTpl, stringAt } from '../../addon';
 import { collectorValues } from '../kube-prometheus-stack/values';
 import { NO_CLIENT_CERTIFICATE, TLS_FILE, tlsVolume } from '../thanos/mutual-tls';
 import { OBJSTORE_KEY } from '../thanos/object-store';
@@ -20,7 +20,7 @@ export function memberValues(options: SidecarPrometheusOptions, placement: Place
       prometheusSpec: {
         podMetadata: identity?.podLabels && { labels: identity.podLabels },
         disableCompaction: true,
-        externalLabels: { cluster },
+        externalLabels: { cluster: shieldFromTpl(cluster) },
         thanos: { objectStorageConfig: { existingSecret: { name: objectStoreSecret, key: OBJSTORE_KEY } } },
       },
     },

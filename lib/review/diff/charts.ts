@@ -24,7 +24,7 @@ export function chartChanges(before: ClusterTree, after: ClusterTree): Destructi
       );
       const step = isForeign
         ? 'Install the new chart under another release name, move the data, then remove the old release.'
-        : 'Back up its volumes, and rewrite your own values for the new chart.';
+        : 'Back up its volumes, rewrite your own values for the new chart, and expect its load balancers to get new addresses.';
       return [
         {
           unit,
