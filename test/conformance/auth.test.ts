@@ -164,6 +164,11 @@ conforms(
   "SSO in front of the monitoring and networking modules' UIs",
   { modules: { ...modules(), networking: { type: 'calico' }, monitoring: { type: 'prometheus' } } },
   {
-    perNode: ['node-exporter', 'x509-certificate-exporter-control-plane', 'x509-certificate-exporter-data-plane'],
+    perNode: [
+      'calico-metrics-proxy',
+      'node-exporter',
+      'x509-certificate-exporter-control-plane',
+      'x509-certificate-exporter-data-plane',
+    ],
   },
 );
