@@ -21,7 +21,7 @@ export const watchedClusters = () =>
       externalSecrets: {},
       ingress: { ...grafana.ingress, gateway: { type: 'single' } },
     },
-    { ...opensearch, ...ON_EKS, networking: calico },
+    { ...opensearch, ...ON_EKS, monitoring: { type: 'prometheus' }, networking: calico },
   ].map((modules) => synthCluster({ modules }))
     .concat(synthCluster({ modules: machines as any, plugins: { metric: { ...METRIC, role: 'hub' }, distributedStorage: CEPH } }));
 
