@@ -22,8 +22,14 @@ export const watchedClusters = () =>
       ingress: { ...grafana.ingress, gateway: { type: 'single' } },
     },
     { ...opensearch, ...ON_EKS, monitoring: { type: 'prometheus' }, networking: calico },
-  ].map((modules) => synthCluster({ modules }))
-    .concat(synthCluster({ modules: machines as any, plugins: { metric: { ...METRIC, role: 'hub' }, distributedStorage: CEPH } }));
+  ]
+    .map((modules) => synthCluster({ modules }))
+    .concat(
+      synthCluster({
+        modules: machines as any,
+        plugins: { metric: { ...METRIC, role: 'hub' }, distributedStorage: CEPH },
+      }),
+    );
 
 export const rulesIn = (objects: readonly any[]): any[] =>
   objects

@@ -34,8 +34,8 @@ const JUMPS: readonly Jump[] = [
     charts: ['kyverno', 'kyverno-policies'],
     applies: (from, to) => from.compare('3.3.0') < 0 && to.compare('3.3.0') >= 0,
     consequence:
-      "Kyverno's values change their shape, and exceptions and overrides that name its old policies may no longer apply.",
-    step: "Read Kyverno's upgrade notes for each release in between, and move in Audit mode.",
+      "Kyverno's values and policies change their shape, and the API server refuses a CRD that drops the version in which it is stored.",
+    step: 'Follow the steps in docs/plugins/policy.md, with the policies under Audit.',
   },
 ];
 
