@@ -25,6 +25,13 @@ conforms(
   { plugins: { metric: { ...METRIC, prometheus: exporters }, grafana: {} } },
   { perNode: ['node-exporter'] },
 );
+const watchedHub = synthCluster({
+  modules: { monitoring: { type: 'prometheus' } },
+  plugins: { metric: { ...METRIC, role: 'hub' }, grafana: {} },
+});
+needs({ charts: chartsOf(watchedHub) }).test('a hub verifies beside the monitoring module', () =>
+  expectVerified(watchedHub),
+);
 conforms("a member's metrics, with no exporter", { plugins: { metric: { ...METRIC, role: 'member' } } }, quick);
 conforms(
   "Kurator's metric and grafana",

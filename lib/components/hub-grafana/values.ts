@@ -36,6 +36,8 @@ export function hubGrafanaValues(
     },
     // It runs as root, and the pod's fsGroup opens the volume already.
     initChownData: { enabled: false },
+    // The monitoring module's Grafana has a ClusterRole of the same name.
+    rbac: { namespaced: true },
     testFramework: { enabled: false },
   };
 }

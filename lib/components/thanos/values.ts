@@ -26,9 +26,8 @@ export function thanosValues(options: ThanosOptions, common: CommonProps): JsonO
   return {
     objstoreConfig: { create: false, name: objectStoreSecret, key: OBJSTORE_KEY },
     additionalEndpoints: endpoints.length > 0 ? endpoints : undefined,
-    // The label by which the operator tells a member's replicas apart.
-    additionalReplicaLabels: ['prometheus_replica'],
-    query: { ...placement, service: { httpPort: QUERY_PORT } },
+    // The operator tells a member's replicas apart by this label.
+    query: { ...placement, replicaLabels: ['prometheus_replica'], service: { httpPort: QUERY_PORT } },
     storeGateway: readsBucket,
     compact: readsBucket,
   };

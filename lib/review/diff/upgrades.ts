@@ -35,7 +35,7 @@ const JUMPS: readonly Jump[] = [
     applies: (from, to) => from.compare('3.3.0') < 0 && to.compare('3.3.0') >= 0,
     consequence:
       "Kyverno's values and policies change their shape, and the API server refuses a CRD that drops the version in which it is stored.",
-    step: 'Follow the steps in docs/plugins/policy.md, with the policies under Audit.',
+    step: 'Suspend the release, push, save and delete the CRDs of cleanup policies and exceptions, then resume it.',
   },
 ];
 
