@@ -62,6 +62,8 @@ export interface RenderedCharts {
 
 export interface Objection {
   readonly object: KubernetesObject;
+  /** @default 'error' */
+  readonly severity?: 'warning';
   readonly message: string;
   readonly fix: string;
 }

@@ -22,7 +22,7 @@ export type Explain = (field: string) => Origin[];
 /** The app that turns charts into a tree. It collects diagnostics and takes literal secrets, which a stock App cannot. */
 export interface TreeApp {
   readonly source: TreeSource;
-  readonly engine: { readonly title: string; readonly can: EngineCapabilities };
+  readonly engine: { readonly can: EngineCapabilities };
   /** Where the engine runs on each cluster, if that is a namespace beside Flux's. */
   readonly engineNamespace?: string;
   /** The folder with a folder of sealed Secrets for each cluster. */

@@ -113,6 +113,13 @@ describe('the tree', () => {
     ]);
   });
 
+  test('a kind that Argo CD skips is a warning', () => {
+    const endpoints = { apiVersion: 'v1', kind: 'Endpoints', metadata: { name: 'db', namespace: 'default' } };
+    expect(deliverByArgo({}, (chart) => new Unit(chart, 'shop').add(endpoints)).warnings).toContain(
+      'Endpoints default/db is of a kind',
+    );
+  });
+
   test('the backup plugin reads its keys from a Secret, with no value from the cluster', () => {
     const { cluster } = deliverByArgo({ plugins: { backup: backup() } } as ClusterChartProps);
     expect(cluster.values('velero').credentials).toEqual({ useSecret: true, existingSecret: 'backup-keys' });

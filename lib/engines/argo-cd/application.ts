@@ -40,9 +40,13 @@ const KUSTOMIZE = { ignoreMissingComponents: true };
  */
 const ONE_AT_A_TIME = { ...KUSTOMIZE, components: ['none'] };
 
-/** Without end and at the newest commit, since a Secret, a CRD or a fix may come at any time. */
-export function retryPolicy(maxDuration = '1m'): JsonObject {
-  return { limit: -1, refresh: true, backoff: { duration: '5s', factor: 2, maxDuration } };
+export const WITHOUT_END = -1;
+/** Argo CD runs no finalizer while it retries a sync. So the retries end, and the root starts them again. */
+const RETRIES_BEFORE_DELETION = 10;
+
+/** At the newest commit, since a Secret, a CRD or a fix may come at any time. */
+export function retryPolicy(limit: number, maxDuration = '30s'): JsonObject {
+  return { limit, refresh: true, backoff: { duration: '5s', factor: 2, maxDuration } };
 }
 
 /** The Application that installs one part of a unit. */
@@ -50,6 +54,7 @@ export function applicationOf(cluster: string, step: Step, argo: Installation): 
   const { unit, part, wave, isAwaited } = step;
   const { kustomization = {}, metadata = {}, application: own = {} } = unit.info;
   const paused = part.paused || kustomization.suspend === true;
+  const isKept = part.kept || paused || kustomization.prune === false;
   const ignored = [...part.ignoreDifferences, ...listAt(own, 'ignoreDifferences')].map(withBothSecretMaps);
   const syncOptions = [...SYNC_OPTIONS, ...part.syncOptions, ...listAt(own, 'syncPolicy', 'syncOptions')];
   const spec = deepMerge(
@@ -59,7 +64,7 @@ export function applicationOf(cluster: string, step: Step, argo: Installation): 
       destination: { ...argo.destination(cluster), namespace: part.namespace },
       syncPolicy: {
         automated: paused ? { enabled: false } : { prune: part.prunes, selfHeal: part.selfHeals, allowEmpty: true },
-        retry: retryPolicy(stringAt(kustomization, 'retryInterval')),
+        retry: retryPolicy(isKept ? WITHOUT_END : RETRIES_BEFORE_DELETION, stringAt(kustomization, 'retryInterval')),
       },
     },
     own,
@@ -86,7 +91,7 @@ export function applicationOf(cluster: string, step: Step, argo: Installation): 
       namespace: argo.namespace,
       labels: { ...metadata.labels, [LABELS.cluster]: cluster, [LABELS.unit]: unit.name },
       annotations,
-      finalizers: part.kept || paused || kustomization.prune === false ? undefined : [CASCADE],
+      finalizers: isKept ? undefined : [CASCADE],
     },
     spec,
   };

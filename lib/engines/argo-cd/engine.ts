@@ -1,10 +1,10 @@
-import { identityOf, type KubernetesObject } from '../../kernel/kubernetes';
-import type { Engine, Objection } from '../engine';
+import type { Engine } from '../engine';
 import { ArgoDelivery } from './argo-delivery';
-import { hookEventsOf, hookObjections } from './hooks';
+import { hookEventsOf } from './hooks';
 import { isWrittenOnce } from './ignored-fields';
 import { ARGO_CD_LOCATION } from './location';
 import { DEFAULT_NAMESPACE } from './names';
+import { objectionsTo } from './objections';
 import { predictArgoCd } from './predict';
 import { readArgoCd } from './read';
 
@@ -28,7 +28,7 @@ export const ARGO_CD: Engine = {
   read: readArgoCd,
   predict: predictArgoCd,
   renderedCharts: {
-    objections: (objects) => [...hookObjections(objects), ...repeatedObjects(objects)],
+    objections: objectionsTo,
     isHook: (object) => hookEventsOf(object).length > 0,
     isWrittenOnce,
   },
@@ -41,14 +41,3 @@ export const ARGO_CD: Engine = {
       'Before you merge, delete the root Application, then remove the finalizers of the other Applications and delete them.',
   },
 };
-
-function repeatedObjects(objects: readonly KubernetesObject[]): Objection[] {
-  const identities = objects.map(identityOf);
-  return objects
-    .filter((object, index) => identities.indexOf(identityOf(object)) < index)
-    .map((object) => ({
-      object,
-      message: 'is rendered twice, which kustomize refuses when Argo CD renders the chart',
-      fix: "switch one off in the chart's values",
-    }));
-}

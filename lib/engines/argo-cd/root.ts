@@ -1,21 +1,24 @@
 import type { KubernetesObject } from '../../kernel/kubernetes';
-import { retryPolicy } from './application';
+import { retryPolicy, WITHOUT_END } from './application';
 import type { Installation } from './installation';
 import { ARGO_API, COMPARE_OPTIONS, LABELS, NOTES, projectName, RENDER_PATHS, rootName } from './names';
 
 export const APPLICATIONS_FOLDER = 'applications';
 
 /**
- * A sync that has hooks waits for its workloads without a limit, and takes no new commit meanwhile. This hides the digest
- * of such an Application, so that the root finds it changed and replaces it. A running hook gets its time first.
+ * Hides the digest of an Application whose sync has to start again, so that the root finds it changed and replaces it.
+ * That is a sync that has failed, or one that is behind a newer commit: with hooks, it would wait for its workloads
+ * without a limit. A running hook gets its time first.
  */
-const OUTDATED_SYNC = `select(
+const STALLED_SYNC = `select(
   .status.operationState as $sync
-  | $sync.phase == "Running" and $sync.finishedAt == null
-  and ($sync.syncResult.revision // "") != "" and $sync.syncResult.revision != .status.sync.revision
-  and (
-    now - ($sync.startedAt | fromdateiso8601) > (.metadata.annotations["${NOTES.timeout}"] | tonumber)
-    or (.status.sync.status == "OutOfSync" and all($sync.syncResult.resources[]?; .hookType == null or .hookPhase != "Running"))
+  | $sync.phase == "Failed" or $sync.phase == "Error" or (
+    $sync.phase == "Running" and $sync.finishedAt == null
+    and ($sync.syncResult.revision // "") != "" and $sync.syncResult.revision != .status.sync.revision
+    and (
+      now - ($sync.startedAt | fromdateiso8601) > (.metadata.annotations["${NOTES.timeout}"] | tonumber)
+      or (.status.sync.status == "OutOfSync" and all($sync.syncResult.resources[]?; .hookType == null or .hookPhase != "Running"))
+    )
   )
 ) | .metadata.annotations["${NOTES.digest}"]`;
 
@@ -35,11 +38,11 @@ export function rootApplication(cluster: string, argo: Installation): Kubernetes
       source: argo.source(cluster, APPLICATIONS_FOLDER),
       destination: argo.ownDestination,
       ignoreDifferences: [
-        { group: 'argoproj.io', kind: 'Application', jsonPointers: ['/operation'], jqPathExpressions: [OUTDATED_SYNC] },
+        { group: 'argoproj.io', kind: 'Application', jsonPointers: ['/operation'], jqPathExpressions: [STALLED_SYNC] },
       ],
       syncPolicy: {
         automated: { prune: true, selfHeal: true, allowEmpty: true },
-        retry: retryPolicy('10s'),
+        retry: retryPolicy(WITHOUT_END, '10s'),
         // It waits only for what it has just written, so a stuck unit holds up one attempt and no later one.
         syncOptions: ['ApplyOutOfSyncOnly=true', 'Replace=true', 'PruneLast=true', 'PrunePropagationPolicy=background'],
       },

@@ -7,12 +7,8 @@ if notes["${NOTES.awaited}"] == nil then
   return { status = "Healthy", message = "Nothing waits for it" }
 end
 local status = obj.status or {}
-local health, compared, sync = status.health or {}, status.sync or {}, status.operationState
-if sync == nil then
-  return { status = "Progressing", message = "Not synced yet" }
-end
-local healsDrift = (sync.operation.sync.autoHealAttemptsCount or 0) > 0
-if health.status == "Healthy" and (healsDrift or (sync.phase == "Succeeded" and compared.status == "Synced")) then
+local health, compared, sync = status.health or {}, status.sync or {}, status.operationState or {}
+if health.status == "Healthy" and compared.status == "Synced" and sync.phase == "Succeeded" then
   return { status = "Healthy" }
 end
 
@@ -28,10 +24,13 @@ if isOutdated and not runsHook then
 end
 local os = require("os")
 local since = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) - tonumber(notes["${NOTES.timeout}"]))
-if sync.startedAt < since and (health.lastTransitionTime or "") < since then
+if obj.metadata.creationTimestamp >= since then
+  return { status = "Progressing", message = sync.message }
+end
+if (sync.startedAt or since) < since and (health.lastTransitionTime or since) < since then
   return { status = "Degraded", message = "Not ready in time: " .. (sync.message or "") }
 end
-return { status = "Progressing", message = sync.message }
+return { status = "Healthy", message = "Only a new Application is waited for" }
 `;
 
 /** A kustomize component for Argo CD's own manifests, whose patch also serves a server-side apply. */

@@ -3,6 +3,7 @@ import { apiOf, describeObject, groupOf, HELM_RELEASE, type KubernetesObject } f
 import type { ClusterModel, UnitModel } from '../../kernel/model';
 import { guarded } from './guards';
 import { sourceOf } from './helm-chart';
+import { excludedObjects } from './objections';
 import { type Part, type Refuse, refuseOthers } from './part';
 import { releasePart } from './release-part';
 
@@ -63,6 +64,9 @@ function checkUnit(unit: UnitModel, manifests: readonly KubernetesObject[], { in
     refuse(`has no SOPS, and cannot open ${file}`, 'use External Secrets, or make the Secret on the cluster');
   }
   refuseOthers(unit.info.kustomization ?? {}, KNOWN, 'kustomization', refuse);
+  for (const { object, message, fix } of excludedObjects(manifests)) {
+    unit.info.report.warn(`${describeObject(object)} ${message}`, fix);
+  }
   for (const object of manifests.filter((one) => groupOf(one).endsWith('.toolkit.fluxcd.io'))) {
     if (inventory.apis?.some((api) => api === groupOf(object) || api === apiOf(object))) continue;
     refuse(`does not act on ${describeObject(object)}`, `if Flux runs there too, add ${groupOf(object)} to apis`);

@@ -17,12 +17,13 @@ export async function checkRenderedCharts(
 ): Promise<Diagnostic[]> {
   const { title, renderedCharts: engine } = engineOf(tree.inventory.delivery);
   if (!engine) return [];
-  const findings = releases.map(async ({ entry, outcome, objects }) => {
+  const findings = releases.map(async (release) => {
+    const { entry, outcome, objects } = release;
     const owner = ownerIn(tree, entry.object);
     if (outcome.type !== 'rendered' || !owner) return [];
     const refused = engine
       .objections(objects.map(({ object }) => object))
-      .map(({ object, message, fix }) => finding({ ...(objects[0] as Installed), object }, message, { fix }));
+      .map(({ object, message, ...rest }) => finding({ ...entry, release, object }, message, rest));
     const drawn = await drawnFields(outcome.request, objects, engine, renderer);
     const rewritten = drawn.filter(({ holder, path }) => !engine.isWrittenOnce(owner, holder.object, path));
     return [

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { ClusterChart, type FleetAppProps, Release, Unit } from '../../../lib';
 import { secretObject } from '../../../lib/kernel/secrets/secrets';
 import { localChart } from '../../support/argo-cd';
+import { crdOf } from '../../support/commits';
 import type { Cluster } from '../flux/cluster';
 import { type Build, inOneProject } from '../flux/project';
 import { applyBootstrap, findApplication, installArgoCd, isolated, pendingOf, refresh } from './argo';
@@ -126,6 +127,40 @@ isolated(__filename, 'the real Argo CD, from commit to commit', {}, () =>
       },
     );
 
+    step('a unit that has run out of retries is started again, and one that fails can be removed', async () => {
+      const using =
+        (group?: string): Build =>
+        (app) => {
+          const chart = new ClusterChart(app, 'prod', { apis: ['late.example.com', 'never.example.com'] });
+          new Unit(chart, 'other').add(settings('other'));
+          const thing = {
+            apiVersion: `${group}.example.com/v1`,
+            kind: 'Thing',
+            metadata: { name: 'a', namespace: 'default' },
+          };
+          if (group)
+            new Unit(chart, 'things', { holdsData: false, kustomization: { retryInterval: '1s' } }).add(
+              thing,
+              settings('things'),
+            );
+        };
+      const untilSync = (holds: (state: any) => boolean) =>
+        cluster.until(async () =>
+          holds((await findApplication(cluster, 'prod.things'))?.status?.operationState ?? {}) ? [] : ['things'],
+        );
+      const pending = await commit(using('late'));
+      await untilSync(({ retryCount }) => retryCount > 2);
+      const { startedAt: first } = (await findApplication(cluster, 'prod.things')).status.operationState;
+      await untilSync(({ startedAt }) => startedAt > first);
+      await cluster.api.apply(crdOf('late.example.com'));
+      await cluster.until(pending);
+
+      await commit(using('never'));
+      await untilSync(({ phase, retryCount }) => phase === 'Running' && retryCount > 0);
+      await cluster.until(await commit(using()));
+      expect(await find('ConfigMap', 'things')).toBeUndefined();
+    });
+
     step(
       'a central Argo CD delivers from an artifact to two clusters, and goes on past a unit that stays stuck',
       async () => {
@@ -160,6 +195,7 @@ isolated(__filename, 'the real Argo CD, from commit to commit', {}, () =>
           const { clusters, users } = JSON.parse(readFileSync(member.api.kubeconfig, 'utf8'));
           const { server, 'certificate-authority-data': caData } = clusters[0].cluster;
           const config = JSON.stringify({ bearerToken: users[0].user.token, tlsClientConfig: { caData } });
+          if (name === 'west') await member.api.apply(secretObject('default', 'login', undefined, { key: 'value' }));
           await register(name, 'cluster', { name, server, config });
           await applyBootstrap(project, cluster, name);
           await cluster.until(async () => ((await member.api.find('v1', 'ConfigMap', name, 'default')) ? [] : [name]));

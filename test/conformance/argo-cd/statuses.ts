@@ -1,3 +1,4 @@
+import { secretObject } from '../../../lib/kernel/secrets/secrets';
 import type { ApiServer } from '../support';
 
 const condition = (type: string) => ({
@@ -12,9 +13,23 @@ const STATUSES: [apiVersion: string, kind: string, status: object][] = [
   ['cert-manager.io/v1', 'Certificate', condition('Ready')],
   ['cert-manager.io/v1', 'ClusterIssuer', condition('Ready')],
   ['cert-manager.io/v1', 'Issuer', condition('Ready')],
+  ['external-secrets.io/v1', 'ClusterSecretStore', condition('Ready')],
+  ['external-secrets.io/v1', 'ExternalSecret', condition('Ready')],
   ['monitoring.coreos.com/v1', 'Prometheus', condition('Available')],
   ['policy/v1', 'PodDisruptionBudget', condition('DisruptionAllowed')],
 ];
+
+function secretOf({ metadata: { name, namespace }, spec }: any): object {
+  const keys = spec.target?.template?.data
+    ? Object.keys(spec.target.template.data)
+    : spec.data.map(({ secretKey }: any) => secretKey);
+  return secretObject(
+    namespace,
+    spec.target?.name ?? name,
+    undefined,
+    Object.fromEntries(keys.map((key: string) => [key, 'stand-in'])),
+  );
+}
 
 /** Stands in for load balancers and operators. Gives the API server's objections. */
 export async function reportStatus(server: ApiServer): Promise<(string | undefined)[]> {
@@ -23,6 +38,7 @@ export async function reportStatus(server: ApiServer): Promise<(string | undefin
     for (const object of await server.list(apiVersion, kind)) {
       const isReported = object.status?.conditions?.length || object.status?.loadBalancer?.ingress;
       if (isReported || (kind === 'Service' && object.spec.type !== 'LoadBalancer')) continue;
+      if (kind === 'ExternalSecret') objections.push(await server.apply(secretOf(object)));
       objections.push(await server.patch(object, { status }, '/status'));
     }
   }
