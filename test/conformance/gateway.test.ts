@@ -1,8 +1,12 @@
-import { synthCluster } from '../../lib/testing';
+import { ClusterChart } from '../../lib';
+import { clusterDirectories, readClusterTree } from '../../lib/review/tree';
+import { checkCluster } from '../../lib/review/verify';
+import { synthApp, synthCluster } from '../../lib/testing';
 import { ingress, sso } from '../support/edge';
-import { gatewayOnly, METALLB, ownObjects, ownRoute, ZONES } from '../support/platform';
+import { gatewayOnly, METALLB, ownObjects, ownRoute, STORES, ZONES } from '../support/platform';
 import { chartsOf, conforms, needs, render, verifyFindings } from './support';
 import { translate } from './support/egctl';
+import { renderer, writeTree } from './support/render';
 import { scrapedBy } from './support/scrapes';
 
 const monitoring = { type: 'prometheus' } as const;
@@ -27,6 +31,23 @@ const MOVING: any = {
 conforms('a Gateway with basic auth', { modules: BASIC });
 conforms('a pair of Gateways with SSO', { modules: SSO }, { perNode: ['metallb-speaker'] });
 conforms('a Gateway beside HAProxy', { modules: MOVING }, { install: false });
+
+for (const delivery of ['argo-cd', 'rancher-fleet'] as const) {
+  for (const loadBalancer of [METALLB, { type: 'aws' }]) {
+    const modules = { ...SSO, loadBalancer, externalSecrets: { stores: STORES } };
+    const [cluster] = synthApp((app) => new ClusterChart(app, 'prod', { modules }), {
+      delivery,
+      gitUrl: 'https://git.example.com/fleet',
+    });
+    needs({ charts: chartsOf(cluster) }).test(
+      `verify is clean under ${delivery}, with ${loadBalancer.type}`,
+      async () => {
+        const [tree] = clusterDirectories(writeTree(cluster)).map((folder) => readClusterTree(folder));
+        expect(await checkCluster(await renderer.render(tree), renderer)).toEqual([]);
+      },
+    );
+  }
+}
 
 describe.each([
   ['basic auth', BASIC, ['gateway']],

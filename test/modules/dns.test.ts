@@ -47,6 +47,11 @@ test.each([
   [{ ...ZONES.azure, credentials: { workloadIdentity: {} } }, {}, 'needs the annotation'],
   [ZONES.aws, { ingress: ingress() }, 'would get no address that clients can reach'],
   [ZONES.google, { ingress: WILDCARD }, 'no way to answer DNS-01 challenges for ops.example.com'],
+  [
+    ZONES.google,
+    { ingress: ingress({ haproxy: LOAD_BALANCED, certManager: { clusterIssuer: { ...ISSUER, type: 'dns01' } } }) },
+    'no way to answer',
+  ],
   [{ ...ZONES.aws, visibility: 'private' }, { ingress: WILDCARD }, 'no way to answer DNS-01'],
 ])('a mistake is refused: %j', (zone, more, message) => {
   expect(() => withZone(zone, more)).toThrow(message);

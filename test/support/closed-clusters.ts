@@ -64,7 +64,10 @@ export const CLOSED_CLUSTERS: Record<string, any> = {
   "AWS's load balancers": { common, modules: { ...ON_EKS, monitoring: { type: 'prometheus' } } },
   'a pair of Gateways': {
     common,
-    modules: { ingress: gatewayOnly({ type: 'dual' }), monitoring: { type: 'prometheus' } },
+    modules: {
+      ingress: gatewayOnly({ type: 'dual', external: { hosts: ['shop.example.com'] } }),
+      monitoring: { type: 'prometheus' },
+    },
   },
   "no monitoring, and a controller on the host's network": {
     common,

@@ -18,7 +18,7 @@ export const DNS_PORT = 53;
 export interface ZoneUse {
   readonly key: string;
   readonly zone: DnsZone;
-  /** At the zone. */
+  /** At the field that makes the Secret necessary. */
   readonly report: Reporter;
 }
 
@@ -35,6 +35,6 @@ export function useZoneSecret(
     name: `dns-${key}`,
     format,
     source: credentials,
-    report: report.at('credentials'),
+    report,
   });
 }

@@ -54,7 +54,7 @@ export class ExternalDns extends Construct {
       chart: EXTERNAL_DNS_CHART,
       values: {
         provider: { name: provider.name },
-        sources: withRoutes ? ['service', 'ingress', 'gateway-httproute', 'gateway-grpcroute'] : undefined,
+        sources: withRoutes ? ['service', 'ingress', 'gateway-httproute'] : undefined,
         policy: zone.policy ?? 'upsert-only',
         txtOwnerId: ownerId,
         domainFilters: zone.domain && [zone.domain],

@@ -25,7 +25,7 @@ export class DnsModule extends Addon {
         const field = report.at('zones', key);
         const { ownerId = cluster && `${cluster}-${key}` } = zone;
         const placement = resolvePlacement(zone.overrides, props.overrides, common);
-        if (ownerId) new ExternalDns(this, { key, zone, ownerId, placement, report: field });
+        if (ownerId) new ExternalDns(this, { key, zone, ownerId, placement, report: field.at('credentials') });
         else field.at('ownerId').error('is required outside FleetApp, where a cluster has no name');
       }
       if (zones.length > 0) addExternalDnsMonitors(this);

@@ -6,17 +6,15 @@ import type {
   IngressService,
   StringMap,
 } from '../../addon';
-import { ENVOY_NAMESPACE, envoyParent, gatewayName } from '../../components/envoy-gateway/chart';
+import { envoyParent, gatewayName } from '../../components/envoy-gateway/chart';
 import { installedFamilies, rolesOf } from './families';
 import type { IngressConfig, IngressTlsConfig } from './props';
 
 /** A way into the cluster: the controllers of one type, the Gateways, or a controller that the user runs. */
 export interface Entrance {
-  /** The block of the props by which it can be chosen. */
+  /** The block of the props by which it can be chosen. Absent for a controller that the user runs. */
   readonly key?: 'nginx' | 'haproxy' | 'gateway';
   readonly controller: IngressController;
-  /** Absent for one that the user runs. */
-  readonly namespace?: string;
   readonly internalClass: string;
   readonly externalClass: string;
   readonly tls: IngressTlsConfig['provider'];
@@ -26,7 +24,7 @@ export interface Entrance {
 }
 
 /** As in KFD, the nginx block also says how hosts get certificates on a controller that is not ours. */
-export function fallbackTls({ nginx }: IngressConfig): Entrance['tls'] {
+function fallbackTls({ nginx }: IngressConfig): Entrance['tls'] {
   return nginx?.tls?.provider ?? 'certManager';
 }
 
@@ -34,10 +32,9 @@ export function fallbackTls({ nginx }: IngressConfig): Entrance['tls'] {
 export function entrancesOf(config: IngressConfig): Entrance[] {
   const { byoic, infrastructureIngressController: chosen } = config;
   const entrances = installedFamilies(config).map(
-    ({ key, namespace, roles, classOf, config: { tls } }): Entrance => ({
+    ({ key, roles, classOf, config: { tls } }): Entrance => ({
       key,
       controller: key,
-      namespace,
       ...classesFor(roles, classOf),
       tls: tls?.provider ?? 'certManager',
     }),
@@ -66,7 +63,7 @@ function gatewayEntrance({ gateway }: IngressConfig): Entrance[] {
   const shared = { key: 'gateway', controller: 'other' } as const;
   if (type !== 'existing') {
     const classes = classesFor(rolesOf(type), gatewayName);
-    return [{ ...shared, ...classes, namespace: ENVOY_NAMESPACE, tls: provider, parentOf: envoyParent }];
+    return [{ ...shared, ...classes, tls: provider, parentOf: envoyParent }];
   }
   const tls = provider === 'none' ? 'none' : 'secret';
   return existing ? [{ ...shared, ...classesFor(['single'], gatewayName), tls, parentOf: () => existing }] : [];

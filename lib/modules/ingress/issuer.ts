@@ -16,9 +16,11 @@ export function issuerOf(scope: Construct, config: IngressConfig, report: Report
   const wantsWildcard = entrances.some(({ tls }) => tls === 'wildcard') && !certManager.existingClusterIssuer;
   const { type } = issuer;
   const field = report.at('certManager', 'clusterIssuer');
-  const zones = type === 'dns01' || (type === 'http01' && wantsWildcard) ? publicZones(scope, field) : undefined;
+  const zones =
+    type === 'dns01' || (type === 'http01' && wantsWildcard) ? publicZones(scope, field.at('type')) : undefined;
   const ofBaseDomain = zones?.filter(({ zone }) => holds(zone.domain, baseDomain)).slice(0, 1);
-  if (ofBaseDomain?.length === 0 && (wantsWildcard || zones?.length === 0)) {
+  const signsUis = entrances.some(usesIssuer) && !certManager.existingClusterIssuer;
+  if (zones?.length === 0 || (signsUis && ofBaseDomain?.length === 0)) {
     field.error(
       `has no way to answer DNS-01 challenges for ${baseDomain}`,
       'give modules.dns a public zone that holds it, or list solvers in place of type',

@@ -123,8 +123,9 @@ export class Wiring {
   }
 
   private addressedBy(object: KubernetesObject): Backend[] {
-    // The names that a hook puts into a certificate are not called.
-    const isCertified = ({ path }: ServiceReference): boolean => /^--host=/.test(stringAt(object, ...path) ?? '');
+    // The names that a hook puts into a certificate, or that a webhook expects in its own, are not called.
+    const isCertified = ({ path }: ServiceReference): boolean =>
+      /^--(host|dns-name)=/.test(stringAt(object, ...path) ?? '');
     return addressesIn(object, this.namespaces).flatMap((reference) =>
       isCertified(reference) ? [] : this.behind(reference),
     );

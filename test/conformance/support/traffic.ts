@@ -116,7 +116,8 @@ export class Network {
     const read = this.readers.filter(([, pods]) => pods.includes(pod)).map(([object]) => object);
     return JSON.stringify([
       [...containers, ...(initContainers ?? [])].map(({ command, args, env }) => [
-        command,
+        // The first word is the program, which may be named like a Service.
+        command?.slice(1),
         args,
         env?.map(({ value }) => value),
       ]),
