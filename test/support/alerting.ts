@@ -1,6 +1,6 @@
 import { synthCluster } from '../../lib/testing';
 import { CLOSED_CLUSTERS } from './closed-clusters';
-import { METALLB, ON_EKS } from './platform';
+import { METALLB, ON_EKS, ZONES } from './platform';
 import { CEPH, METRIC } from './plugins';
 
 const [grafana, opensearch] = Object.values(CLOSED_CLUSTERS).map(({ modules }) => modules);
@@ -21,7 +21,13 @@ export const watchedClusters = () =>
       externalSecrets: {},
       ingress: { ...grafana.ingress, gateway: { type: 'single' } },
     },
-    { ...opensearch, ...ON_EKS, monitoring: { type: 'prometheus' }, networking: calico },
+    {
+      ...opensearch,
+      loadBalancer: ON_EKS.loadBalancer,
+      dns: { zones: { public: ZONES.cloudflare } },
+      monitoring: { type: 'prometheus' },
+      networking: calico,
+    },
   ]
     .map((modules) => synthCluster({ modules }))
     .concat(
