@@ -101,17 +101,6 @@ withCharts.test("the maintained charts verify under Kurator's release names too"
   );
 });
 
-withCharts.test("a sidecar's load balancer has the gRPC port alone, and that asks for a certificate", async () => {
-  const member = await render(all.a);
-  expect(member.find('Service', 'prometheus-prometheus-thanos').spec).toMatchObject({
-    type: 'LoadBalancer',
-    ports: [{ name: 'grpc', port: 10901 }],
-  });
-  const { thanos, volumes } = member.find('Prometheus', 'prometheus-prometheus').spec;
-  expect(thanos.grpcServerTlsConfig.caFile).toBe(`${thanos.volumeMounts[0].mountPath}/identity.pem`);
-  expect(volumes).toEqual([{ name: thanos.volumeMounts[0].name, secret: { secretName: 'thanos-mutual-tls' } }]);
-});
-
 withCharts.test("each of Ceph's volume classes has its driver", async () => {
   const member = await render(all.a);
   const provisioners = member.all('StorageClass').map(({ provisioner }) => provisioner);

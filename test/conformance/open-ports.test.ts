@@ -4,12 +4,13 @@ import { LOGIN_PROXY_IMAGE } from '../../lib/kit/web/login-proxy';
 import { synthCluster } from '../../lib/testing';
 import { CLOSED_CLUSTERS } from '../support/closed-clusters';
 import { ingress } from '../support/edge';
-import { ALL_PLUGINS, fleetWith } from '../support/plugins';
+import { ALL_PLUGINS, fleetWith, KURATOR_PLUGINS } from '../support/plugins';
 import { API_SERVER, chartsOf, expectVerified, needs, render, withApiServer } from './support';
 import { Network, stranger } from './support/traffic';
 
 const [sso, basicAuth] = Object.values(CLOSED_CLUSTERS).map((props) => synthCluster({ ...props, common: {} }));
 const { a: member, hub } = fleetWith(ALL_PLUGINS);
+const old = fleetWith(KURATOR_PLUGINS);
 const withCharts = (cluster, programs: string[] = []) => needs({ charts: chartsOf(cluster), programs });
 
 /** Each port that has an address outside the cluster, as `<Service or workload> <port>`. */
@@ -38,6 +39,7 @@ describe.each([
     web('haproxy-ingress', 'ingress-nginx-external-controller', 'ingress-nginx-internal-controller'),
   ],
   ['of a fleet', member, [...web('ingress-nginx-controller'), 'prometheus-prometheus-thanos 10901']],
+  ["of Kurator's fleet", old.a, [...web('ingress-nginx-controller'), 'prometheus-prometheus-thanos 10901']],
   ['that is a hub', hub, []],
 ])('a cluster %s', (_, cluster, expected) => {
   withCharts(cluster).test('has no outside address but its ingress controllers and the Thanos sidecar', async () =>
@@ -62,7 +64,14 @@ withCharts(onHostPorts).test(
 );
 
 withCharts(member).test("the sidecar's certificate is a file of the Secret that its pod mounts", async () => {
-  const { containers, volumes } = (await render(member)).all('Prometheus')[0].spec;
+  const { thanos, volumes } = (await render(member)).all('Prometheus')[0].spec;
+  const { name } = volumes.find(({ secret }) => secret?.secretName === 'thanos-mutual-tls');
+  const file = `${thanos.volumeMounts.find((mount) => mount.name === name).mountPath}/identity.pem`;
+  expect(thanos.grpcServerTlsConfig).toEqual({ certFile: file, keyFile: file, caFile: file });
+});
+
+withCharts(old.a).test("so it is in Kurator's chart", async () => {
+  const { containers, volumes } = (await render(old.a)).all('Prometheus')[0].spec;
   const { args, volumeMounts } = containers.find(({ name }) => name === 'thanos-sidecar');
   const { name } = volumes.find(({ secret }) => secret?.secretName === 'thanos-mutual-tls');
   const file = `${volumeMounts.find((mount) => mount.name === name).mountPath}/identity.pem`;
@@ -70,19 +79,23 @@ withCharts(member).test("the sidecar's certificate is a file of the Secret that 
   expect(args).toEqual(expect.arrayContaining(flags));
 });
 
-withCharts(hub).test("the hub's query and store gateway present that certificate", async () => {
-  const rendered = await render(hub);
-  for (const [kind, name, flag] of [
-    ['Deployment', 'thanos-query', '--grpc-client-tls-cert='],
-    ['StatefulSet', 'thanos-storegateway', '--grpc-server-tls-client-ca='],
-  ]) {
-    const { containers, volumes } = rendered.find(kind, name).spec.template.spec;
-    const [{ args, volumeMounts }] = containers;
-    const volume = volumes.find(({ secret }) => secret?.secretName === 'thanos-mutual-tls');
-    const { mountPath } = volumeMounts.find((mount) => mount.name === volume.name);
-    expect(args).toContain(`${flag}${mountPath}/identity.pem`);
-  }
-});
+for (const [cluster, gateway] of [
+  [hub, 'thanos-store-gateway'],
+  [old.hub, 'thanos-storegateway'],
+] as const)
+  withCharts(cluster).test(`the hub's query and ${gateway} present that certificate`, async () => {
+    const rendered = await render(cluster);
+    for (const [kind, name, flag] of [
+      ['Deployment', 'thanos-query', '--grpc-client-tls-cert='],
+      ['StatefulSet', gateway, '--grpc-server-tls-client-ca='],
+    ]) {
+      const { containers, volumes } = rendered.find(kind, name).spec.template.spec;
+      const [{ args, volumeMounts }] = containers;
+      const volume = volumes.find(({ secret }) => secret?.secretName === 'thanos-mutual-tls');
+      const { mountPath } = volumeMounts.find((mount) => mount.name === volume.name);
+      expect(args).toContain(`${flag}${mountPath}/identity.pem`);
+    }
+  });
 
 withCharts(basicAuth).describe('without network policies', () => {
   test('OpenSearch and the load tester get their callers, and no other pod', async () => {

@@ -91,7 +91,9 @@ test.each([false, true])(
     // As in a tree from before load balancers were listed.
     const path = `dist/${driveFromHub ? 'hub' : 'a'}/inventory.json`;
     before.save(path, JSON.stringify({ ...JSON.parse(before.read(path)), endpoints: [] }));
-    expect(await stops(before, after)).toEqual([expect.stringMatching(/thanos.service gains a login whose Secret/)]);
+    expect(await stops(before, after)).toEqual([
+      expect.stringMatching(/thanosServiceExternal gains a login whose Secret/),
+    ]);
     expect(await stops(before, after, `--allow-destroy=*/${driveFromHub ? 'a.' : ''}fleet-prometheus`)).toEqual([]);
     await after.secrets('generate');
     expect(await stops(before, after)).toEqual([]);
