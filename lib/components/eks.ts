@@ -3,7 +3,7 @@ import { defineService, type Placement, type ReleaseOverrides, type StringMap } 
 export const EKS_NAMESPACE = 'kube-system';
 
 /** The cluster is one of EKS. */
-export const EKS = defineService<{ readonly region: string }>('flotilla/eks');
+export const EKS = defineService<true>('flotilla/eks');
 
 /** What a program takes that calls AWS for a cluster. */
 export interface AwsComponentOptions {

@@ -35,3 +35,21 @@ test.each([
 test("it needs the API server's address", () => {
   expect(refusal(() => withLogin({}, {}))).toContain('set common.apiServerAddress');
 });
+
+test('a connector that signs anyone in warns', () => {
+  const github = (config: object) => ({
+    provider: { type: 'none' },
+    dex: { connectors: [{ type: 'github', id: 'github', name: 'GitHub', config }] },
+  });
+  expect(withLogin(github({})).warnings).toMatchObject([{ field: 'modules.auth.oidcKubernetesAuth' }]);
+  expect(withLogin(github({ orgs: [{ name: 'acme' }] })).warnings).toEqual([]);
+});
+
+test("a patch finds its image by KFD's name", () => {
+  const cluster = synthCluster({
+    common: { apiServerAddress: 'api.example.com' },
+    modules: { auth: sso({ oidcKubernetesAuth: LOGIN }) },
+    customPatches: { images: [{ name: 'registry.sighup.io/fury/gangplank', newTag: '9' }] },
+  });
+  expect(JSON.stringify(cluster.find('Deployment', 'gangplank'))).toContain('fury/gangplank:9');
+});

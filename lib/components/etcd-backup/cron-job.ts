@@ -87,7 +87,13 @@ function podOf(scope: Construct, config: EtcdBackupConfig, store: SnapshotStore)
     args: ['snapshot', 'save', snapshot],
     volumeMounts: [work, ...flags.map((name) => ({ name, mountPath: `/pki/${name}`, readOnly: true }))],
   };
-  const variables = { SNAPSHOT: snapshot, TARGET: store.target, PREFIX: backupPrefix, RETENTION: retentionTime };
+  const variables = {
+    SNAPSHOT: snapshot,
+    TARGET: store.target,
+    PREFIX: backupPrefix,
+    RETENTION: retentionTime,
+    RCLONE_CONFIG: '/dev/null',
+  };
   const copy = {
     ...shared,
     name: 'store',

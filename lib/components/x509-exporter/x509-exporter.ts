@@ -41,7 +41,7 @@ export class X509Exporter extends Construct {
     allowTraffic(this, x509Traffic);
     const dashboards = dashboardMetadata(this, 'Ingress');
     // A kubelet on EKS has no client certificate, whose absence the exporter would report as an error.
-    const onWorkers = EKS.use(this) === undefined;
+    const onWorkers = !EKS.use(this);
     const facts = withoutParts(X509_FACTS, onWorkers ? [] : [{ objects: /-data-plane$/ }]);
     new Release(new Unit(this, X509), X509, {
       ...(dashboards ? facts : withoutDashboards(facts)),

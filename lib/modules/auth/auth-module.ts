@@ -5,6 +5,7 @@ import {
   type AuthService,
   environmentOf,
   type JsonObject,
+  type JsonValue,
   resolvePlacement,
   valueAt,
 } from '../../addon';
@@ -53,7 +54,7 @@ export class AuthModule extends Addon {
       }
       const ownClients = [
         ...(sso ? [this.addPomerium(dex)] : []),
-        ...(kubectl?.enabled ? [this.addGangplank(kubectl)] : []),
+        ...(kubectl?.enabled ? [this.addGangplank(kubectl, dex)] : []),
       ];
       new Dex(this, {
         ...loginPage(props, 'dex'),
@@ -70,7 +71,7 @@ export class AuthModule extends Addon {
     const { common, report } = environmentOf(this);
     const { pomerium = {}, overrides, oidcTrustedCA: trustedCa } = this.props;
     const page = loginPage(this.props, 'pomerium');
-    const connectors = valueAt(dex.values, 'config', 'connectors') ?? (dex.connectors as readonly JsonObject[]);
+    const connectors = connectorsOf(dex);
     new Pomerium(this, {
       ...page,
       config: pomerium,
@@ -89,11 +90,17 @@ export class AuthModule extends Addon {
     };
   }
 
-  private addGangplank(config: OidcKubernetesAuth): OwnClient {
+  private addGangplank(config: OidcKubernetesAuth, dex: DexConfig): OwnClient {
     const { common, report: ofModule } = environmentOf(this);
     const report = ofModule.at('oidcKubernetesAuth');
     if (!common.apiServerAddress) {
       report.error("is enabled, and a kubeconfig needs the API server's address", 'set common.apiServerAddress');
+    }
+    for (const { id, narrowedBy } of publicConnectors(connectorsOf(dex))) {
+      report.warn(
+        `gives a kubeconfig to anyone who has an account with the provider of connector ${id}`,
+        narrowedBy ? `set ${narrowedBy} in the connector's config` : 'use a connector to a directory of your own',
+      );
     }
     const page = loginPage(this.props, 'gangplank');
     const secrets = useGangplankSecrets(this, config, report);
@@ -112,6 +119,10 @@ export class AuthModule extends Addon {
       variable: 'KUBECTL_CLIENT_SECRET',
     };
   }
+}
+
+function connectorsOf(dex: DexConfig): JsonValue {
+  return valueAt(dex.values, 'config', 'connectors') ?? (dex.connectors as readonly JsonObject[]);
 }
 
 const HOST_PREFIXES = { dex: 'login', pomerium: 'pomerium', gangplank: 'gangplank' };

@@ -15,7 +15,7 @@ export class AwsModule extends Addon {
     schema: 'AwsModuleProps',
     system: true,
     builtIn: { section: 'modules', order: 12 },
-    offers: ({ region }) => EKS.offer({ region }),
+    offers: () => EKS.offer(true),
   };
 
   constructor(scope: Construct, id: string, props: AwsModuleProps) {
