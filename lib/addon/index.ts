@@ -152,7 +152,7 @@ export {
   type SizingContext,
   type ValuesByPath,
 } from '../kit/sizing/sizing';
-export { type ChartPart, checkNotServed, isEnabled, type Switch, withoutParts } from '../kit/switches';
+export { assumeApi, type ChartPart, checkNotServed, isEnabled, type Switch, withoutParts } from '../kit/switches';
 export { useCommon } from '../kit/use-common';
 export { GATEWAY_API } from '../kit/web/backends';
 export { markOpen } from '../kit/web/endpoint-records';

@@ -9,6 +9,7 @@ import { anchored, isFreeForm } from '../formats/furyctl/strings';
 import type { ClusterInput } from '../formats/input-format';
 import { isSecretReference } from '../kernel/secrets/secrets';
 import { PROPS_SCHEMAS } from '../kernel/validation';
+import { isKeyless } from '../kit/workload-identity';
 import { splitFileSource } from '../patches/generators';
 import { type Code, call, type Expression, joined } from './source-text';
 
@@ -69,7 +70,7 @@ export class Converter {
   /** A module that is off keeps its settings but not its secrets, whose variables would have to be set for nothing. */
   private field(value: JsonValue, path: FieldPath, cluster: Cluster): Expression | undefined {
     const isOff = path[0] === 'modules' && stringAt(cluster.props, ...path.slice(0, 2), 'type') === 'none';
-    if (!isOff || !holdsSecret(cluster.written, path)) return this.visit(value, path, cluster);
+    if (!isOff || !holdsSecret(cluster.props, path)) return this.visit(value, path, cluster);
     const texts = [valueAt(cluster.written, ...path)].flatMap((one) =>
       isJsonObject(one) ? Object.values(one) : [one],
     );
@@ -79,7 +80,7 @@ export class Converter {
 
   private text(value: string, path: FieldPath, cluster: Cluster): string | Code {
     const written = stringAt(cluster.written, ...path) ?? value;
-    if (holdsSecret(cluster.written, path)) return this.secret(written, path, cluster);
+    if (holdsSecret(cluster.props, path)) return this.secret(written, path, cluster);
     // The file may be kept out of git, and the program is not.
     const isSpeltOut = cluster.credentials.has(path.join('.')) && isFreeForm(path) && partsOf(written).length === 1;
     if (isSpeltOut) return this.call('secretText', this.secret(written, path, cluster));
@@ -156,12 +157,13 @@ export class Converter {
   }
 }
 
-/** Whether a field is a secret's value, and not part of a reference to a Secret. */
-function holdsSecret(props: JsonObject, path: FieldPath): boolean {
+/** Whether a field is a secret's value, and not part of a reference to a Secret or of a workload identity. */
+function holdsSecret(props: ClusterInput['props'], path: FieldPath): boolean {
   const schema = PROPS_SCHEMAS.named('ClusterChartProps');
   const depth = path.findIndex((_, index) => PROPS_SCHEMAS.isSecret(schema, path.slice(0, index + 1)));
   if (depth < 0) return false;
-  return !path.some((_, index) => index >= depth && isSecretReference(valueAt(props, ...path.slice(0, index + 1))));
+  const isReference = (value: unknown): boolean => isSecretReference(value) || isKeyless(value);
+  return !path.some((_, index) => index >= depth && isReference(valueAt(props, ...path.slice(0, index + 1))));
 }
 
 function isLookedUp(text: string): boolean {

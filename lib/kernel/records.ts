@@ -7,6 +7,9 @@ import { defineRegistry } from './registry';
 /** The addresses that a cluster serves. Of two records with one name, the later replaces the earlier. */
 export const ENDPOINTS = defineRegistry<EndpointRecord>('flotilla/endpoints');
 
+/** APIs that an add-on takes the cluster to have, beside those that the user lists. */
+export const ASSUMED_APIS = defineRegistry<string>('flotilla/assumed-apis');
+
 export const GUARDS = defineRegistry<GuardRecord>('flotilla/guards');
 
 export const IMAGES = defineRegistry<ImageRecord>('flotilla/images');

@@ -20,7 +20,7 @@ import { checkOwners } from './ownership';
 import { afterFinalizers, runChecks, runTransforms } from './phases';
 import { choiceFor } from './protection/marks';
 import { protectUnits } from './protection/units';
-import { ENDPOINTS, GUARDS, IMAGES, LOCAL_CHARTS, RUNTIME_OBJECTS } from './records';
+import { ASSUMED_APIS, ENDPOINTS, GUARDS, IMAGES, LOCAL_CHARTS, RUNTIME_OBJECTS } from './records';
 import type { BuiltCluster } from './registry';
 import { divertSecrets } from './secrets/divert';
 import { checkNothingConcealed } from './secrets/refuse-concealed';
@@ -50,6 +50,7 @@ function modelOf(cluster: BuiltCluster, entries: readonly Entry[]): ClusterModel
   const { chart } = cluster;
   const environment = environmentOf(chart);
   const units = unitsOf(cluster, entries);
+  const assumedApis = [...new Set(cluster.all(ASSUMED_APIS))].sort();
   const releases = units.flatMap((unit) => unit.entries.flatMap(releaseRecord));
   const mirrors = mirrorsOf(environment.common);
   return {
@@ -68,7 +69,7 @@ function modelOf(cluster: BuiltCluster, entries: readonly Entry[]): ClusterModel
       cluster: chart.node.id,
       labels: environment.labels,
       kubernetesVersion: kubernetesVersionOf(environment),
-      apis: environment.apis,
+      apis: environment.apis ?? (assumedApis.length > 0 ? assumedApis : undefined),
       imageMirrors: mirrors.length > 0 ? mirrors : undefined,
       units: units.map(({ info: _info, entries: _entries, ...record }) => record),
       releases,

@@ -2,6 +2,7 @@ import type { Construct } from 'constructs';
 import type { Reporter } from '../base/diagnostics';
 import { environmentOf } from '../kernel/environment';
 import type { ChartFacts } from '../kernel/helm/chart-facts';
+import { ASSUMED_APIS } from '../kernel/records';
 
 /** The switch of a component that a module can do without. */
 export interface Switch {
@@ -25,6 +26,11 @@ export function checkNotServed(scope: Construct, group: string, block: Switch | 
       `is not set, so it is installed, although the cluster's apis list ${group}`,
       "set it to false to use the cluster's own, or take the API out of apis",
     );
+}
+
+/** Tells `flotilla verify` that the cluster has an API of its own. A list of `apis` must still have it. */
+export function assumeApi(scope: Construct, group: string): void {
+  ASSUMED_APIS.add(scope, group);
 }
 
 /** What one of a chart's own switches takes away. */

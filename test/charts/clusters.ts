@@ -61,6 +61,7 @@ export const CLUSTERS: Record<string, any> = {
       aws: { region: 'eu-west-1' },
       utilities: { headlamp: { type: 'token-auth' } },
     },
+    apis: ['monitoring.coreos.com'],
     services: { metrics: {} },
   },
   gateway: {

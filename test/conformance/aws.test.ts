@@ -16,7 +16,7 @@ const props = {
   },
 } as const;
 const monitored = { ...props, modules: { ...props.modules, monitoring: { type: 'prometheus' } } } as const;
-const perNode = ['aws-node-termination-handler', 'ebs-csi-node', 'ebs-csi-node-windows', 'node-agent'];
+const perNode = ['aws-node-termination-handler', 'ebs-csi-node', 'node-agent'];
 
 conforms('EKS', props, { perNode });
 conforms('EKS with monitoring', monitored, {

@@ -84,6 +84,8 @@ describe('--aws-account', () => {
     expect((await synthWith('--aws-account', ACCOUNT)).status).toBe(0);
     const project = folderWith({});
     await flotilla('init', project, '--from', file, '--aws-account', ACCOUNT);
-    expect(readFileSync(join(project, 'clusters.ts'), 'utf8')).toContain(arn('backups-velero-backup'));
+    const program = readFileSync(join(project, 'clusters.ts'), 'utf8');
+    // A zone's credentials may be a secret, but a role's name is none.
+    for (const role of ['backups-velero-backup', 'prod-e-dns-public']) expect(program).toContain(arn(role));
   });
 });

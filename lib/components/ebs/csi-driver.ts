@@ -77,6 +77,7 @@ export class EbsCsiDriver extends Construct {
         },
         // The chart would ask the cluster for the snapshot API, and so render differently before and after it exists.
         sidecars: { snapshotter: { forceEnable: true } },
+        node: { enableWindows: false },
         helmTester: { enabled: false },
       },
       overrides,

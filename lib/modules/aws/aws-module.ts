@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, type AddonRules, isEnabled, podIdentityOf, resolvePlacement } from '../../addon';
+import { Addon, type AddonRules, assumeApi, isEnabled, podIdentityOf, resolvePlacement } from '../../addon';
 import { ClusterAutoscaler } from '../../components/cluster-autoscaler/cluster-autoscaler';
 import { addSnapshotClass, addStorageClass } from '../../components/ebs/classes';
 import { EbsCsiDriver } from '../../components/ebs/csi-driver';
@@ -41,6 +41,8 @@ export class AwsModule extends Addon {
       if (isEnabled(ebsCsiDriver)) new EbsCsiDriver(this, optionsOf(ebsCsiDriver));
       if (isEnabled(ebsSnapshotController)) {
         new SnapshotController(this, optionsOf(ebsSnapshotController).placement, ebsSnapshotController);
+      } else {
+        assumeApi(this, 'snapshot.storage.k8s.io');
       }
       if (isEnabled(storageClass)) addStorageClass(this, storageClass?.parameters);
       if (isEnabled(props.snapshotClass)) addSnapshotClass(this);
