@@ -81,8 +81,13 @@ export class EtcdBackup extends Construct {
     const name = 'etcd-backup-pvc';
     const { schedule, retentionTime, size = '10G', accessModes = ['ReadWriteOnce'] } = pvc;
     const claimName = pvc.name || `${name}-storage`;
-    // Most classes bind a claim only when a pod uses it, which here may be a day later.
-    const unit = new Unit(this, name, { leaf: true, kustomization: { wait: false } });
+    const unit = new Unit(this, name, {
+      leaf: true,
+      // Only the claim stays: a CronJob that was left running would go on deleting the older snapshots.
+      keep: false,
+      // Most classes bind a claim only when a pod uses it, which here may be a day later.
+      kustomization: { wait: false },
+    });
     unit.add(backupCronJob(this, this.config, { name, schedule, retentionTime, target: STORE_FOLDER, claimName }));
     if (pvc.name) return;
     const storageClassName = pvc.storageClass || environmentOf(this).common.storageClass;
