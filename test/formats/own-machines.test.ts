@@ -113,6 +113,8 @@ test.each([
   [{ podCidr: '10.0.0.0' }, /furyctl\.yaml:\d+: spec\.kubernetes\.podCidr: must be an IPv4 range/],
   [{ podCidr: null }, /spec\.kubernetes\.podCidr: is required/],
   [{ podCidr: '{env://PODS}' }, /spec\.kubernetes\.podCidr: the environment variable PODS is not set/],
+  [proxy({ mode: 'none' }).kubernetes, /spec\.kubernetes\.advanced\.kubeProxy\.mode: unknown field/],
+  [{ advanced: { kubeProxy: 'none' } }, /spec\.kubernetes\.advanced\.kubeProxy: must be a map/],
   [proxy({ type: 'off' }).kubernetes, /spec\.kubernetes\.advanced\.kubeProxy\.type: must be/],
   [
     { ...proxy({ type: 'none' }).kubernetes, controlPlaneAddress: 'https://api' },

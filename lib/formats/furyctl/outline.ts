@@ -46,3 +46,13 @@ export interface FuryctlOutline {
   };
   readonly flags?: JsonValue;
 }
+
+/**
+ * The one block of the machines that is checked whole: a slip in it would give a cluster whose Services do not work.
+ * @validated
+ */
+export interface FuryctlKubeProxy {
+  readonly type?: string;
+  /** Older files have only this switch. */
+  readonly enabled?: boolean;
+}

@@ -1,5 +1,6 @@
 import type { FieldPath } from '../../base/diagnostics';
 import { type JsonObject, stringAt, valueAt } from '../../base/json';
+import { validateProps } from '../../kernel/validation';
 import type { OtherSections, Written } from './other-sections';
 
 const KUBERNETES = ['spec', 'kubernetes'];
@@ -91,7 +92,7 @@ function readPodRange(layout: Layout, props: JsonObject, file: OtherSections): v
 
 function kubeProxyOf(layout: Layout, file: OtherSections): Written {
   const path = [...KUBERNETES, 'advanced', 'kubeProxy'];
-  // Older files have only the switch.
+  validateProps('FuryctlKubeProxy', file.raw(path) ?? {}, file.report.at(...path));
   const fallback = file.raw([...path, 'enabled']) === false ? 'none' : layout.defaultKubeProxy;
   return file.text([...path, 'type']) ?? { value: fallback, path };
 }
