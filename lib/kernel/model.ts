@@ -95,7 +95,7 @@ export interface UnitProps {
   readonly needsAddress?: boolean;
   /**
    * Whether it gives such Services their addresses, and so is installed before them.
-   * @default - true if it holds an address pool of MetalLB or Cilium
+   * @default - true if it holds an address pool of MetalLB or Cilium, and no workload or other operator's resource
    */
   readonly providesAddresses?: boolean;
   /**

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { synthCluster } from '../../lib/testing';
 import { ingress } from '../support/edge';
 import { folderWith } from '../support/folders';
-import { LOAD_BALANCED, METALLB, ON_EKS } from '../support/platform';
+import { LOAD_BALANCED, METALLB, ON_EKS, ownObjects } from '../support/platform';
 
 /** Every unit that one waits for, directly or not. */
 function awaitedBy(cluster: any, unit: string): string[] {
@@ -44,6 +44,17 @@ describe('a controller behind a load balancer', () => {
     expect(awaitedBy(cluster, 'haproxy-ingress')).toContain('kustomize-pools');
     expect(awaitedBy(cluster, 'kustomize-pools')).toContain('helm-metallb-metallb');
     expect(awaitedBy(cluster, 'kustomize-pools')).not.toContain('helm-shop-shop');
+  });
+
+  test('does not wait for a pool beside a Certificate, whose challenge needs the controller', () => {
+    const metadata = { name: 'own', namespace: 'metallb' };
+    const own = ownObjects(
+      { apiVersion: 'metallb.io/v1beta1', kind: 'IPAddressPool', metadata },
+      { apiVersion: 'cert-manager.io/v1', kind: 'Certificate', metadata },
+    );
+    const cluster = synthCluster({ modules: { ingress: ingress({ haproxy: LOAD_BALANCED }) }, ...own });
+    expect(cluster.unit('custom-resources').objects).toHaveLength(2);
+    expect(awaitedBy(cluster, 'haproxy-ingress')).not.toContain('custom-resources');
   });
 
   test.each([

@@ -15,7 +15,7 @@ const BGP_PASSWORD: SecretFormat<'password'> = {
  * a unit for each, the old one of a renamed pair is pruned whatever becomes of the new one, which passes on its next try.
  */
 function unitFor(scope: Construct, kind: 'pool' | 'peer', name: string): Unit {
-  return new Unit(scope, labelOf('metallb', kind, name), { holdsData: false, providesAddresses: kind === 'pool' });
+  return new Unit(scope, labelOf('metallb', kind, name), { holdsData: false });
 }
 
 export function addPool(scope: Construct, name: string, pool: MetalLbPool): void {

@@ -11,8 +11,8 @@ export type Edges = Map<UnitTraits, Set<UnitTraits>>;
 
 /**
  * Computes the dependencies between units. Required ones (CRDs, namespaces) come first, and a cycle in them is an
- * error.
- * Those that only avoid a failed attempt (storage, addresses, secret stores, the CNI, webhooks) are added where they create no cycle.
+ * error. Those that only avoid a failed attempt (storage, addresses, secret stores, the CNI, webhooks) are added where
+ * they create no cycle.
  */
 export function orderUnits(
   units: readonly UnitTraits[],

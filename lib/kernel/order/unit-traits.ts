@@ -1,5 +1,6 @@
 import { listAt, stringAt } from '../../base/json';
-import { apiOf, definedApi, HELM_RELEASE, isAddressPool } from '../kubernetes';
+import { isBuiltInGroup } from '../built-in-apis';
+import { apiOf, definedApi, groupOf, HELM_RELEASE, isAddressPool, type KubernetesObject } from '../kubernetes';
 import type { Entry, UnitInfo } from '../model';
 
 const RUNS_PODS = /^(\/Pod|apps\/\w+|batch\/\w+|helm\.toolkit\.fluxcd\.io\/HelmRelease)$/;
@@ -39,7 +40,7 @@ export function traitsOf(info: UnitInfo, entries: readonly Entry[]): UnitTraits 
     claimsStorage: info.claimsStorage ?? false,
     providesStorage: info.providesStorage ?? false,
     needsAddress: info.needsAddress ?? false,
-    providesAddresses: info.providesAddresses ?? false,
+    providesAddresses: info.providesAddresses ?? holdsOnlyPools(entries),
     runsPods: false,
     hasUnknownChart: false,
   };
@@ -47,12 +48,20 @@ export function traitsOf(info: UnitInfo, entries: readonly Entry[]): UnitTraits 
   return traits;
 }
 
+/** A workload or a Certificate beside a pool may wait for an ingress controller, which must then not wait for the pool. */
+function holdsOnlyPools(entries: readonly Entry[]): boolean {
+  const objects = entries.map(({ object }) => object);
+  const pool = objects.find(isAddressPool);
+  const isPassive = (object: KubernetesObject): boolean =>
+    isBuiltInGroup(groupOf(object)) && !RUNS_PODS.test(apiOf(object));
+  return pool !== undefined && objects.every((object) => groupOf(object) === groupOf(pool) || isPassive(object));
+}
+
 function learn(traits: UnitTraits, { object, release }: Entry): void {
   const api = apiOf(object);
   traits.uses.add(api);
   traits.runsPods ||= RUNS_PODS.test(api);
   if (object.metadata.namespace) traits.usesNamespaces.add(object.metadata.namespace);
-  if (isAddressPool(object)) traits.providesAddresses = traits.info.providesAddresses ?? true;
   switch (api) {
     case '/Namespace':
       traits.makesNamespaces.add(object.metadata.name);
