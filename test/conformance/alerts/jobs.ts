@@ -3,8 +3,14 @@ import type { Rendered } from '../support/render';
 
 const metaLabel = (key: string) => `__meta_kubernetes_pod_label_${key.replace(/\W/g, '_')}`;
 
-/** The label `job` of every target, by the operator's rules: a Service's name or `jobLabel`, a PodMonitor's, then relabelings. */
+/** The label `job` of every target. */
 export function jobsOf(rendered: Rendered): string[] {
+  const fixed = rendered.all('ScrapeConfig').flatMap(({ spec }) => spec.staticConfigs.map(({ labels }) => labels.job));
+  return [...monitorJobsOf(rendered), ...fixed];
+}
+
+/** By the operator's rules: a Service's name or `jobLabel`, a PodMonitor's, then relabelings. */
+function monitorJobsOf(rendered: Rendered): string[] {
   const pods = ['Deployment', 'DaemonSet', 'StatefulSet']
     .flatMap((kind) => rendered.all(kind))
     .map(({ metadata, spec }) => ({ metadata: { ...spec.template.metadata, namespace: metadata.namespace } }));
