@@ -30,7 +30,8 @@ needs({ charts: chartsOf(calico) }).test(
       controlPlaneTolerations: INFRA.tolerations,
       registry: 'mirror.example.com/',
     });
-    expect(spec.calicoNodeDaemonSet).toBeUndefined();
+    // It has requests, and no placement.
+    expect(Object.keys(spec.calicoNodeDaemonSet.spec.template.spec).sort()).toEqual(['containers', 'initContainers']);
     for (const { template } of [spec.typhaDeployment.spec, rendered.find('Deployment', 'tigera-operator').spec]) {
       expect(template.spec.nodeSelector).toMatchObject(INFRA.nodeSelector);
       expect(template.spec.tolerations).toContainEqual({ operator: 'Exists', effect: 'NoSchedule' });
