@@ -108,12 +108,16 @@ export class Wiring {
     return this.pods.filter(({ labels }) => programs.includes(labels[NAME_LABEL] ?? ''));
   }
 
-  private behindService(service: KubernetesObject, wanted?: JsonValue): Backend[] {
+  private podsOf(service: KubernetesObject): Pod[] {
     const matchLabels = valueAt(service, 'spec', 'selector') as StringMap | undefined;
-    const pods = this.pods.filter(
+    return this.pods.filter(
       ({ namespace, labels }) =>
         namespace === service.metadata.namespace && matchLabels && selects({ matchLabels }, labels),
     );
+  }
+
+  private behindService(service: KubernetesObject, wanted?: JsonValue): Backend[] {
+    const pods = this.podsOf(service);
     return listAt(service, 'spec', 'ports')
       .filter((entry) => wanted === undefined || [valueAt(entry, 'port'), valueAt(entry, 'name')].includes(wanted))
       .flatMap((entry) => {
@@ -173,7 +177,11 @@ export class Wiring {
         pods.flatMap((to) => portsOf(to, valueAt(endpoint, 'port')).map((port) => ({ to, port }))),
       ),
       ...listAt(monitor, 'spec', 'endpoints').flatMap((endpoint) =>
-        services.flatMap((service) => this.behindService(service, valueAt(endpoint, 'port') ?? null)),
+        services.flatMap((service) => {
+          const { port, targetPort } = mapAt(endpoint);
+          if (port !== undefined) return this.behindService(service, port);
+          return this.podsOf(service).flatMap((to) => portsOf(to, targetPort).map((one) => ({ to, port: one })));
+        }),
       ),
     ];
   }
