@@ -43,7 +43,7 @@ function checkEngineProps(engine: Engine, props: FleetAppProps, report: Reporter
   if (!engine.can.hasSourceObject && props.sourceName !== undefined) {
     report.at('sourceName').error('is for Flux', 'remove it, or for Rancher Fleet use rancherFleet.name');
   }
-  if (engine.source.needsAddress && (props.gitUrl ?? props.ociUrl) === undefined) {
+  if (engine.source.needsUrl && (props.gitUrl ?? props.ociUrl) === undefined) {
     report.error(`${engine.title} needs the address of the repository`, 'give --git-url or --oci-url, or the prop');
   }
   for (const { title, ownProps = [] } of Object.values(ENGINES).filter((other) => other !== engine)) {

@@ -16,7 +16,7 @@ export interface Engine {
   readonly can: EngineCapabilities;
   readonly source: {
     /** Its objects name the repository, so that must be known. */
-    readonly needsAddress: boolean;
+    readonly needsUrl: boolean;
     readonly readsArtifacts: boolean;
     /** The Secret with the key for SSH, where that is not named after a source object. */
     readonly defaultSecret?: string;

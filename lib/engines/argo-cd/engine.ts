@@ -18,7 +18,7 @@ export const ARGO_CD: Engine = {
     undoesDriftByField: false,
     installsWithHelm: false,
   },
-  source: { needsAddress: true, readsArtifacts: true, defaultSecret: 'flotilla' },
+  source: { needsUrl: true, readsArtifacts: true, defaultSecret: 'flotilla' },
   ownProps: ['argoCdNamespace', 'argoCdCentral'],
   namespaceOf: ({ argoCdCentral, argoCdNamespace = DEFAULT_NAMESPACE }) =>
     argoCdCentral ? undefined : argoCdNamespace,

@@ -15,7 +15,7 @@ export const FLUX: Engine = {
     undoesDriftByField: true,
     installsWithHelm: true,
   },
-  source: { needsAddress: false, readsArtifacts: true },
+  source: { needsUrl: false, readsArtifacts: true },
   clustersFolder: '',
   location: FLUX_LOCATION,
   write: (context) => new FluxDelivery(context),

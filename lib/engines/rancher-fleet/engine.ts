@@ -13,7 +13,7 @@ export const RANCHER_FLEET: Engine = {
     undoesDriftByField: false,
     installsWithHelm: true,
   },
-  source: { needsAddress: false, readsArtifacts: false },
+  source: { needsUrl: false, readsArtifacts: false },
   clustersFolder: 'clusters/',
   location: RANCHER_FLEET_LOCATION,
   write(context) {

@@ -66,6 +66,8 @@ export async function installArgoCd(cluster: Cluster, poll = '15s'): Promise<voi
     ARGOCD_ASK_PASS_SOCK: join(home, 'ask-pass.sock'),
     ARGOCD_RECONCILIATION_TIMEOUT: poll,
     ARGOCD_RECONCILIATION_JITTER: '0s',
+    // It loads the whole OpenAPI schema at each event of a CRD. Listing anew drops the backlog of those.
+    ARGOCD_CLUSTER_CACHE_WATCH_RESYNC_DURATION: '60s',
     ARGOCD_EXEC_TIMEOUT: '10m',
   };
   await cluster.launch(

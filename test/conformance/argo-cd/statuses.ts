@@ -1,4 +1,3 @@
-import { secretObject } from '../../../lib/kernel/secrets/secrets';
 import type { ApiServer } from '../support';
 
 const condition = (type: string) => ({
@@ -8,7 +7,6 @@ const ADDRESS = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };
 
 /** The kinds whose health Argo CD judges and Flux does not, with the status that their controllers would write. */
 const STATUSES: [apiVersion: string, kind: string, status: object][] = [
-  ['v1', 'Service', ADDRESS],
   ['networking.k8s.io/v1', 'Ingress', ADDRESS],
   ['cert-manager.io/v1', 'Certificate', condition('Ready')],
   ['cert-manager.io/v1', 'ClusterIssuer', condition('Ready')],
@@ -19,27 +17,13 @@ const STATUSES: [apiVersion: string, kind: string, status: object][] = [
   ['policy/v1', 'PodDisruptionBudget', condition('DisruptionAllowed')],
 ];
 
-function secretOf({ metadata: { name, namespace }, spec }: any): object {
-  const keys = spec.target?.template?.data
-    ? Object.keys(spec.target.template.data)
-    : spec.data.map(({ secretKey }: any) => secretKey);
-  return secretObject(
-    namespace,
-    spec.target?.name ?? name,
-    undefined,
-    Object.fromEntries(keys.map((key: string) => [key, 'stand-in'])),
-  );
-}
-
-/** Stands in for load balancers and operators. Gives the API server's objections. */
+/** Stands in for the ingress controller and operators. Gives the API server's objections. */
 export async function reportStatus(server: ApiServer): Promise<(string | undefined)[]> {
   const objections = [];
   for (const [apiVersion, kind, status] of STATUSES) {
     for (const object of await server.list(apiVersion, kind)) {
       const isReported = object.status?.conditions?.length || object.status?.loadBalancer?.ingress;
-      if (isReported || (kind === 'Service' && object.spec.type !== 'LoadBalancer')) continue;
-      if (kind === 'ExternalSecret') objections.push(await server.apply(secretOf(object)));
-      objections.push(await server.patch(object, { status }, '/status'));
+      if (!isReported) objections.push(await server.patch(object, { status }, '/status'));
     }
   }
   return objections;

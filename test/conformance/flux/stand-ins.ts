@@ -102,7 +102,9 @@ export class StandIns {
   private async runWorkload(workload: any): Promise<string | undefined> {
     const { kind, metadata, spec, status } = workload;
     if (status.observedGeneration === metadata.generation) return undefined;
-    const obstacle = await this.obstacleOf(workload);
+    // With no such node it wants no pod, and so lacks nothing.
+    const isIdle = kind === 'DaemonSet' && spec.template.spec.nodeSelector?.['kubernetes.io/os'] === 'windows';
+    const obstacle = isIdle ? undefined : await this.obstacleOf(workload);
     if (obstacle) return obstacle;
     const count = spec.replicas ?? 1;
     const replicas = { replicas: count, readyReplicas: count, updatedReplicas: count, availableReplicas: count };
