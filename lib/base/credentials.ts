@@ -21,7 +21,7 @@ const CREDENTIAL_HOLDER =
   /^(secretContents|secretConfig|envRenderSecret|stringData|secureJsonData|secure_?settings|basic_?auth_?users|webConfiguration|objstoreConfig)$/i;
 /** Short names, each with the parents under which it is a credential. */
 const CREDENTIAL_PAIR =
-  /^((m?tls|webhookTLS|ca|https|client|server|node|typha|secrets|kdsGlobalServer)\.key|slack_configs\.api_url|webhook_configs\.url|extraSecret\.data|multiCluster\.kubeconfig|license\.contents|credentials\.extraEnvVars)$/;
+  /^((m?tls|webhookTLS|ca|https|client|server|node|typha|secrets|kdsGlobalServer)\.key|slack_configs\.api_url|webhook_configs\.url|extraSecret\.data|multiCluster\.kubeconfig|license\.contents|alertmanagersConfig\.value|credentials\.extraEnvVars)$/;
 /** Under these, `secret` and `secretKey` are the name of a Secret or of its key. */
 const REFERENCE_PARENT = /^(existing.*|.*Ref|kubeconfig|opensearchAccount|objectStorageConfig|defaultTLSSecret)$/;
 /** In a map of credentials, the fields that name a Secret in their place. */
