@@ -30,7 +30,7 @@ describe('dashboards', () => {
         .sort()
         .join(' '),
     ).toBe(
-      'blackbox-exporter cert-manager flux haproxy-ingress kyverno logging-operator loki mimir minio minio-logging minio-monitoring minio-tracing tempo velero',
+      'blackbox-exporter cert-manager dex flux haproxy-ingress kyverno logging-operator loki mimir minio minio-logging minio-monitoring minio-tracing pomerium tempo velero',
     );
     for (const key of ['file', 'title']) expect(new Set(all.map((one) => one[key])).size).toBe(all.length);
     expect(dashboards(others).map(({ title }) => title)).toEqual(
