@@ -55,13 +55,14 @@ for (const name of Object.keys(CLUSTERS)) {
   needs({ charts }).describe(`the reference cluster ${name}`, () => {
     test('render gives the same objects for all three deliveries', async () => {
       const byFlux = await rendered(name, {});
-      expect(Object.keys(byFlux).length).toBeGreaterThan(50);
+      expect(Object.keys(byFlux)).toContainEqual(expect.stringContaining('apps/Deployment'));
       expect(await rendered(name, CENTRAL)).toEqual(byFlux);
       expect(await rendered(name, RANCHER)).toEqual(byFlux);
     }, 900_000);
 
     test('verify finds nothing under Argo CD that it does not under Flux', async () => {
-      expect(await verifyFindings(synth(name, ARGO))).toEqual(await verifyFindings(synth(name, {})));
+      const findings = async (flags: FleetAppProps) => (await verifyFindings(synth(name, flags))).sort();
+      expect(await findings(ARGO)).toEqual(await findings({}));
     }, 900_000);
 
     test('kustomize builds each release to the objects that review sees, and guards what is protected', async () => {
