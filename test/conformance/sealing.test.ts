@@ -133,7 +133,7 @@ needs({ programs: ['sops', 'age-keygen'] }).describe('flotilla secrets seal, wit
     [
       "the cluster's own key",
       secret('flux-system/sops-age', { 'age.agekey': 'hush' }),
-      'Flux needs it to read the tree',
+      'the engine needs it to read the tree',
     ],
   ])('%s is not sealed', async (_, object, message) => {
     const { repo } = await sealed();
