@@ -75,6 +75,7 @@ needs({ charts: chartsOf(dual) }).describe('the real charts', () => {
     expect(rendered.find('ConfigMap', 'ingress-nginx-controller').data).toEqual({
       'proxy-body-size': '10m',
       'http-redirect-code': '301',
+      'log-format-upstream': expect.stringContaining('"$host" "$request" $status'),
     });
     expect(rendered.find('ConfigMap', 'haproxy-ingress').data).toMatchObject({
       'ssl-redirect-port': '443',
@@ -98,6 +99,7 @@ needs({ charts: chartsOf(dual) }).describe('the real charts', () => {
     expect(scrapedWorkloads(await render(dual))).toEqual({
       'cert-manager': ['cert-manager', 'cert-manager-cainjector', 'cert-manager-webhook'],
       'haproxy-ingress': ['haproxy-ingress-external', 'haproxy-ingress-internal'],
+      'haproxy-ingress-controller': ['haproxy-ingress-external', 'haproxy-ingress-internal'],
       'ingress-nginx-controller': ['ingress-nginx-external-controller', 'ingress-nginx-internal-controller'],
     });
   });
