@@ -17,7 +17,8 @@ const SECRET_KEY =
 /** Keys that name a Secret, or a key in one. */
 const REFERENCE = /existing|passwordSecretKey$|automount/i;
 /** What charts put into a Secret beside the secrets themselves. A config is judged by the keys inside it. */
-const PUBLIC = /(cert|crt|ca|certificate|user|username|id|name|server|namespace|url|host|bundle|region|resourcegroup|vmtype|\.config)$/i;
+const PUBLIC =
+  /(cert|crt|ca|certificate|user|username|id|name|server|namespace|url|host|bundle|region|resourcegroup|vmtype|\.config)$/i;
 
 /** The paths at which a canary, planted in a release of ours, is in the tree or fails to reach a Secret. */
 function mishandled(paths: readonly Path[]): string[] {
