@@ -5,7 +5,7 @@ import standalone from 'ajv/dist/standalone/index.js';
 const SCHEMA = 'lib/props.schema.json';
 
 /**
- * A yes-or-no check for each props interface, so that good props need neither Ajv nor its compiler at run time.
+ * A yes-or-no check for each props interface and outline, so that good props need neither Ajv nor its compiler at run time.
  * The file is built, not committed.
  */
 export const propsChecks = {
@@ -24,7 +24,7 @@ export const propsChecks = {
       code: { source: true, formats: _`formats` },
     });
     ajv.addSchema({ definitions }, 'props');
-    const names = Object.keys(definitions).filter((name) => /^\w+Props$/.test(name));
+    const names = Object.keys(definitions).filter((name) => /^\w+(Props|Outline)$/.test(name));
     const code = standalone(ajv, Object.fromEntries(names.map((name) => [name, `props#/definitions/${name}`])))
       // Only the verdict is used, and the rest is most of the text.
       .replace(/\{instancePath:[^{}]*,schemaPath:"[^"]*",keyword:"[^"]*",params:\{[^{}]*\}\}/g, '0')
