@@ -157,14 +157,25 @@ withHelm.describe('verify: owners', () => {
       /^error: .*Service shop\/shop.*two owners: unit extras and release shop/,
     ));
 
-  test('two releases with one CRD are reported', () =>
+  const besideWidgets = (name: string, props = {}) =>
+    synthCluster({}, (scope) => {
+      install(scope, 'widgets', props);
+      new Release(new Unit(scope, 'again'), 'again', { namespace: 'other', chart: chart(name), ...props });
+    });
+
+  test('two releases that template one CRD are reported', () =>
     expectFindings(
-      synthCluster({}, (scope) => {
-        install(scope, 'widgets');
-        new Release(new Unit(scope, 'again'), 'again', { namespace: 'other', chart: chart('widgets') });
-      }),
+      besideWidgets('widgets', { values: { gadgets: true } }),
+      /^error: .*gadgets\.example\.com.*two owners: release \w+ and release \w+/,
+    ));
+
+  test('two crds/ folders that differ on one CRD are reported', () =>
+    expectFindings(
+      besideWidgets('other-widgets'),
       /^error: .*widgets\.example\.com.*two owners: release \w+ and release \w+/,
     ));
+
+  test('two crds/ folders with the same CRD pass', () => expectFindings(besideWidgets('widgets')));
 
   test('one name in two namespaces passes', () =>
     expectFindings(

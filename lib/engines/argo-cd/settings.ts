@@ -22,7 +22,7 @@ local isOutdated = sync.phase == "Running" and sync.finishedAt == nil and compar
 if isOutdated and not runsHook then
   return { status = "Degraded", message = "Its sync is behind a newer commit" }
 end
-local os = require("os")
+local os = require "os"
 local since = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) - tonumber(notes["${NOTES.timeout}"]))
 if obj.metadata.creationTimestamp >= since then
   return { status = "Progressing", message = sync.message }
