@@ -101,7 +101,8 @@ export async function installArgoCd(cluster: Cluster, poll = '15s'): Promise<voi
       'persist-resource-health': true,
     },
     env,
-    'is starting',
+    // It misses a change to argocd-cm before that, and then the root's waves go on only at each poll.
+    'subscribed to settings updates',
   );
   cluster.standIns.others.push(() => reportStatus(api));
 }
