@@ -3,6 +3,7 @@ import { parse } from 'yaml';
 import type { RancherFleetPluginProps } from '../../lib';
 import { synthCluster } from '../../lib/testing';
 import { API_SERVER, chartsOf, conforms, needs, render, withApiServer } from './support';
+import { verifyFindings } from './support/render';
 
 const PEM = '-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n';
 const SHARED = {
@@ -102,6 +103,15 @@ conforms(
   },
 );
 conforms('an agent', { plugins: { rancherFleet: AGENT } });
+
+needs({ programs: ['helm', 'kustomize'] }).test(
+  'inside Rancher, verify misses no Secret that the objects name',
+  async () => {
+    const { clusters, gitRepos, shards } = CONTROLLER;
+    const inRancher = synth({ type: 'rancher', clusters, gitRepos, shards: shards?.map(({ id }) => ({ id })) });
+    expect((await verifyFindings(inRancher)).filter((finding) => finding.includes('Secret'))).toEqual([]);
+  },
+);
 
 needs({ charts: chartsOf(synth(CONTROLLER)) }).describe("the controller's options in the real chart", () => {
   async function expectOptions(cluster: ReturnType<typeof synth>) {

@@ -28,6 +28,24 @@ test('the controller waits for its CRDs, and a GitRepo for the controller; all t
   ]);
 });
 
+test("a GitRepo's logins and a kubeconfig are listed where Fleet reads them", () => {
+  const logins = { clientSecretName: 'git', helmSecretName: 'charts', helmRepoURLRegex: 'https://charts.example.com/' };
+  const { inventory } = synth({
+    gitRepos: [{ ...REPO, ...logins, namespace: 'team' }],
+    clusters: [{ name: 'edge', kubeConfigSecret: 'edge', kubeConfigSecretNamespace: 'capi' }],
+  });
+  expect(inventory.secrets.map(({ namespace, name }) => `${namespace}/${name}`).sort()).toEqual([
+    'capi/edge',
+    'team/charts',
+    'team/git',
+  ]);
+});
+
+test("the name of the first repository's Secret is no secret", () => {
+  const cluster = synth({ config: { bootstrap: { repo: REPO.repo, secret: 'first-login' } } });
+  expect(cluster.all('HelmRelease').map(({ spec }: any) => spec.values?.bootstrap?.secret)).toContain('first-login');
+});
+
 test('inside Rancher it sets the one key, as text, and makes none of what Rancher owns', () => {
   const cluster = synth({ type: 'rancher', workers: { gitrepo: 200 }, priorityClassName: 'high', gitRepos: [REPO] });
   const { data, metadata }: any = cluster.find('ConfigMap', 'rancher-config', 'cattle-system');

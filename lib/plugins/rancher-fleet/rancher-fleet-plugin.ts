@@ -6,6 +6,7 @@ import { RANCHER_WORKSPACE } from '../../rancher/names';
 import { rancherCluster, rancherGitRepo, rancherGroup } from '../../rancher/objects';
 import { checkRancherFleet } from './checks';
 import type { RancherFleetConfig, RancherFleetPluginProps } from './props';
+import { namedSecrets } from './secrets';
 
 /** Rancher Fleet itself: its controllers or its agent, and the clusters and repositories that it is to know. */
 export class RancherFleetPlugin extends Addon {
@@ -57,14 +58,10 @@ export class RancherFleetPlugin extends Addon {
       if (type === 'rancher') unit.makesAtRunTime({ kind: 'Namespace', name });
       else ensureNamespace(this, name);
     }
-    if (type === 'rancher') return;
-    for (const [
-      index,
-      { name: cluster, namespace = RANCHER_WORKSPACE, kubeConfigSecret: name },
-    ] of clusters.entries()) {
-      const { field } = report.at('clusters', index, 'kubeConfigSecret').locate();
-      const description = `The kubeconfig with which Rancher Fleet installs its agent on ${cluster}`;
-      if (name) requireSecret(this, { namespace, name, keys: ['value'], description, field, from: 'user' });
+    for (const secret of namedSecrets({ clusters, gitRepos }, report)) {
+      // Inside Rancher they are Rancher's, like the workspaces that hold them.
+      if (type === 'rancher') unit.makesAtRunTime({ kind: 'Secret', namespace: secret.namespace, name: secret.name });
+      else requireSecret(this, secret);
     }
   }
 }
