@@ -1,6 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { type Diagnostic, isError } from '../base/diagnostics';
 import { ClusterChart } from '../cluster/cluster-chart';
 import { FleetApp } from '../delivery/fleet-app';
@@ -26,8 +25,6 @@ export async function synthFiles(
     const fix = 'run flotilla synth in its folder with no path, or name the files and folders to read';
     return conclude([{ severity: 'error', message: `${program} is a cdk8s project, not input`, fix }]);
   }
-  // Every cluster's input stays in memory, and by default V8 lets the heap grow to four times what is in use.
-  setFlagsFromString('--heap-growing-percent=100');
   const app = new FleetApp(props, paths.map(folderOf));
   const readErrors = new Set<Diagnostic>();
   let hasFailed = false;
