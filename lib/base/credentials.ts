@@ -24,9 +24,8 @@ const CREDENTIAL_PAIR =
   /^((m?tls|webhookTLS|ca|https|client|server|node|typha|secrets|kdsGlobalServer)\.key|slack_configs\.api_url|webhook_configs\.url|extraSecret\.data|multiCluster\.kubeconfig|license\.contents|alertmanagersConfig\.value|credentials\.extraEnvVars)$/;
 /** Under these, `secret` and `secretKey` are the name of a Secret or of its key. */
 const REFERENCE_PARENT = /^(existing.*|.*Ref|kubeconfig|opensearchAccount|objectStorageConfig|defaultTLSSecret)$/;
-/** Fields of pinned charts that look like a credential, and hold the name of a Secret or of its key. */
-const REFERENCE_PAIR =
-  /^(objstoreConfig\.(name|key)|bootstrap\.secret|awsAccessSecret\.accessKey|auth\.passwordSecretKey)$/;
+/** In a map of credentials, the fields that name a Secret in their place. */
+const REFERENCE_PAIR = /^objstoreConfig\.(name|key)$/;
 
 const REQUEST_HEADERS = /^(|.*_|http|custom|extra|additional|request|proxySet)headers$/i;
 const RESPONSE_HEADERS = /response|allow|expose|remove/i;
@@ -111,8 +110,8 @@ function nameOf(map: JsonObject, key: string): string {
 
 function isCredentialField(names: readonly string[], text: string, path: FieldPath): boolean {
   const [key = '', parent = '', above = ''] = names.toReversed();
-  if (REFERENCE_PAIR.test(`${parent}.${key}`)) return false;
   if (key === 'secret' || key === 'secretKey') return !REFERENCE_PARENT.test(parent);
+  if (REFERENCE_PAIR.test(`${parent}.${key}`)) return false;
   if (key === 'value' ? namesCredential(parent) : namesCredential(key)) return true;
   if (names.some((name) => CREDENTIAL_HOLDER.test(name))) return true;
   if (CREDENTIAL_PAIR.test(`${parent}.${key}`) || CREDENTIAL_PAIR.test(`${above}.${parent}`)) return true;

@@ -1,6 +1,7 @@
 import { Chart, Testing } from 'cdk8s';
 import { parse } from 'yaml';
 import { RancherFleetPlugin, type RancherFleetPluginProps } from '../../lib';
+import { credentialPaths } from '../../lib/base/credentials';
 import { synthCluster } from '../../lib/testing';
 import { refusal } from '../support/output';
 
@@ -28,14 +29,14 @@ test('the controller waits for its CRDs, and a GitRepo for the controller; all t
   ]);
 });
 
-test("a GitRepo's logins and a kubeconfig are listed where Fleet reads them", () => {
+test("a GitRepo's logins are listed, and the namespace of a kubeconfig that lies elsewhere is left alone", () => {
   const logins = { clientSecretName: 'git', helmSecretName: 'charts', helmRepoURLRegex: 'https://charts.example.com/' };
-  const { inventory } = synth({
+  const cluster = synth({
     gitRepos: [{ ...REPO, ...logins, namespace: 'team' }],
     clusters: [{ name: 'edge', kubeConfigSecret: 'edge', kubeConfigSecretNamespace: 'capi' }],
   });
-  expect(inventory.secrets.map(({ namespace, name }) => `${namespace}/${name}`).sort()).toEqual([
-    'capi/edge',
+  expect(cluster.all('Namespace').map(({ metadata }) => metadata.name)).not.toContain('capi');
+  expect(cluster.inventory.secrets.map(({ namespace, name }) => `${namespace}/${name}`).sort()).toEqual([
     'team/charts',
     'team/git',
   ]);
@@ -44,6 +45,10 @@ test("a GitRepo's logins and a kubeconfig are listed where Fleet reads them", ()
 test("the name of the first repository's Secret is no secret", () => {
   const cluster = synth({ config: { bootstrap: { repo: REPO.repo, secret: 'first-login' } } });
   expect(cluster.all('HelmRelease').map(({ spec }: any) => spec.values?.bootstrap?.secret)).toContain('first-login');
+});
+
+test('in any other data that key is still masked as a credential', () => {
+  expect(credentialPaths({ bootstrap: { secret: 'hunter2' } })).toEqual([['bootstrap', 'secret']]);
 });
 
 test('inside Rancher it sets the one key, as text, and makes none of what Rancher owns', () => {

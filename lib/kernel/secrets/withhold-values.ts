@@ -28,6 +28,8 @@ const KEY = 'values.yaml';
 const SUFFIX = 'secret-values';
 /** A shorter value may stand in another by chance. */
 const SHORTEST_PART = 8;
+/** Values of our own charts that look like a credential, but hold the name of a Secret or of its key. */
+const NAMES_A_SECRET = /^(bootstrap\.secret|awsAccessSecret\.accessKey|metaMonitoring\..*\.passwordSecretKey)$/;
 
 /** Whether an entry of `valuesFrom` is the Secret that this file makes, which shares no key with `values`. */
 export function isSecretValues(entry: JsonValue): boolean {
@@ -85,7 +87,11 @@ export function withSecretValues(chart: Construct, { object, unit }: Entry): Kub
 
 /** We know the secret keys of our own charts. In a user's chart, a literal is secret if the program looked it up as one. */
 function literalPaths(chart: Construct, values: JsonObject, isForeign = false): FieldPath[] {
-  if (!isForeign) return credentialPaths(values).filter((path) => !isDeclaredPublic(chart, values, path));
+  if (!isForeign) {
+    return credentialPaths(values).filter(
+      (path) => !NAMES_A_SECRET.test(formatPath(path)) && !isDeclaredPublic(chart, values, path),
+    );
+  }
   const secrets = [...(treeAppOf(chart)?.lookedUpSecrets ?? [])];
   return (secrets.length > 0 ? leafPaths(values) : []).filter((path) => {
     const text = String(valueAt(values, ...path));

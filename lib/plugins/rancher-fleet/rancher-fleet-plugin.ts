@@ -54,14 +54,15 @@ export class RancherFleetPlugin extends Addon {
       holdsData: 'all that its GitRepos have deployed',
       kustomization: { wait: false },
     }).add(...objects);
-    for (const name of new Set(objects.map(({ metadata }) => metadata.namespace ?? RANCHER_WORKSPACE))) {
+    const workspaces = new Set(objects.map(({ metadata }) => metadata.namespace ?? RANCHER_WORKSPACE));
+    for (const name of workspaces) {
       if (type === 'rancher') unit.makesAtRunTime({ kind: 'Namespace', name });
       else ensureNamespace(this, name);
     }
     for (const secret of namedSecrets({ clusters, gitRepos }, report)) {
-      // Inside Rancher they are Rancher's, like the workspaces that hold them.
-      if (type === 'rancher') unit.makesAtRunTime({ kind: 'Secret', namespace: secret.namespace, name: secret.name });
-      else requireSecret(this, secret);
+      // Requiring a Secret also creates its namespace and exempts that from policies, so do it only in our own.
+      if (type !== 'rancher' && workspaces.has(secret.namespace)) requireSecret(this, secret);
+      else unit.makesAtRunTime({ kind: 'Secret', namespace: secret.namespace, name: secret.name });
     }
   }
 }
